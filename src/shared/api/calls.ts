@@ -1,0 +1,117 @@
+/**
+ * Everything the window can ask, declared once. Main validates arguments with these schemas;
+ * the renderer imports only the types.
+ */
+import { z } from 'zod';
+import { MAX_PAGE_BYTES, MAX_PAGE_ROWS } from '../limits.ts';
+import { MAX_INT64 } from '../seek-target.ts';
+import type {
+  ClusterOverview,
+  ClusterStatus,
+  ConfigEntry,
+  PartitionSummary,
+  ProduceResult,
+} from './cluster.ts';
+import type {
+  BatchDetail,
+  BatchPage,
+  OffsetIndexEntry,
+  RecordDetail,
+  ReplicaFiles,
+  TimeIndexEntry,
+} from './files.ts';
+import type { SeekExplanation } from './seek.ts';
+
+interface Call<Schema extends z.ZodType, Result> {
+  schema: Schema;
+  /** Never set: it carries the result's type. */
+  result?: Result;
+}
+
+function call<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): { returns: <Result>() => Call<z.ZodObject<Shape, z.core.$strict>, Result> } {
+  return { returns: () => ({ schema: z.strictObject(shape) }) };
+}
+
+const count = z.int().min(0);
+const int64 = z.bigint().min(0n).max(MAX_INT64);
+const rows = count.max(MAX_PAGE_ROWS);
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'Expected bytes');
+const topic = z.string();
+
+const page = { start: count, limit: rows };
+const byteRange = { start: count, length: count.max(MAX_PAGE_BYTES) };
+const replica = { topic, partition: count, broker: count };
+/** `segment` is a base offset. */
+const segment = { ...replica, segment: int64 };
+const batch = { ...segment, batchPosition: count };
+
+export const calls = {
+  'cluster.status': call({}).returns<ClusterStatus>(),
+  /** Tries again after a failure. A `port` that works is remembered for the next launch. */
+  'cluster.start': call({ port: z.int().optional() }).returns<ClusterStatus>(),
+  'cluster.overview': call({}).returns<ClusterOverview>(),
+  /** Creates the sample topics, and names the record that is worth seeking first. */
+  'cluster.addSampleData': call({}).returns<{ topic: string; partition: number; offset: bigint }>(),
+
+  'topics.create': call({
+    name: topic,
+    partitions: z.int(),
+    replicationFactor: z.int().optional(),
+    configs: z.record(z.string(), z.string()),
+  }).returns<null>(),
+  /** `partitions` is the new total. */
+  'topics.addPartitions': call({ topic, partitions: z.int() }).returns<null>(),
+  'topics.delete': call({ topic }).returns<null>(),
+  'topics.configs': call({ topic }).returns<ConfigEntry[]>(),
+  /** Without a `partition`, a key picks it as Java's producer would, and no key takes the next in turn. */
+  'topics.produce': call({
+    topic,
+    partition: count.nullable(),
+    key: bytes.nullable(),
+    value: bytes.nullable(),
+    headers: z.array(z.strictObject({ key: z.string(), value: bytes.nullable() })).max(MAX_PAGE_ROWS),
+  }).returns<ProduceResult>(),
+
+  /** A page of one topic's partitions, or of all of them in order of topic name and number. */
+  'partitions.list': call({ topic: topic.optional(), ...page }).returns<PartitionSummary[]>(),
+
+  'files.list': call(replica).returns<ReplicaFiles>(),
+  /** The batch that holds byte `position` (past the end: the last one), and its neighbours. */
+  'files.batches': call({ ...segment, position: count, before: rows, after: rows }).returns<BatchPage>(),
+  'files.batch': call(batch).returns<BatchDetail>(),
+  'files.records': call({ ...batch, ...page }).returns<RecordDetail[]>(),
+  /** The index of the record that holds a byte, counted as `RecordDetail` counts; null when none does. */
+  'files.recordAtByte': call({ ...batch, byte: count }).returns<number | null>(),
+  'files.offsetIndex': call({ ...segment, ...page }).returns<OffsetIndexEntry[]>(),
+  'files.timeIndex': call({ ...segment, ...page }).returns<TimeIndexEntry[]>(),
+  /** Bytes of any file in the replica's folder, by its name; fewer than asked at the file's end. */
+  'files.bytes': call({ ...replica, file: z.string(), ...byteRange }).returns<Uint8Array>(),
+  'files.decompressedBytes': call({ ...batch, ...byteRange }).returns<Uint8Array>(),
+  'files.seek': call({
+    ...replica,
+    target: z.discriminatedUnion('by', [
+      z.strictObject({ by: z.literal('offset'), offset: int64 }),
+      z.strictObject({ by: z.literal('time'), timestamp: int64 }),
+    ]),
+  }).returns<SeekExplanation>(),
+};
+
+export type CallName = keyof typeof calls;
+export type Arguments<Name extends CallName> = z.infer<(typeof calls)[Name]['schema']>;
+export type Result<Name extends CallName> = Exclude<(typeof calls)[Name]['result'], undefined>;
+
+/** What main offers. A call without a handler fails to compile. */
+export type Api = { [Name in CallName]: (input: Arguments<Name>) => Promise<Result<Name>> };
+
+/**
+ * What has changed since the last notice: the cluster's status, its topics and placement, or only
+ * figures and files (records, sizes, connections, traffic). Each implies the ones after it.
+ */
+export type Change = 'status' | 'metadata' | 'data';
+
+/** What the window offers. Notices are coalesced, to at most four a second. */
+export interface Notices {
+  changed: (change: Change) => void;
+}

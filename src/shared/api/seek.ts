@@ -1,0 +1,52 @@
+import type { OffsetIndexEntry, Payload, TimeIndexEntry } from './files.ts';
+
+export type SeekTarget = { by: 'offset'; offset: bigint } | { by: 'time'; timestamp: bigint };
+
+/** What a lookup really did. A step that it never reached is null. */
+export interface SeekExplanation {
+  target: SeekTarget;
+  segmentStep: SegmentStep | null;
+  /** Only when seeking by time: it yields the offset that `indexStep` then looks up. */
+  timeIndexStep: IndexStep<TimeIndexEntry> | null;
+  indexStep: IndexStep<OffsetIndexEntry> | null;
+  scanStep: ScanStep | null;
+  record: FoundRecord | null;
+  /** Why there is no record, as a sentence; null when there is one. */
+  reason: string | null;
+}
+
+export interface SegmentStep {
+  segmentCount: number;
+  /** The places in the segment list that were compared, in order; the last 64 at most. */
+  probes: number[];
+  place: number;
+  baseOffset: bigint;
+}
+
+export interface IndexStep<Entry> {
+  entryCount: number;
+  /** The entries that were compared, in order. */
+  probes: { slot: number; entry: Entry }[];
+  /** The last entry at or below the target; null when there is none, and the scan starts at byte 0. */
+  found: { slot: number; entry: Entry } | null;
+}
+
+export interface ScanStep {
+  startPosition: number;
+  batchCount: number;
+  /** The batches whose headers were read, in order; the last 64 at most. */
+  batches: { position: number; sizeBytes: number; baseOffset: bigint; lastOffset: bigint }[];
+}
+
+export interface FoundRecord {
+  /** The base offset of its segment. */
+  segment: bigint;
+  batchPosition: number;
+  /** Its place in the batch, from 0. */
+  index: number;
+  offset: bigint;
+  timestamp: bigint;
+  key: Payload | null;
+  value: Payload | null;
+  headers: { key: string; value: Payload | null }[];
+}

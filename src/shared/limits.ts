@@ -1,0 +1,16 @@
+/** Limits that forms check as the user types and that main enforces. */
+
+export const MAX_BROKERS = 9;
+/** Across all topics. */
+export const MAX_PARTITIONS = 20_000;
+export const MAX_TOPIC_NAME_LENGTH = 249;
+export const MIN_SEGMENT_BYTES = 1024;
+
+/** Rows in one reply. */
+export const MAX_PAGE_ROWS = 1000;
+/** File bytes in one reply. */
+export const MAX_PAGE_BYTES = 256 * 1024;
+/** How much of a key, value or header a listing carries; the hex pane has the rest. */
+export const PAYLOAD_PREVIEW_BYTES = 1024;
+/** Key, value and headers of a record produced from the window. */
+export const MAX_PRODUCE_BYTES = 16 * 1024 * 1024;
