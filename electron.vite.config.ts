@@ -26,5 +26,9 @@ export default defineConfig({
       rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } },
     },
   },
-  renderer: { plugins: [react()], build: { minify: true } },
+  renderer: {
+    plugins: [react()],
+    // The CSP allows no fonts in data: addresses, which is where Vite would put the small ones.
+    build: { minify: true, assetsInlineLimit: 0 },
+  },
 });
