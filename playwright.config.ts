@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+import type { ShellOption } from './test/e2e/fixtures.ts';
+
+export default defineConfig<ShellOption>({
+  testDir: 'test/e2e',
+  // Every test runs a cluster and a browser of its own.
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: { viewport: { width: 1360, height: 860 }, screenshot: 'only-on-failure' },
+  projects: [{ name: 'browser', use: { shell: 'browser' }, testIgnore: 'desktop*.spec.ts' }],
+});
