@@ -1,8 +1,13 @@
 /** What the page and main agree on to reach each other, in Electron and in a browser. */
+import type { Pipe } from './rpc.ts';
 
-/** The global under which the preload offers its `Pipe`. */
+export interface Bridge {
+  /** Starts a fresh connection, and ends the one that this window had before, as across a reload. */
+  open(): Pipe;
+}
+
+/** The global under which the preload offers its `Bridge`. */
 export const BRIDGE_NAME = 'cordwoodBridge';
-/** The preload sends this once per page load, so that a reload starts a fresh connection. */
 export const OPEN_CHANNEL = 'cordwood:open';
 export const MESSAGE_CHANNEL = 'cordwood:message';
 

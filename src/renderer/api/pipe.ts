@@ -1,16 +1,16 @@
 import { parse, stringify } from 'devalue';
-import { BRIDGE_NAME, SOCKET_PATH } from '../../shared/bridge.ts';
+import { type Bridge, BRIDGE_NAME, SOCKET_PATH } from '../../shared/bridge.ts';
 import type { Pipe } from '../../shared/rpc.ts';
 
 declare global {
   interface Window {
-    [BRIDGE_NAME]?: Pipe;
+    [BRIDGE_NAME]?: Bridge;
   }
 }
 
 /** Opens the page's one pipe to main. Only a browser's can close: Electron's window ends with main. */
 export function openPipe(onClose: () => void): Pipe {
-  return window[BRIDGE_NAME] ?? openSocket(onClose);
+  return window[BRIDGE_NAME]?.open() ?? openSocket(onClose);
 }
 
 function openSocket(onClose: () => void): Pipe {

@@ -1,0 +1,60 @@
+import type { IpcMainEvent, WebContents } from 'electron';
+import { MESSAGE_CHANNEL, OPEN_CHANNEL } from '../../shared/bridge.ts';
+import type { App } from '../admin/app.ts';
+
+interface Connection {
+  receive(message: unknown): void;
+  close(): void;
+}
+
+/** Serves the app to our own page in `contents`, with a fresh connection each time the page asks. */
+export function connectWindow(
+  app: Pick<App, 'connect'>,
+  contents: WebContents,
+  isOwnPage: (url: string) => boolean,
+): void {
+  let connection: Connection | undefined;
+
+  function disconnect(): void {
+    connection?.close();
+    connection = undefined;
+  }
+
+  /** The frame is null once it has navigated away or been destroyed. */
+  function isTrusted({ senderFrame: frame }: IpcMainEvent): boolean {
+    return frame !== null && frame.parent === null && isOwnPage(frame.url);
+  }
+
+  // Unlike ipcMain, `contents.ipc` hears only this window, and goes away with it.
+  contents.ipc.on(OPEN_CHANNEL, (event) => {
+    if (!isTrusted(event)) return;
+    disconnect();
+    connection = openConnection(app, contents);
+  });
+  contents.ipc.on(MESSAGE_CHANNEL, (event, message: unknown) => {
+    if (isTrusted(event)) connection?.receive(message);
+  });
+  contents.on('render-process-gone', disconnect);
+  contents.on('destroyed', disconnect);
+}
+
+function openConnection(app: Pick<App, 'connect'>, contents: WebContents): Connection {
+  const listeners: ((message: unknown) => void)[] = [];
+  let isOpen = true;
+  const served = app.connect({
+    send(message) {
+      // A slow reply can outlive its page, and `send` throws once the window is destroyed.
+      if (isOpen && !contents.isDestroyed()) contents.send(MESSAGE_CHANNEL, message);
+    },
+    onMessage: (listener) => void listeners.push(listener),
+  });
+  return {
+    receive(message) {
+      for (const listener of listeners) listener(message);
+    },
+    close() {
+      isOpen = false;
+      served.close();
+    },
+  };
+}
