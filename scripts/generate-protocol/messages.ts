@@ -1,0 +1,18 @@
+/**
+ * What to generate. A name is an API (`Produce`) or a message that stands alone, such as a record of an
+ * internal topic (`OffsetCommitValue`). After a change, run `npx tsx scripts/generate-protocol/index.ts`.
+ */
+export const MESSAGES = [
+  'ApiVersions',
+  'CreatePartitions',
+  'CreateTopics',
+  'DeleteTopics',
+  'DescribeConfigs',
+  'Fetch',
+  'FindCoordinator',
+  'InitProducerId',
+  'ListOffsets',
+  'Metadata',
+  'OffsetForLeaderEpoch',
+  'Produce',
+];

@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+
+/** Long enough for Maven's first download; it only keeps a stuck program from outliving the tests. */
+const TIME_LIMIT_MS = 300_000;
+
+export interface Outcome {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export async function run(program: string, args: readonly string[], input = ''): Promise<Outcome> {
+  const child = spawn(program, args, { timeout: TIME_LIMIT_MS, killSignal: 'SIGKILL' });
+  const kill = (): void => void child.kill('SIGKILL');
+  process.once('exit', kill);
+  const outcome: Outcome = { exitCode: null, stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (text: string) => (outcome.stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (outcome.stderr += text));
+  // A program that exits without reading its input explains itself through its exit code.
+  child.stdin.on('error', () => {}).end(input);
+  try {
+    await once(child, 'close');
+  } finally {
+    process.off('exit', kill);
+  }
+  return { ...outcome, exitCode: child.exitCode };
+}
+
+/** Returns standard output. */
+export async function runOrThrow(program: string, args: readonly string[], input = ''): Promise<string> {
+  const { exitCode, stdout, stderr } = await run(program, args, input);
+  if (exitCode === 0) return stdout;
+  throw new Error(`${program} ${args.join(' ')} exited with ${exitCode}:\n${stderr}${stdout.slice(-4000)}`);
+}
