@@ -36,7 +36,7 @@ export function readDefinitions(jarFolder: string): Definitions {
   const definitions = new Map<string, MessageDefinition>();
   for (const jar of readdirSync(jarFolder).filter((name) => /^kafka.*\.jar$/.test(name))) {
     const files = unzipSync(readFileSync(join(jarFolder, jar)), {
-      filter: ({ name }) => /^(common\/)?message\/.*\.json$/.test(name),
+      filter: ({ name }) => /^(common\/message|common\/metadata|message)\/.*\.json$/.test(name),
     });
     for (const file of Object.values(files)) {
       const definition = parse(strFromU8(file)) as MessageDefinition;

@@ -14,6 +14,7 @@ const PRIMITIVES: Record<string, RenderedType> = {
   int16: { typeScript: 'number', wire: 'int16' },
   uint16: { typeScript: 'number', wire: 'uint16' },
   int32: { typeScript: 'number', wire: 'int32' },
+  uint32: { typeScript: 'number', wire: 'uint32' },
   int64: { typeScript: 'bigint', wire: 'int64' },
   float64: { typeScript: 'number', wire: 'float64' },
   uuid: { typeScript: 'string', wire: 'uuid' },
@@ -83,7 +84,8 @@ function renderOptions(field: FieldDefinition, message: MessageDefinition): stri
 function renderDefault(field: FieldDefinition): string | undefined {
   // Kafka's generator gives records a null default without the definition saying so.
   if (field.type === 'records') return 'null';
-  const text = field.default === undefined ? '' : String(field.default);
+  // To that generator, only the string "null" means null; a JSON null means no default.
+  const text = String(field.default ?? '');
   if (text === '') return undefined;
   if (text === 'null') return text;
   if (field.type === 'string' || field.type === 'uuid') return JSON.stringify(text);

@@ -37,6 +37,10 @@ export class Reader {
     return this.#buffer.readInt32BE(this.#advance(4));
   }
 
+  uint32(): number {
+    return this.#buffer.readUInt32BE(this.#advance(4));
+  }
+
   int64(): bigint {
     return this.#buffer.readBigInt64BE(this.#advance(8));
   }

@@ -55,6 +55,11 @@ export const int32 = fixedSize<number>(0, {
   write: (writer, value) => writer.int32(value),
 });
 
+export const uint32 = fixedSize<number>(0, {
+  read: (reader) => reader.uint32(),
+  write: (writer, value) => writer.uint32(value),
+});
+
 export const int64 = fixedSize<bigint>(0n, {
   read: (reader) => reader.int64(),
   write: (writer, value) => writer.int64(value),

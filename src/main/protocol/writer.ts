@@ -33,6 +33,10 @@ export class Writer {
     this.#end = this.#withRoom(4).writeInt32BE(value, this.#end);
   }
 
+  uint32(value: number): void {
+    this.#end = this.#withRoom(4).writeUInt32BE(value, this.#end);
+  }
+
   int64(value: bigint): void {
     this.#end = this.#withRoom(8).writeBigInt64BE(value, this.#end);
   }
