@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fail, readJson, ROOT } from './project.mjs';
 
-/** npm's own record of what it installed, written last. */
-const INSTALLED = 'node_modules/.package-lock.json';
+/** npm writes this last, so an interrupted install lacks it. */
+const INSTALL_FINISHED = 'node_modules/.package-lock.json';
 
 /** Installs the packages unless node_modules already holds what the lock file names. */
 export function ensureDependencies() {
@@ -25,11 +25,12 @@ function checkNodeVersion() {
 }
 
 function matchesLockFile() {
-  if (!existsSync(join(ROOT, INSTALLED))) return false;
-  const installed = readJson(INSTALLED).packages;
+  if (!existsSync(join(ROOT, INSTALL_FINISHED))) return false;
   return Object.entries(readJson('package-lock.json').packages).every(([path, locked]) => {
-    // The empty path is the project itself, and optional packages are mostly other platforms' binaries.
-    if (!installed[path]) return path === '' || locked.optional;
-    return installed[path].version === locked.version;
+    // The empty path is the project itself.
+    if (path === '') return true;
+    // Optional packages are mostly other platforms' binaries.
+    if (!existsSync(join(ROOT, path, 'package.json'))) return locked.optional;
+    return readJson(path, 'package.json').version === locked.version;
   });
 }

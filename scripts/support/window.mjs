@@ -20,6 +20,7 @@ export async function runWindow() {
 
   const { failure, wasAskedToStop } = await supervise(electron);
   if (!failure || wasAskedToStop) return undefined;
-  if (hasOpened) fail(`Cordwood stopped unexpectedly (${failure}).`);
+  if (hasOpened)
+    fail(`Cordwood stopped unexpectedly (${failure}). \`npm start -- --browser\` runs it without Electron.`);
   return `Electron could not start (${failure})`;
 }
