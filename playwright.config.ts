@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test';
 import type { ShellOption } from './test/e2e/fixtures.ts';
 
-export default defineConfig<ShellOption>({
+export default defineConfig<object, ShellOption>({
   testDir: 'test/e2e',
   // Every test runs a cluster and a browser of its own.
   workers: 1,
@@ -10,5 +10,9 @@ export default defineConfig<ShellOption>({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: { viewport: { width: 1360, height: 860 }, screenshot: 'only-on-failure' },
-  projects: [{ name: 'browser', use: { shell: 'browser' }, testIgnore: 'desktop*.spec.ts' }],
+  projects: [
+    { name: 'browser', use: { shell: 'browser' }, testIgnore: 'desktop*.spec.ts' },
+    { name: 'stand-in', use: { shell: 'stand-in' }, testMatch: ['newcomer.spec.ts', 'desktop*.spec.ts'] },
+    { name: 'electron', use: { shell: 'electron' }, testMatch: ['newcomer.spec.ts', 'desktop.spec.ts'] },
+  ],
 });

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { findProgram } from '../find-program.ts';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const MACOS_PLACES = [
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
@@ -19,18 +20,17 @@ export const NO_CHROMIUM =
   'or set CHROMIUM_PATH.';
 
 export function findChromium() {
-  const { CHROMIUM_PATH, PATH = '' } = process.env;
-  if (CHROMIUM_PATH) return CHROMIUM_PATH;
+  if (process.env.CHROMIUM_PATH) return process.env.CHROMIUM_PATH;
   const windowsRoots = WINDOWS_ROOTS.flatMap((name) => process.env[name] ?? []);
   return [
-    ...PATH.split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name))),
+    ...NAMES.flatMap((name) => findProgram(name) ?? []),
     ...MACOS_PLACES,
     ...windowsRoots.flatMap((root) => WINDOWS_PLACES.map((place) => join(root, place))),
     chromium.executablePath(),
   ].find((path) => existsSync(path));
 }
 
-export function launchChromium(executablePath: string) {
+export function launchChromium() {
   // Playwright itself turns off background networking, component updates and sync.
-  return chromium.launch({ executablePath, args: ['--disable-quic', '--disable-gpu'] });
+  return chromium.launch({ executablePath: findChromium(), args: ['--disable-quic', '--disable-gpu'] });
 }

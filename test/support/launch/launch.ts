@@ -1,10 +1,12 @@
 import type { Page } from '@playwright/test';
+import type { StandIn } from '../electron/host.ts';
 
 /** The built app, running in one of its shells. */
 export interface Launched {
   page: Page;
   /** Stops the app as a user would, and gives its exit code. Safe to repeat. */
-  stop(): Promise<number | null>;
+  stop: () => Promise<number | null>;
   /** What it has written to standard output and standard error. */
-  output(): string;
+  output: () => string;
+  standIn?: StandIn;
 }

@@ -1,0 +1,156 @@
+/** Main's answers to what only the stand-in can stage: other senders, other systems, failures. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { WINDOW_OPENED } from '../../scripts/support/window.mjs';
+import { MESSAGE_CHANNEL } from '../../src/shared/bridge.ts';
+import { forkStandIn, type SenderFrame, type StandIn } from '../support/electron/host.ts';
+import { watchChild } from '../support/launch/child.ts';
+import { test as base, expect } from './fixtures.ts';
+
+const BOOTSTRAP = /127\.0\.0\.1:\d+/;
+const OWN_FRAME = { url: 'cordwood://app/#/topics', parent: null };
+
+const test = base.extend<{ standIn: StandIn; stoppedCleanly: () => boolean }>({
+  async standIn({ cordwood, page }, provide) {
+    await expect(page.getByText(BOOTSTRAP).first()).toBeVisible();
+    await provide(cordwood.standIn!);
+  },
+  stoppedCleanly: ({ cordwood }, provide) =>
+    provide(() => existsSync(join(cordwood.dataFolder, 'broker-0', '.kafka_cleanshutdown'))),
+});
+
+function askStatus({ controls }: StandIn, frame: SenderFrame | null, id: string) {
+  return controls.sendToMain(frame, MESSAGE_CHANNEL, [{ t: 'q', i: id, m: 'cluster.status', a: [{}] }]);
+}
+
+function answeredIds({ sent }: StandIn) {
+  return sent.map((message) => (message as { i?: string }).i);
+}
+
+test('the window is sandboxed, isolated and large enough', async ({ standIn }) => {
+  const [window] = await standIn.controls.windows();
+
+  expect(window?.options).toMatchObject({
+    width: 1360,
+    height: 860,
+    minWidth: 1024,
+    minHeight: 680,
+    backgroundColor: '#ffffff',
+    webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false },
+  });
+});
+
+test('main prints the line that `npm start` waits for', async ({ cordwood }) => {
+  await expect.poll(cordwood.output).toContain(WINDOW_OPENED);
+});
+
+test('only our own page, in the top frame, is heard', async ({ standIn }) => {
+  const strangers = {
+    site: { url: 'https://example.test/', parent: null },
+    lookalike: { url: 'cordwood://app.example.test/', parent: null },
+    subframe: { url: OWN_FRAME.url, parent: {} },
+    gone: null,
+  };
+
+  for (const [id, frame] of Object.entries(strangers)) await askStatus(standIn, frame, id);
+  await askStatus(standIn, OWN_FRAME, 'own');
+
+  await expect.poll(() => answeredIds(standIn)).toContain('own');
+  expect(answeredIds(standIn).filter((id) => id && id in strangers)).toEqual([]);
+});
+
+test('junk from the page does not stop main', async ({ standIn }) => {
+  for (const junk of [undefined, null, 7n, 'text', [], { t: 'q' }, { t: 'q', i: 'x', m: 'cluster.status' }]) {
+    await standIn.controls.sendToMain(OWN_FRAME, MESSAGE_CHANNEL, [junk]);
+  }
+  await askStatus(standIn, OWN_FRAME, 'after');
+
+  await expect.poll(() => answeredIds(standIn)).toContain('after');
+});
+
+test('the page cannot leave, or open another window', async ({ standIn: { controls } }) => {
+  expect(await controls.mayNavigate('cordwood://app/#/topics')).toBe(true);
+  for (const url of ['https://example.test/', 'file:///dropped.html', 'cordwood://app/other.html']) {
+    expect(await controls.mayNavigate(url), url).toBe(false);
+    expect(await controls.mayOpenWindow(url), url).toBe(false);
+  }
+});
+
+test('the page may write to the clipboard and do nothing else', async ({ standIn: { controls } }) => {
+  expect(await controls.askPermission('clipboard-sanitized-write')).toEqual({
+    checked: true,
+    requested: true,
+  });
+  for (const name of ['clipboard-read', 'media', 'geolocation', 'notifications', 'openExternal']) {
+    expect(await controls.askPermission(name), name).toEqual({ checked: false, requested: false });
+  }
+});
+
+test('the scheme serves the page under a CSP, and not main beside it', async ({ standIn: { controls } }) => {
+  const page = await controls.fetch('cordwood://app/');
+
+  expect(page.headers['content-security-policy']).toContain("default-src 'self'");
+  expect((await controls.fetch('cordwood://app/..%2Fmain%2Fmain.js')).status).toBe(404);
+});
+
+test('a second launch ends at once, and the first comes to the front', async ({ cordwood, standIn }) => {
+  await standIn.controls.minimizeWindow();
+
+  const second = watchChild(forkStandIn(cordwood.home));
+  expect(await second.exited).toBe(0);
+  expect(second.output()).toContain('Cordwood is already running.');
+  expect(second.output()).not.toContain(WINDOW_OPENED);
+
+  await standIn.controls.emitOnApp('second-instance');
+  expect(await standIn.controls.windows()).toMatchObject([{ minimized: false, focused: true }]);
+});
+
+test('closing the window quits, except on macOS', async ({ standIn, stoppedCleanly }) => {
+  await standIn.controls.setPlatform('linux');
+
+  await standIn.controls.closeWindow();
+
+  expect(await standIn.exited).toBe(0);
+  expect(stoppedCleanly()).toBe(true);
+});
+
+test('on macOS the cluster outlives the window, and the dock reopens one', async ({ page, standIn }) => {
+  const { controls } = standIn;
+  const address = BOOTSTRAP.exec(await page.getByText(BOOTSTRAP).first().innerText())![0];
+  await controls.setPlatform('darwin');
+  await controls.closeWindow();
+  await controls.setDarkTheme();
+
+  const opening = page.context().waitForEvent('page');
+  await controls.emitOnApp('activate');
+  await controls.emitOnApp('activate');
+
+  await expect((await opening).getByText(address).first()).toBeVisible();
+  expect(await controls.windows()).toMatchObject([{ options: { backgroundColor: '#191816' } }]);
+});
+
+for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  test(`${signal} stops the cluster cleanly`, async ({ standIn, stoppedCleanly }) => {
+    test.skip(process.platform === 'win32', 'Windows has no signals between processes.');
+
+    standIn.kill(signal);
+
+    expect(await standIn.exited).toBe(0);
+    expect(stoppedCleanly()).toBe(true);
+  });
+}
+
+test('a second quit does not cut the stop short', async ({ cordwood, standIn, stoppedCleanly }) => {
+  void standIn.controls.quit();
+
+  expect(await cordwood.stop()).toBe(0);
+  expect(stoppedCleanly()).toBe(true);
+});
+
+test('failures that would leave a blank window are logged', async ({ cordwood, standIn: { controls } }) => {
+  await controls.emitOnContents('preload-error', 'index.cjs', new Error('no such module'));
+  await controls.emitOnContents('did-fail-load', -6, 'ERR_FILE_NOT_FOUND', 'cordwood://app/');
+  await controls.emitOnContents('render-process-gone', { reason: 'oom', exitCode: 9 });
+
+  await expect.poll(cordwood.output).toMatch(/no such module[^]*ERR_FILE_NOT_FOUND[^]*oom, exit code 9/);
+});

@@ -1,0 +1,31 @@
+import { _electron, type BrowserContext } from '@playwright/test';
+import { findRuntime, hasDisplay, runtimeEnv } from '../../../scripts/support/electron-runtime.mjs';
+import { ROOT } from '../../../scripts/support/project.mjs';
+import { watchChild } from './child.ts';
+import type { Launched } from './launch.ts';
+
+export function obstacleToElectron() {
+  if (!findRuntime()) return "Electron's runtime is not installed. `npx install-electron` fetches it.";
+  return hasDisplay() ? undefined : 'Electron needs a display.';
+}
+
+export async function launchInElectron(
+  home: string,
+  prepare: (context: BrowserContext) => Promise<void>,
+): Promise<Launched> {
+  const app = await _electron.launch({
+    // Without a path, Playwright would import `electron` to ask for one.
+    executablePath: findRuntime(),
+    args: [ROOT],
+    env: { ...runtimeEnv(), CORDWOOD_HOME: home },
+  });
+  const main = watchChild(app.process());
+  const page = await app.firstWindow();
+  await page.waitForLoadState();
+  // The window opens before it can be watched, so it loads once more.
+  await prepare(app.context());
+  await page.reload();
+
+  let stopped: Promise<number | null> | undefined;
+  return { page, output: main.output, stop: () => (stopped ??= app.close().then(() => main.exited)) };
+}
