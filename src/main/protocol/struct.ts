@@ -18,6 +18,11 @@ interface Field<Value> {
 
 type Values = Record<string, unknown>;
 
+interface NamedField {
+  readonly name: string;
+  readonly field: Field<unknown>;
+}
+
 interface PlannedField {
   readonly name: string;
   readonly codec: ValueCodec<unknown>;
@@ -34,9 +39,12 @@ interface TaggedField extends PlannedField {
 export function struct<Value>(table: {
   readonly [Name in keyof Value]: Field<Value[Name]>;
 }): WireType<Value> {
-  const fields = Object.entries<Field<unknown>>(table as Record<string, Field<unknown>>);
+  const fields = Object.entries(table as Record<string, Field<unknown>>).map(([name, field]) => ({
+    name,
+    field,
+  }));
   const type: WireType<Values> = {
-    empty: () => Object.fromEntries(fields.map(([name, field]) => [name, defaultOf(field)])),
+    empty: () => defaultsOf(fields),
     codec(encoding) {
       const codec = new StructCodec(fields, encoding);
       return encoding.nullable ? withPresenceByte(codec, encoding) : codec;
@@ -47,6 +55,13 @@ export function struct<Value>(table: {
 
 function defaultOf(field: Field<unknown>): unknown {
   return field.default === undefined ? field.type.empty() : field.default;
+}
+
+/** Made afresh each time, since the caller may change an empty array or a nested struct. */
+function defaultsOf(fields: readonly NamedField[]): Values {
+  const values: Values = {};
+  for (const { name, field } of fields) values[name] = defaultOf(field);
+  return values;
 }
 
 function encode(codec: ValueCodec<unknown>, value: unknown): Buffer {
@@ -72,21 +87,17 @@ class StructCodec implements ValueCodec<Values> {
   readonly #flexible: boolean;
   readonly #inline: PlannedField[] = [];
   readonly #tagged: TaggedField[] = [];
-  /** Cloning this gives every decoded struct one shape, with the defaults already in place. */
-  readonly #template: Values;
-  /** Defaults that a caller could change, and so must not share with the next message. */
-  readonly #unshared: [string, Field<unknown>][] = [];
+  /** Fields that a read starts at their default: the tagged ones, and those of other versions. */
+  readonly #defaulted: NamedField[] = [];
 
-  constructor(fields: readonly [string, Field<unknown>][], { version, flexible }: Encoding) {
+  constructor(fields: readonly NamedField[], { version, flexible }: Encoding) {
     this.#flexible = flexible;
-    this.#template = Object.fromEntries(fields.map(([name, field]) => [name, defaultOf(field)]));
-    for (const [name, field] of fields) {
+    for (const { name, field } of fields) {
       const { tag } = field;
-      const fallback = this.#template[name];
       const present = includesVersion(field.versions ?? '0+', version);
-      const mutable = typeof fallback === 'object' && fallback !== null;
-      if (mutable && (!present || tag !== undefined)) this.#unshared.push([name, field]);
+      if (!present || tag !== undefined) this.#defaulted.push({ name, field });
       if (!present) continue;
+      const fallback = defaultOf(field);
       const codec = field.type.codec({
         version,
         flexible: field.flexible === undefined ? flexible : includesVersion(field.flexible, version),
@@ -100,8 +111,7 @@ class StructCodec implements ValueCodec<Values> {
   }
 
   read(reader: Reader): Values {
-    const values = { ...this.#template };
-    for (const [name, field] of this.#unshared) values[name] = field.type.empty();
+    const values = defaultsOf(this.#defaulted);
     for (const { name, codec } of this.#inline) values[name] = codec.read(reader);
     if (this.#flexible) this.#readTagged(reader, values);
     return values;
