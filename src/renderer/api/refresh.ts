@@ -1,0 +1,52 @@
+import type { Query, QueryClient } from '@tanstack/react-query';
+import type { CallName, Change } from '../../shared/api/calls.ts';
+import type { SeekExplanation } from '../../shared/api/seek.ts';
+
+const REACH: Record<Change, number> = { data: 0, metadata: 1, status: 2 };
+
+/** The least change that outdates a call's answer. Any call that is not listed follows the data. */
+const OUTDATED_BY: Partial<Record<CallName, Change>> = {
+  'cluster.status': 'status',
+  'topics.configs': 'metadata',
+  // Appends leave a written batch alone.
+  'files.batch': 'metadata',
+  'files.records': 'metadata',
+  'files.recordAtByte': 'metadata',
+  'files.decompressedBytes': 'metadata',
+};
+
+function leastChange({ queryKey, state }: Query): Change {
+  const name = queryKey[0] as CallName;
+  // Asking again at every append would flash between the error and the loading state.
+  if (state.status === 'error' && state.data === undefined) return 'metadata';
+  // A hit holds still while it is being read; a miss waits for its record.
+  if (name === 'files.seek' && (state.data as SeekExplanation | undefined)?.record) return 'metadata';
+  return OUTDATED_BY[name] ?? 'data';
+}
+
+/**
+ * Returns the handler for change notices. A question in flight is never cancelled, or replies slower
+ * than notices would never land. It is asked once more afterwards, as its answer may predate the change.
+ */
+export function refreshOnChange(client: QueryClient): (change: Change) => void {
+  const cache = client.getQueryCache();
+  const askAgain = new WeakSet<Query>();
+
+  function refresh(query: Query): void {
+    if (query.state.fetchStatus !== 'idle') {
+      askAgain.add(query);
+      return;
+    }
+    query.invalidate();
+    // A failure reaches the screen through the query's own state.
+    if (query.isActive()) query.fetch().catch(() => {});
+  }
+
+  cache.subscribe(({ query }: { query: Query }) => {
+    if (query.state.fetchStatus === 'idle' && askAgain.delete(query)) queueMicrotask(() => refresh(query));
+  });
+
+  return (change) => {
+    for (const query of cache.getAll()) if (REACH[change] >= REACH[leastChange(query)]) refresh(query);
+  };
+}

@@ -1,0 +1,21 @@
+export type Zone = 'utc' | 'local';
+
+const END_OF_YEAR_9999 = 253_402_214_400_000n;
+
+/** `2023-11-14 22:54:50.000`. A timestamp that is no date (producers may send any) stays a number. */
+export function formatTime(timestamp: bigint, zone: Zone): string {
+  if (timestamp === -1n) return 'none';
+  if (timestamp < 0n || timestamp > END_OF_YEAR_9999) return `${timestamp} ms`;
+  const milliseconds = Number(timestamp);
+  const behindUtc = zone === 'utc' ? 0 : new Date(milliseconds).getTimezoneOffset() * 60_000;
+  return new Date(milliseconds - behindUtc).toISOString().slice(0, -1).replace('T', ' ');
+}
+
+/** `22:54:50.000`, where there is no room for the date. */
+export function formatTimeOfDay(timestamp: bigint, zone: Zone): string {
+  return formatTime(timestamp, zone).replace(/^\d{4}-\d\d-\d\d /, '');
+}
+
+export function zoneName(zone: Zone): string {
+  return zone === 'utc' ? 'UTC' : 'local time';
+}

@@ -1,0 +1,63 @@
+import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+
+interface Props {
+  title: string;
+  submitLabel: string;
+  closeLabel?: string;
+  isDestructive?: boolean;
+  isBusy: boolean;
+  /** A problem that belongs to no field. */
+  problem?: string | null;
+  /** Shown beside the buttons. */
+  outcome?: ReactNode;
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Open while it is mounted. The platform's dialog traps and restores the focus and handles Escape. */
+export function FormDialog(props: Props): ReactNode {
+  const { title, submitLabel, closeLabel = 'Cancel', isDestructive, isBusy, problem } = props;
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    if (!dialog.current?.open) dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>('.input')?.focus();
+  }, []);
+
+  return (
+    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={props.onClose}>
+      <form
+        noValidate
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isBusy) props.onSubmit();
+        }}
+      >
+        <header>
+          <h2 id={titleId} className="truncate">
+            {title}
+          </h2>
+        </header>
+        <div className="dialog-body stack">{props.children}</div>
+        <footer className="row">
+          {problem ? (
+            <p className="field-note" role="alert">
+              {problem}
+            </p>
+          ) : (
+            <p role="status" className="truncate">
+              {isBusy ? 'Working…' : props.outcome}
+            </p>
+          )}
+          <button type="button" className="button push" onClick={() => dialog.current?.close()}>
+            {closeLabel}
+          </button>
+          <button className="button solid" data-tone={isDestructive ? 'danger' : 'accent'} aria-busy={isBusy}>
+            {submitLabel}
+          </button>
+        </footer>
+      </form>
+    </dialog>
+  );
+}

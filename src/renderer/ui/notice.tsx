@@ -1,0 +1,66 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Tone } from './badge.tsx';
+
+interface NoticeProps {
+  icon: LucideIcon;
+  tone?: Tone;
+  title: string;
+  children?: ReactNode;
+  actions?: ReactNode;
+}
+
+/** Fills a view that has nothing else to show, and says what to do next. */
+export function Notice({ icon: Icon, tone = 'neutral', title, children, actions }: NoticeProps): ReactNode {
+  return (
+    <div className="notice" role={tone === 'danger' ? 'alert' : undefined}>
+      <Icon data-tone={tone} />
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+export function Loading({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {
+  return (
+    <div className="notice loading" role="status">
+      <span className="row">
+        <LoaderCircle />
+        {children}
+      </span>
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data>;
+  /** Completes "Could not read …". */
+  what: string;
+  children: (data: Data) => ReactNode;
+}
+
+export function Loaded<Data>({ query, what, children }: LoadedProps<Data>): ReactNode {
+  if (!query.error) return query.data === undefined ? <Loading /> : children(query.data);
+  const retry = (
+    <button type="button" className="button" onClick={() => void query.refetch()}>
+      Try again
+    </button>
+  );
+  return (
+    <Notice icon={TriangleAlert} tone="danger" title={`Could not read ${what}`} actions={retry}>
+      {query.error.message}
+    </Notice>
+  );
+}
+
+/** A problem with part of a pane, shown beneath what could be read. */
+export function PaneProblem({ message }: { message: string | null | undefined }): ReactNode {
+  if (!message) return null;
+  return (
+    <p className="pane-note" data-tone="danger" role="alert">
+      {message}
+    </p>
+  );
+}

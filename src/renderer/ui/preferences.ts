@@ -1,0 +1,13 @@
+import type { Zone } from '../text/time.ts';
+import { createStore, type Store } from './store.ts';
+
+/** One of `choices`, the first by default, remembered between launches. */
+function preference<Choice extends string>(name: string, choices: [Choice, ...Choice[]]): Store<Choice> {
+  const saved = localStorage.getItem(name);
+  const store = createStore(choices.find((choice) => choice === saved) ?? choices[0]);
+  store.subscribe(() => localStorage.setItem(name, store.get()));
+  return store;
+}
+
+export const themePreference = preference('theme', ['system', 'light', 'dark']);
+export const zonePreference = preference<Zone>('zone', ['utc', 'local']);

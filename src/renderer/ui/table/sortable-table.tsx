@@ -1,0 +1,40 @@
+import { type RowData, useTable } from '@tanstack/react-table';
+import { type ReactNode, useState } from 'react';
+import { useRowScroll } from '../scroll/use-row-scroll.ts';
+import { useSize } from '../use-size.ts';
+import { type Columns, defaultColumn, features } from './columns.ts';
+import { ROW_HEIGHT, TableView } from './table-view.tsx';
+
+interface Props<Item extends RowData> {
+  label: string;
+  columns: Columns<Item>;
+  items: Item[];
+  onOpen?: (item: Item) => void;
+  /** Shown while there are no items; the order is kept meanwhile. */
+  children?: ReactNode;
+}
+
+/** A table whose rows are all at hand. The selection follows its name when live figures reorder them. */
+export function SortableTable<Item extends { name: string }>(props: Props<Item>): ReactNode {
+  const { label, columns, items, onOpen, children } = props;
+  const table = useTable({ features, columns, defaultColumn, data: items, getRowId: (item) => item.name });
+  const { rows } = table.getRowModel();
+  const scroll = useRowScroll(useSize(), rows.length, ROW_HEIGHT);
+  const [selectedName, setSelectedName] = useState<string>();
+  if (items.length === 0) return children;
+  return (
+    <TableView
+      label={label}
+      table={table}
+      scroll={scroll}
+      count={rows.length}
+      rowAt={(index) => rows[index]}
+      selected={rows.findIndex((row) => row.id === selectedName)}
+      onSelect={(index) => {
+        setSelectedName(rows[index]?.id);
+        scroll.reveal(index);
+      }}
+      onOpen={onOpen}
+    />
+  );
+}
