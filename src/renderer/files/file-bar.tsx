@@ -1,0 +1,88 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ReplicaFiles, SegmentSummary } from '../../shared/api/files.ts';
+import { segmentFileName } from '../../shared/segment-file-name.ts';
+import { type FilesPlace, hrefOf } from '../navigation/place.ts';
+import { go } from '../navigation/router.ts';
+import { countOf, formatBytes } from '../text/numbers.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Picker } from '../ui/picker.tsx';
+import { openFile, openSegment } from './replica.ts';
+import { offsetsOf, searchSegments } from './segments/segment-blocks.ts';
+
+interface Props {
+  place: FilesPlace;
+  files: ReplicaFiles;
+  segment: SegmentSummary;
+}
+
+/** Picks the segment, and which of its files or of the folder's others is open. */
+export function FileBar({ place, files, segment }: Props): ReactNode {
+  const { baseOffset } = segment;
+  const otherFile = files.otherFiles.find(({ name }) => name === place.file);
+  const suffixes = [
+    { file: undefined, detail: formatBytes(segment.sizeBytes) },
+    { file: 'index', detail: countOf(segment.indexEntries, 'entry', 'entries') },
+    { file: 'timeindex', detail: countOf(segment.timeIndexEntries, 'entry', 'entries') },
+  ];
+  return (
+    <nav className="file-bar row" aria-label="Files">
+      <Picker
+        label="Segment"
+        placeholder="Find the segment that holds an offset"
+        search={(text) => searchSegments(files.segments, text)}
+        isCurrent={(candidate) => candidate === segment}
+        renderItem={(item) => (
+          <>
+            <code>{segmentFileName(item.baseOffset, 'log')}</code>
+            <span className="muted truncate push">
+              {offsetsOf(item)} · {formatBytes(item.sizeBytes)}
+            </span>
+          </>
+        )}
+        onPick={(picked) => go(openSegment(place, picked.baseOffset))}
+      >
+        Segment {`${baseOffset}`}
+      </Picker>
+      {suffixes.map(({ file, detail }) => (
+        <a
+          key={file ?? 'log'}
+          className="button"
+          href={hrefOf(openFile(place, baseOffset, file))}
+          aria-current={place.file === file}
+        >
+          .{file ?? 'log'} <span className="file-detail">{detail}</span>
+        </a>
+      ))}
+      <Picker
+        label="Other files"
+        placeholder="Find a file"
+        isHighlighted={otherFile !== undefined}
+        search={(text) => files.otherFiles.filter(({ name }) => name.includes(text))}
+        isCurrent={(file) => file === otherFile}
+        renderItem={({ name, sizeBytes }) => (
+          <>
+            <code className="truncate">{name}</code>
+            <span className="muted push">{formatBytes(sizeBytes)}</span>
+          </>
+        )}
+        onPick={({ name }) => go(openFile(place, baseOffset, name))}
+      >
+        Other files
+      </Picker>
+      <span className="push" />
+      {place.seek && (
+        <a
+          className="button quiet"
+          href={hrefOf({ ...place, segment: baseOffset, seek: undefined })}
+          aria-label="Clear the seek"
+        >
+          <X /> <span className="file-action">Clear the seek</span>
+        </a>
+      )}
+      <CopyButton className="button quiet" text={files.directory} label="Copy the folder's path">
+        <span className="file-action">Folder path</span>
+      </CopyButton>
+    </nav>
+  );
+}

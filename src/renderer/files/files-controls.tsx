@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { useCall } from '../api/queries.ts';
+import { replicaRole } from '../brokers/replica-role.ts';
+import { filesOf, type FilesPlace } from '../navigation/place.ts';
+import { go } from '../navigation/router.ts';
+import { formatSpan } from '../text/numbers.ts';
+import { ChoiceMenu } from '../ui/choice-menu.tsx';
+import { Picker } from '../ui/picker.tsx';
+import { brokerOf } from './replica.ts';
+import { SeekForm } from './seek/seek-form.tsx';
+
+/** Which partition and replica to look at, and the seek. */
+export function FilesControls({ topic, place }: { topic: TopicSummary; place: FilesPlace }): ReactNode {
+  const page = useCall('partitions.list', { topic: topic.name, start: place.partition, limit: 1 });
+  const summary = page.data?.[0];
+  const broker = summary && `${brokerOf(place, summary)}`;
+  const replicas: Record<string, string> = Object.fromEntries(
+    summary?.replicas.map((replica) => [
+      replica.broker,
+      `Broker ${replica.broker}, ${replicaRole(summary, replica)}`,
+    ]) ?? [],
+  );
+
+  return (
+    <>
+      <Picker
+        label="Partition"
+        placeholder={`Partition number, ${formatSpan(0, topic.partitionCount - 1)}`}
+        search={(text) =>
+          [...Array(topic.partitionCount).keys()].filter((partition) => `${partition}`.startsWith(text))
+        }
+        isCurrent={(partition) => partition === place.partition}
+        renderItem={(partition) => `Partition ${partition}`}
+        onPick={(partition) => go(filesOf(topic.name, partition))}
+      >
+        Partition {place.partition}
+      </Picker>
+      {broker &&
+        (topic.replicationFactor > 1 ? (
+          <ChoiceMenu
+            label="Replica"
+            choices={replicas}
+            value={broker}
+            onChange={(next) =>
+              go({ ...filesOf(topic.name, place.partition), broker: Number(next), seek: place.seek })
+            }
+          />
+        ) : (
+          <span className="replica-name muted">{replicas[broker]}</span>
+        ))}
+      <SeekForm place={place} />
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { ListOrdered } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { IndexStep } from '../../../shared/api/seek.ts';
+import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import type { Question } from '../../api/queries.ts';
+import type { FilesPlace } from '../../navigation/place.ts';
+import { go } from '../../navigation/router.ts';
+import { sum } from '../../text/numbers.ts';
+import { Badge, type Tone } from '../../ui/badge.tsx';
+import { Notice } from '../../ui/notice.tsx';
+import { Split } from '../../ui/split.tsx';
+import type { Columns } from '../../ui/table/columns.ts';
+import { PagedTable, type Slotted } from '../../ui/table/paged-table.tsx';
+import { fileBytes } from '../hex/byte-sources.ts';
+import { type BytePaint, HexView } from '../hex/hex-view.tsx';
+import type { SegmentProps } from '../replica.ts';
+import { SelectedBytes } from '../selected-bytes.tsx';
+
+/** An entry's two parts, as they are stored. */
+export type EntryLayout = Record<0 | 1, { name: string; bytes: number; tone: Tone }>;
+
+interface Props<Entry extends object> extends SegmentProps {
+  suffix: 'index' | 'timeindex';
+  layout: EntryLayout;
+  note: string;
+  count: number;
+  page: (start: number, limit: number) => Question<Entry[]>;
+  columns: Columns<Slotted<Entry>>;
+  foundSlot: number | undefined;
+  destination: (entry: Entry) => FilesPlace;
+}
+
+/** An index file's entries beside its bytes. */
+export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode {
+  const { place, replica, segment, suffix, layout, note, count, page, columns, foundSlot, destination } =
+    props;
+  if (count === 0) {
+    return (
+      <div className="pane">
+        <Notice icon={ListOrdered} title="No entries yet">
+          The index is sparse: it gains an entry only after more than <code>index.interval.bytes</code> of
+          log. Until then, a seek scans the segment from byte 0.
+        </Notice>
+      </div>
+    );
+  }
+
+  const name = segmentFileName(segment.baseOffset, suffix);
+  const parts = Object.values(layout);
+  const entryBytes = sum(parts.map((part) => part.bytes));
+  const selected = Math.min(place.entry ?? foundSlot ?? -1, count - 1);
+  const selection = selected < 0 ? undefined : { start: selected * entryBytes, length: entryBytes };
+  const select = (entry: number): void =>
+    go({ ...place, segment: segment.baseOffset, entry }, { replace: true });
+  const paint = (byte: number): BytePaint => ({
+    tone: layout[byte % entryBytes < layout[0].bytes ? 0 : 1].tone,
+    weight: Math.floor(byte / entryBytes) === selected ? 'solid' : undefined,
+  });
+
+  const entries = (
+    <>
+      <PagedTable
+        label={`Entries of ${name}`}
+        columns={columns}
+        source={{ count, pageSize: 200, page }}
+        selected={selected}
+        onSelect={select}
+        onOpen={(entry) => go(destination(entry))}
+      />
+      <p className="pane-note">{note}</p>
+    </>
+  );
+  const bytes = (
+    <>
+      <div className="pane-header">
+        <h2>On disk</h2>
+        <span className="push" />
+        {parts.map((part) => (
+          <Badge key={part.name} tone={part.tone}>
+            {part.name}, {part.bytes} B
+          </Badge>
+        ))}
+      </div>
+      <HexView
+        label={`Bytes of ${name}`}
+        source={fileBytes(replica, name, count * entryBytes)}
+        rowLengths={[entryBytes]}
+        selection={selection}
+        paint={paint}
+        onPick={(byte) => select(Math.floor(byte / entryBytes))}
+      />
+      {selection && <SelectedBytes range={selection} />}
+    </>
+  );
+  return (
+    <Split
+      id="index-panes"
+      panes={[
+        { name: 'entries', percent: 60, minWidth: 380, content: entries },
+        { name: 'bytes', percent: 40, minWidth: 320, content: bytes },
+      ]}
+    />
+  );
+}
+
+/** What a seek made of an entry. */
+export function ProbeTag({
+  step,
+  slot,
+}: {
+  step: IndexStep<unknown> | null | undefined;
+  slot: number;
+}): ReactNode {
+  if (step?.found?.slot === slot) return <Badge tone="accent">found</Badge>;
+  return step?.probes.some((probe) => probe.slot === slot) && <Badge tone="blue">compared</Badge>;
+}

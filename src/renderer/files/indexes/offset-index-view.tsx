@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import type { OffsetIndexEntry } from '../../../shared/api/files.ts';
+import { question } from '../../api/queries.ts';
+import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
+import { columnHelper } from '../../ui/table/columns.ts';
+import type { Slotted } from '../../ui/table/paged-table.tsx';
+import { openFile, type SegmentProps } from '../replica.ts';
+import { type EntryLayout, IndexView, ProbeTag } from './index-view.tsx';
+
+const LAYOUT: EntryLayout = [
+  { name: 'offset − base', bytes: 4, tone: 'blue' },
+  { name: 'position', bytes: 4, tone: 'violet' },
+];
+
+const column = columnHelper<Slotted<OffsetIndexEntry>>();
+const figure = { width: '1fr', kind: 'number' } as const;
+
+export function OffsetIndexView(props: SegmentProps): ReactNode {
+  const { place, replica, segment, hit } = props;
+  const { baseOffset } = segment;
+  const step = hit?.indexStep;
+  const destination = ({ position }: OffsetIndexEntry): FilesPlace => ({
+    ...openFile(place, baseOffset),
+    batch: position,
+  });
+  const columns = column.columns([
+    column.accessor('slot', { header: 'Entry', meta: { ...figure, width: '56px' } }),
+    column.accessor(({ offset }) => `${offset}`, { header: 'Offset', meta: figure }),
+    column.accessor(({ offset }) => `${offset - baseOffset}`, { header: 'Stored as', meta: figure }),
+    column.display({
+      header: 'Position',
+      meta: figure,
+      cell: ({ row }) => (
+        <a className="link" href={hrefOf(destination(row.original))} tabIndex={-1}>
+          {row.original.position}
+        </a>
+      ),
+    }),
+    column.display({
+      id: 'seek',
+      meta: { width: '72px' },
+      cell: ({ row }) => <ProbeTag step={step} slot={row.original.slot} />,
+    }),
+  ]);
+  return (
+    <IndexView<OffsetIndexEntry>
+      {...props}
+      suffix="index"
+      layout={LAYOUT}
+      note="An entry is a batch's last offset and the byte at which that batch starts. A position opens it in the log."
+      count={segment.indexEntries}
+      page={(start, limit) =>
+        question('files.offsetIndex', { ...replica, segment: baseOffset, start, limit })
+      }
+      columns={columns}
+      foundSlot={step?.found?.slot}
+      destination={destination}
+    />
+  );
+}

@@ -1,0 +1,126 @@
+import { useTable } from '@tanstack/react-table';
+import { type ReactNode, useMemo } from 'react';
+import type { BatchSummary } from '../../../shared/api/files.ts';
+import type { SeekExplanation } from '../../../shared/api/seek.ts';
+import { formatSpan } from '../../text/numbers.ts';
+import { formatTimeOfDay, type Zone } from '../../text/time.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Loaded, PaneProblem } from '../../ui/notice.tsx';
+import { zonePreference } from '../../ui/preferences.ts';
+import { useStore } from '../../ui/store.ts';
+import { columnHelper, type Columns, features } from '../../ui/table/columns.ts';
+import { TableView } from '../../ui/table/table-view.tsx';
+import { useChange } from '../../ui/use-change.ts';
+import { useSize } from '../../ui/use-size.ts';
+import type { SegmentProps } from '../replica.ts';
+import { useBatchScroll } from './use-batch-scroll.ts';
+
+const CHARACTER_WIDTH = 7.3;
+const column = columnHelper<BatchSummary>();
+
+interface Props extends Omit<SegmentProps, 'place'> {
+  /** A batch's position. */
+  selected: number;
+  /** Any byte of the batch. */
+  onSelect: (byte: number, isKeyPress: boolean) => void;
+}
+
+export function BatchList({ replica, segment, hit, selected, onSelect }: Props): ReactNode {
+  const viewport = useSize();
+  const zone = useStore(zonePreference);
+  const { query, page, scroll, reveal } = useBatchScroll(
+    { ...replica, segment: segment.baseOffset },
+    viewport,
+    selected,
+  );
+  useChange(selected, () => {
+    if (viewport.height > 0) reveal(selected);
+  });
+
+  const positionWidth = Math.max(50, `${segment.sizeBytes}`.length * CHARACTER_WIDTH);
+  const offsetsWidth = Math.max(56, (2 * `${segment.endOffset}`.length + 1) * CHARACTER_WIDTH);
+  const room = viewport.width - positionWidth - offsetsWidth;
+  const columns = useMemo(
+    () => batchColumns({ positionWidth, room, zone, hit }),
+    [positionWidth, room, zone, hit],
+  );
+  const table = useTable({ features, columns, data: page.batches, enableSorting: false });
+  const { rows } = table.getRowModel();
+
+  function select(row: number, key?: string): void {
+    // The ends of the file lie beyond the window.
+    const byte = { Home: 0, End: page.segmentBytes - 1 }[key ?? ''] ?? page.batches[row]?.position;
+    if (byte !== undefined) onSelect(byte, key !== undefined);
+  }
+
+  return (
+    <Loaded query={query} what="the batches">
+      {({ damage }) => (
+        <div className="batch-list fill">
+          <TableView
+            label="Batches"
+            table={table}
+            scroll={scroll}
+            count={rows.length}
+            isPartial
+            rowAt={(row) => rows[row]}
+            selected={page.batches.findIndex((batch) => batch.position === selected)}
+            onSelect={select}
+          />
+          <PaneProblem message={damage && `Damage at byte ${damage.position}. ${damage.message}`} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+interface Layout {
+  positionWidth: number;
+  /** The pane's width, less the two columns that are always shown. */
+  room: number;
+  zone: Zone;
+  hit: SeekExplanation | undefined;
+}
+
+function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<BatchSummary> {
+  const size = column.accessor('sizeBytes', { header: 'Bytes', meta: { width: '52px', kind: 'number' } });
+  const time = column.accessor((batch) => formatTimeOfDay(batch.maxTimestamp, zone), {
+    header: 'Latest time',
+    meta: { width: '88px', kind: 'mono' },
+  });
+  const tag = column.display({
+    id: 'tag',
+    meta: { width: '58px' },
+    cell: ({ row }) => tagOf(row.original, hit),
+  });
+  return column.columns([
+    column.accessor('position', {
+      header: 'Position',
+      meta: { width: `${positionWidth}px`, kind: 'number' },
+    }),
+    column.accessor((batch) => formatSpan(batch.baseOffset, batch.lastOffset), {
+      header: 'Offsets',
+      meta: { width: '1fr', kind: 'mono' },
+    }),
+    ...(room >= 290 ? [time] : []),
+    ...(room >= 170 ? [size] : []),
+    tag,
+  ]);
+}
+
+function tagOf(
+  { position, indexed, compression }: BatchSummary,
+  hit: SeekExplanation | undefined,
+): ReactNode {
+  const foundAt = hit?.record?.batchPosition ?? -1;
+  if (position === foundAt) return <Badge tone="accent">found</Badge>;
+  if (indexed)
+    return (
+      <Badge tone="blue" title="An .index entry points here.">
+        indexed
+      </Badge>
+    );
+  if (position >= (hit?.scanStep?.startPosition ?? 0) && position < foundAt)
+    return <Badge tone="neutral">scanned</Badge>;
+  return compression !== 'none' && <code className="muted">{compression}</code>;
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import { countOf, formatBytes, formatSpan } from '../../text/numbers.ts';
+import { formatTime, zoneName } from '../../text/time.ts';
+import { PayloadText } from '../../ui/payload-text.tsx';
+import { zonePreference } from '../../ui/preferences.ts';
+import { useStore } from '../../ui/store.ts';
+import { FieldValueText } from './field-value.tsx';
+import { fieldOf, type Selected } from './selection.ts';
+
+const HEADER_MEANINGS: Partial<Record<string, string>> = {
+  baseOffset: "The first record's offset, assigned by the broker.",
+  batchLength: 'The bytes after this field: how a scan hops to the next batch.',
+  partitionLeaderEpoch: 'The term of the leader that appended the batch.',
+  magic: 'The version of the batch format.',
+  crc: "CRC-32C of everything from attributes to the batch's end.",
+  attributes: 'Bits for the codec, the timestamp type and transactions.',
+  lastOffsetDelta: "The last record's offset, less baseOffset.",
+  baseTimestamp: "The first record's time; the others count from it.",
+  maxTimestamp: 'The latest time in the batch, which a seek by time compares.',
+  producerId: 'Names an idempotent producer, so that retries can be spotted.',
+  producerEpoch: 'Fences off older instances of that producer.',
+  baseSequence: "The producer's own count, at the first record.",
+  recordCount: 'How many records follow.',
+};
+
+const RECORD_MEANINGS: Partial<Record<string, string>> = {
+  length: 'The bytes in the rest of the record, as a zigzag varint.',
+  attributes: 'Unused: always 0.',
+  timestampDelta: 'Milliseconds after baseTimestamp, as a zigzag varint.',
+  offsetDelta: 'Its offset, less baseOffset, as a zigzag varint.',
+  keyLength: 'A zigzag varint; -1 means null.',
+  valueLength: 'A zigzag varint; -1 means null, a tombstone.',
+  headerCount: 'How many headers follow, as a zigzag varint.',
+};
+
+/** The selection in full, and what it is for. */
+export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
+  const zone = useStore(zonePreference);
+  const { batch, node, record } = selected;
+  const field = fieldOf(selected);
+  if (field) {
+    const meaning = (node.kind === 'header' ? HEADER_MEANINGS : RECORD_MEANINGS)[field.name];
+    return (
+      <Note name={field.name} detail={countOf(field.length, 'byte')} meaning={meaning}>
+        <FieldValueText value={field.value} />
+      </Note>
+    );
+  }
+  if (record) {
+    return (
+      <Note
+        name={`Record ${record.offset}`}
+        detail={`${formatTime(record.timestamp, zone)} ${zoneName(zone)}`}
+      >
+        <span className="muted">key </span>
+        <PayloadText payload={record.key} />
+        <br />
+        <span className="muted">value </span>
+        <PayloadText payload={record.value} />
+      </Note>
+    );
+  }
+  const storage =
+    batch.compression === 'none' ? 'stored plain' : `compressed together with ${batch.compression}`;
+  return (
+    <Note
+      name={`Batch ${formatSpan(batch.baseOffset, batch.lastOffset)}`}
+      detail={formatBytes(batch.sizeBytes)}
+      meaning={`A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click a byte to see its field.`}
+    />
+  );
+}
+
+function Note(props: { name: string; detail: string; meaning?: string; children?: ReactNode }): ReactNode {
+  const { name, detail, meaning, children } = props;
+  return (
+    <section className="selection-note pane-note" aria-label="Selection">
+      <p className="row">
+        <strong>{name}</strong>
+        <span className="truncate push">{detail}</span>
+      </p>
+      {children && <p className="mono">{children}</p>}
+      {meaning && <p>{meaning}</p>}
+    </section>
+  );
+}
