@@ -1,0 +1,67 @@
+import { Command } from 'cmdk';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { findDestinations } from '../navigation/destinations.ts';
+import { pathOf } from '../navigation/place.ts';
+import { go } from '../navigation/router.ts';
+
+const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ K' : 'Ctrl K';
+
+export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState('');
+  const [isOpen, setOpen] = useState(false);
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key.toLowerCase() !== 'k' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      input.current?.focus();
+    }
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
+
+  return (
+    <Command className="go-to" label="Go to" shouldFilter={false} vimBindings={false} loop>
+      <Command.Input
+        ref={input}
+        className="input"
+        placeholder="Go to a topic or orders-2@2490"
+        value={text}
+        onValueChange={setText}
+        onFocus={() => setOpen(true)}
+        onBlur={() => {
+          setOpen(false);
+          setText('');
+        }}
+        onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+      />
+      <kbd className="muted">{SHORTCUT}</kbd>
+      {/* A press must not blur the input, which would close the list before the click. */}
+      <Command.List className="popover" hidden={!isOpen} onMouseDown={(event) => event.preventDefault()}>
+        {isOpen && (
+          <>
+            <Command.Empty className="muted">
+              Nothing matches. Try a topic, <code>topic-2</code> or <code>topic-2@offset</code>.
+            </Command.Empty>
+            {findDestinations(text, topics).map(({ label, hint, place }) => (
+              <Command.Item
+                key={pathOf(place)}
+                value={pathOf(place)}
+                className="option"
+                onSelect={() => {
+                  input.current?.blur();
+                  go(place);
+                }}
+              >
+                <span className="truncate">{label}</span>
+                <span className="muted push">{hint}</span>
+              </Command.Item>
+            ))}
+          </>
+        )}
+      </Command.List>
+    </Command>
+  );
+}

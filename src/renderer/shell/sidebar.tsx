@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { filesOf, hrefOf, type Place } from '../navigation/place.ts';
+import { formatCount } from '../text/numbers.ts';
+import { VirtualList } from '../ui/scroll/virtual-list.tsx';
+
+export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
+  const { brokers, topics } = cluster;
+  const current = 'topic' in place ? topics.findIndex((topic) => topic.name === place.topic) : -1;
+  return (
+    <nav className="sidebar fill" aria-label="Cluster">
+      <h2>Local cluster</h2>
+      <Entry
+        to={{ screen: 'brokers' }}
+        name="Brokers"
+        count={brokers.length}
+        isCurrent={place.screen === 'brokers'}
+      />
+      <Entry
+        to={{ screen: 'topics' }}
+        name="Topics"
+        count={topics.length}
+        isCurrent={place.screen === 'topics'}
+      />
+      <VirtualList role="list" label="Topics" count={topics.length} rowHeight={27} current={current}>
+        {(index, tabIndex) => {
+          const topic = topics[index];
+          return (
+            topic && (
+              <Entry
+                to={filesOf(topic.name)}
+                name={topic.name}
+                count={topic.partitionCount}
+                isCurrent={index === current}
+                tabIndex={tabIndex}
+              />
+            )
+          );
+        }}
+      </VirtualList>
+    </nav>
+  );
+}
+
+interface EntryProps {
+  to: Place;
+  name: string;
+  count: number;
+  isCurrent: boolean;
+  tabIndex?: number;
+}
+
+function Entry({ to, name, count, isCurrent, tabIndex }: EntryProps): ReactNode {
+  return (
+    <a className="row" href={hrefOf(to)} title={name} aria-current={isCurrent && 'page'} tabIndex={tabIndex}>
+      <span className="truncate">{name}</span>
+      <span className="sidebar-count push">{formatCount(count)}</span>
+    </a>
+  );
+}

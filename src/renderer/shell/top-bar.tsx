@@ -1,0 +1,69 @@
+import { Circle, CircleDashed, Monitor, Moon, Sun, Unplug, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { ConnectButton } from '../connect/connect-button.tsx';
+import type { Place } from '../navigation/place.ts';
+import { Badge } from '../ui/badge.tsx';
+import { ChoiceMenu } from '../ui/choice-menu.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { themePreference, zonePreference } from '../ui/preferences.ts';
+import { useStore } from '../ui/store.ts';
+import { GoToBox } from './go-to-box.tsx';
+import logo from './logo.svg?no-inline';
+
+const STATES = {
+  starting: { tone: 'neutral', icon: CircleDashed, children: 'Starting' },
+  running: { tone: 'ok', icon: Circle, children: 'Running' },
+  failed: { tone: 'danger', icon: X, children: 'Not running' },
+  disconnected: { tone: 'danger', icon: Unplug, children: 'Disconnected' },
+} as const;
+
+const THEME_ICONS = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
+
+interface Props {
+  state: keyof typeof STATES;
+  cluster: ClusterOverview | undefined;
+  place: Place;
+}
+
+export function TopBar({ state, cluster, place }: Props): ReactNode {
+  const theme = useStore(themePreference);
+  const zone = useStore(zonePreference);
+  // One broker is enough for a client to find the others.
+  const address = cluster?.bootstrap.split(',')[0] ?? '';
+  return (
+    <header className="top-bar row">
+      <strong className="brand row">
+        <img src={logo} alt="" width={18} height={18} />
+        Cordwood
+      </strong>
+      <span role="status" className="cluster-state row">
+        <Badge {...STATES[state]} />
+      </span>
+      {cluster && (
+        <>
+          <CopyButton text={address} label={`Copy the bootstrap address, ${address}`}>
+            <code>{address}</code>
+          </CopyButton>
+          <ConnectButton cluster={cluster} place={place} />
+        </>
+      )}
+      <span className="push" />
+      {cluster && <GoToBox topics={cluster.topics} />}
+      <ChoiceMenu
+        label="Time zone"
+        choices={{ utc: 'UTC', local: 'Local' }}
+        value={zone}
+        onChange={zonePreference.set}
+      />
+      <ChoiceMenu
+        label="Theme"
+        choices={{ system: 'System', light: 'Light', dark: 'Dark' }}
+        value={theme}
+        onChange={themePreference.set}
+      >
+        {THEME_ICONS[theme]}
+      </ChoiceMenu>
+    </header>
+  );
+}

@@ -1,0 +1,118 @@
+import './topics.css';
+import { type ReactNode, useState } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { useAction } from '../api/queries.ts';
+import { go } from '../navigation/router.ts';
+import { DialogButton } from '../ui/dialog-button.tsx';
+import { Field, fieldOf } from '../ui/field.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
+import { PlacementPreview } from './placement-preview.tsx';
+import { SizeField } from './size-field.tsx';
+import { blankTopicForm, checkTopicForm, formFieldFor, type TopicForm } from './topic-form.ts';
+
+export function NewTopicButton({
+  cluster,
+  className,
+}: {
+  cluster: ClusterOverview;
+  className: string;
+}): ReactNode {
+  return (
+    <DialogButton
+      className={className}
+      dialog={(close) => <NewTopicDialog cluster={cluster} onClose={close} />}
+    >
+      New topic
+    </DialogButton>
+  );
+}
+
+function NewTopicDialog({ cluster, onClose }: { cluster: ClusterOverview; onClose: () => void }): ReactNode {
+  const [form, setForm] = useState(() => blankTopicForm(cluster.defaults));
+  const [wasSubmitted, setSubmitted] = useState(false);
+  const create = useAction('topics.create', (_result, { name }) => go({ screen: 'partitions', topic: name }));
+  const { problems, partitions, request } = checkTopicForm(form, cluster);
+  const blamed = formFieldFor(fieldOf(create.error));
+
+  function change(part: Partial<TopicForm>): void {
+    setForm({ ...form, ...part });
+    if (create.isError) create.reset();
+  }
+
+  function problemAt(field: keyof TopicForm): string | null {
+    if (blamed === field) return create.error?.message ?? null;
+    // The topic that is being made would clash with itself, and a name not yet typed is no mistake.
+    if (create.isPending || create.isSuccess || (field === 'name' && form.name === '' && !wasSubmitted))
+      return null;
+    return problems[field];
+  }
+
+  return (
+    <FormDialog
+      title="New topic"
+      submitLabel="Create topic"
+      isBusy={create.isPending}
+      problem={blamed ? null : create.error?.message}
+      onSubmit={() => {
+        setSubmitted(true);
+        if (request) create.mutate(request);
+      }}
+      onClose={onClose}
+    >
+      <div className="field-pair">
+        <Field label="Name" hint="Letters, digits, “.”, “_” and “-”." problem={problemAt('name')}>
+          {(control) => (
+            <input {...control} value={form.name} onChange={({ target }) => change({ name: target.value })} />
+          )}
+        </Field>
+        <Field label="Partitions" hint="Each is a log of its own." problem={problemAt('partitions')}>
+          {(control) => (
+            <input
+              {...control}
+              inputMode="numeric"
+              value={form.partitions}
+              onChange={({ target }) => change({ partitions: target.value })}
+            />
+          )}
+        </Field>
+      </div>
+      <PlacementPreview
+        brokers={cluster.brokers}
+        replicationFactor={cluster.defaults.replicationFactor}
+        first={0}
+        end={partitions}
+      />
+      <div className="field-pair">
+        <SizeField
+          label="Segment size"
+          hint="The log rolls to a new file at this size. Try 16 KiB to watch it happen."
+          problem={problemAt('segmentSize')}
+          value={form.segmentSize}
+          onChange={(segmentSize) => change({ segmentSize })}
+        />
+        <SizeField
+          label="Index interval"
+          hint="The sparse index gains an entry after this much log."
+          problem={problemAt('indexInterval')}
+          value={form.indexInterval}
+          onChange={(indexInterval) => change({ indexInterval })}
+        />
+      </div>
+      <Field
+        label="Further settings"
+        hint="One key=value a line, with Kafka's names."
+        problem={problemAt('settings')}
+      >
+        {(control) => (
+          <textarea
+            {...control}
+            rows={2}
+            placeholder="message.timestamp.type=LogAppendTime"
+            value={form.settings}
+            onChange={({ target }) => change({ settings: target.value })}
+          />
+        )}
+      </Field>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,75 @@
+import type { Arguments } from '../../shared/api/calls.ts';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { MIN_SEGMENT_BYTES } from '../../shared/limits.ts';
+import { topicNameProblem } from '../../shared/topic-name.ts';
+import { formatBytes } from '../text/numbers.ts';
+import { parseCount, parseSize, partitionCountProblem, type SizeText, toSizeText } from './amounts.ts';
+import { parseSettings } from './settings.ts';
+
+const SEGMENT_BYTES = 'segment.bytes';
+const INDEX_INTERVAL_BYTES = 'index.interval.bytes';
+
+export interface TopicForm {
+  name: string;
+  partitions: string;
+  segmentSize: SizeText;
+  indexInterval: SizeText;
+  settings: string;
+}
+
+export interface CheckedTopicForm {
+  problems: Record<keyof TopicForm, string | null>;
+  /** 0 while the count is unusable. */
+  partitions: number;
+  /** Null while there is any problem. */
+  request: Arguments<'topics.create'> | null;
+}
+
+export function blankTopicForm(defaults: ClusterOverview['defaults']): TopicForm {
+  return {
+    name: '',
+    partitions: `${defaults.partitions}`,
+    segmentSize: toSizeText(defaults.segmentBytes),
+    indexInterval: toSizeText(defaults.indexIntervalBytes),
+    settings: '',
+  };
+}
+
+export function checkTopicForm(
+  form: TopicForm,
+  { topics, defaults }: Pick<ClusterOverview, 'topics' | 'defaults'>,
+): CheckedTopicForm {
+  const { name } = form;
+  const count = parseCount(form.partitions);
+  const segmentBytes = parseSize(form.segmentSize) ?? 0;
+  const intervalBytes = parseSize(form.indexInterval);
+  const { settings, problem } = parseSettings(form.settings, [SEGMENT_BYTES, INDEX_INTERVAL_BYTES]);
+  const problems = {
+    name: topics.some((topic) => topic.name === name)
+      ? 'A topic of this name already exists.'
+      : topicNameProblem(name),
+    partitions: partitionCountProblem(count, 0, topics),
+    segmentSize:
+      segmentBytes < MIN_SEGMENT_BYTES ? `Use a size of at least ${formatBytes(MIN_SEGMENT_BYTES)}.` : null,
+    indexInterval: intervalBytes === null ? 'Use a number from 0.' : null,
+    settings: problem,
+  };
+
+  // What was left alone stays a default, and follows the broker's setting.
+  if (segmentBytes !== defaults.segmentBytes) settings.set(SEGMENT_BYTES, `${segmentBytes}`);
+  if (intervalBytes !== defaults.indexIntervalBytes) settings.set(INDEX_INTERVAL_BYTES, `${intervalBytes}`);
+  const partitions = problems.partitions ? 0 : (count ?? 0);
+  const isValid = Object.values(problems).every((found) => found === null);
+  return {
+    problems,
+    partitions,
+    request: isValid ? { name, partitions, configs: Object.fromEntries(settings) } : null,
+  };
+}
+
+/** Where to show an error that main blames on an argument or a setting. */
+export function formFieldFor(blamed: string | undefined): keyof TopicForm | undefined {
+  if (blamed === undefined || blamed === 'name' || blamed === 'partitions') return blamed;
+  if (blamed === SEGMENT_BYTES) return 'segmentSize';
+  return blamed === INDEX_INTERVAL_BYTES ? 'indexInterval' : 'settings';
+}

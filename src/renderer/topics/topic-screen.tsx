@@ -1,0 +1,96 @@
+import './topics.css';
+import { Plus, SearchX, Send, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { FilesControls } from '../files/files-controls.tsx';
+import { FilesTab } from '../files/files-tab.tsx';
+import { filesOf, hrefOf, type TopicPlace } from '../navigation/place.ts';
+import { countOf, formatBytes } from '../text/numbers.ts';
+import { DialogButton } from '../ui/dialog-button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { AddPartitionsDialog } from './add-partitions-dialog.tsx';
+import { ConfigTab } from './config-tab.tsx';
+import { DeleteTopicDialog } from './delete-topic-dialog.tsx';
+import { PartitionsTab } from './partitions-tab.tsx';
+import { ProduceDialog } from './produce-dialog.tsx';
+
+export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; place: TopicPlace }): ReactNode {
+  const topic = cluster.topics.find(({ name }) => name === place.topic);
+  if (!topic) {
+    const allTopics = (
+      <a className="button" href={hrefOf({ screen: 'topics' })}>
+        Show all topics
+      </a>
+    );
+    return (
+      <Notice
+        icon={SearchX}
+        tone="warning"
+        title={`There is no topic named ${place.topic}`}
+        actions={allTopics}
+      >
+        It may have been deleted. If it is created again, it will appear here.
+      </Notice>
+    );
+  }
+
+  const tabs: Record<string, TopicPlace> = {
+    Files: place.screen === 'files' ? place : filesOf(topic.name),
+    Partitions: { screen: 'partitions', topic: topic.name },
+    Config: { screen: 'config', topic: topic.name },
+  };
+  const partition =
+    place.screen === 'files' && place.partition < topic.partitionCount ? place.partition : null;
+  return (
+    <div key={topic.id} className="screen fill">
+      <div className="screen-title row">
+        <h1 className="truncate" title={topic.name}>
+          {topic.name}
+        </h1>
+        {place.screen === 'files' ? (
+          <FilesControls topic={topic} place={place} />
+        ) : (
+          <p className="topic-figures muted">
+            {countOf(topic.partitionCount, 'partition')} · {countOf(topic.offsetCount, 'record')} ·{' '}
+            {formatBytes(topic.sizeBytes)}
+          </p>
+        )}
+      </div>
+      <div className="tabs topic-tabs">
+        <nav className="row" aria-label="Topic">
+          {Object.entries(tabs).map(([name, to]) => (
+            <a
+              key={name}
+              className="tab"
+              href={hrefOf(to)}
+              aria-current={to.screen === place.screen && 'page'}
+            >
+              {name}
+            </a>
+          ))}
+        </nav>
+        <DialogButton
+          className="button quiet push"
+          dialog={(close) => <ProduceDialog topic={topic} initialPartition={partition} onClose={close} />}
+        >
+          <Send /> Produce
+        </DialogButton>
+        <DialogButton
+          className="button quiet"
+          dialog={(close) => <AddPartitionsDialog cluster={cluster} topic={topic} onClose={close} />}
+        >
+          <Plus /> Add partitions
+        </DialogButton>
+        <DialogButton
+          className="button quiet"
+          dialog={(close) => <DeleteTopicDialog topic={topic} onClose={close} />}
+        >
+          <Trash2 /> Delete
+        </DialogButton>
+      </div>
+      {place.screen === 'files' && <FilesTab topic={topic} place={place} />}
+      {place.screen === 'partitions' && <PartitionsTab topic={topic} />}
+      {place.screen === 'config' && <ConfigTab topic={topic.name} />}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import './topics.css';
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { ClusterOverview, TopicSummary } from '../../shared/api/cluster.ts';
+import { filesOf, hrefOf } from '../navigation/place.ts';
+import { go } from '../navigation/router.ts';
+import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { Notice } from '../ui/notice.tsx';
+import { StatusText } from '../ui/status-text.tsx';
+import { columnHelper } from '../ui/table/columns.ts';
+import { SortableTable } from '../ui/table/sortable-table.tsx';
+import { NewTopicButton } from './new-topic-dialog.tsx';
+import { NoTopics } from './no-topics.tsx';
+
+const column = columnHelper<TopicSummary>();
+const figure = { width: '1fr', kind: 'number' } as const;
+const columns = column.columns([
+  column.accessor('name', {
+    header: 'Name',
+    meta: { width: '3fr' },
+    cell: ({ getValue }) => (
+      <a className="link" href={hrefOf(filesOf(getValue()))} title={getValue()} tabIndex={-1}>
+        {getValue()}
+      </a>
+    ),
+  }),
+  column.accessor('partitionCount', {
+    header: 'Partitions',
+    meta: figure,
+    cell: (cell) => formatCount(cell.getValue()),
+  }),
+  column.accessor('replicationFactor', { header: 'Replicas', meta: figure }),
+  column.accessor('offsetCount', {
+    header: 'Records',
+    meta: figure,
+    cell: (cell) => formatCount(cell.getValue()),
+  }),
+  column.accessor('sizeBytes', {
+    header: 'On disk',
+    meta: figure,
+    cell: (cell) => formatBytes(cell.getValue()),
+  }),
+]);
+
+export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
+  const { topics } = cluster;
+  const [filter, setFilter] = useState('');
+  const shown = useMemo(
+    () => topics.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())),
+    [topics, filter],
+  );
+
+  return (
+    <div className="screen fill">
+      <div className="screen-title row">
+        <h1>Topics</h1>
+        {topics.length > 0 && (
+          <>
+            <input
+              type="search"
+              className="input topic-filter push"
+              aria-label="Filter topics"
+              placeholder="Filter by name"
+              value={filter}
+              onChange={(event) => setFilter(event.target.value)}
+            />
+            <NewTopicButton cluster={cluster} className="button solid" />
+          </>
+        )}
+      </div>
+      <div className="pane">
+        {topics.length === 0 && <NoTopics cluster={cluster} />}
+        {topics.length > 0 && (
+          <SortableTable
+            label="Topics"
+            columns={columns}
+            items={shown}
+            onOpen={({ name }) => go(filesOf(name))}
+          >
+            <Notice icon={SearchX} title="No topic matches">
+              No name contains “{filter.trim()}”.
+            </Notice>
+          </SortableTable>
+        )}
+      </div>
+      <StatusText>
+        {shown.length < topics.length && `${formatCount(shown.length)} of `}
+        {countOf(topics.length, 'topic')}
+      </StatusText>
+    </div>
+  );
+}
