@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { findDestinations } from '../../src/renderer/navigation/destinations.ts';
+import { filesOf, pathOf, type Place, placeOf, recordAt } from '../../src/renderer/navigation/place.ts';
+import { MAX_INT64 } from '../../src/shared/seek-target.ts';
+
+describe('routes', () => {
+  const places: Place[] = [
+    { screen: 'brokers' },
+    { screen: 'topics' },
+    { screen: 'config', topic: '-dash.first' },
+    { screen: 'partitions', topic: 'files' },
+    recordAt('orders', 2, MAX_INT64),
+    { ...filesOf('a'), broker: 0, seek: { by: 'time', timestamp: 0n }, segment: 0n, batch: 0 },
+    { ...filesOf('a'), segment: 5377n, file: 'timeindex', entry: 3 },
+    { ...filesOf('a'), file: 'odd name?/100%#' },
+  ];
+  test.each(places.map((place) => [pathOf(place), place] as const))('%s reads back', (path, place) => {
+    expect(placeOf(path)).toEqual(place);
+  });
+
+  test('parts that make no sense are dropped', () => {
+    expect(placeOf('/nowhere')).toEqual({ screen: 'brokers' });
+    expect(placeOf('/topics/a/files/partition/-1/offset/9223372036854775808/batch/%/entry')).toEqual(
+      filesOf('a'),
+    );
+  });
+});
+
+describe('go to', () => {
+  const topics = [
+    { name: 'old-orders', partitionCount: 1 },
+    { name: 'orders', partitionCount: 6 },
+    { name: 'orders-2', partitionCount: 1 },
+  ];
+  const find = (text: string) => findDestinations(text, topics).map(({ place }) => place);
+
+  test('puts the exact name first', () => {
+    expect(find('orders')).toEqual([filesOf('orders'), filesOf('old-orders'), filesOf('orders-2')]);
+  });
+
+  test('offers both readings of a name that is a topic and a partition', () => {
+    expect(find('orders-2')).toEqual([filesOf('orders-2'), filesOf('orders', 2)]);
+    expect(find('orders-2@2,490')).toEqual([recordAt('orders', 2, 2490n), recordAt('orders-2', 0, 2490n)]);
+  });
+
+  test('offers no partition that does not exist, and no offset that is not one', () => {
+    expect(find('orders-6')).toEqual([]);
+    expect(find('orders-1@soon')).toEqual([]);
+  });
+});

@@ -1,0 +1,51 @@
+import { QueryClient, QueryObserver } from '@tanstack/react-query';
+import { expect, test, vi } from 'vitest';
+import { refreshOnChange } from '../../src/renderer/api/refresh.ts';
+
+/** A screen that watches one call, whose replies the test releases. */
+function watch(name: string) {
+  const client = new QueryClient();
+  const notice = refreshOnChange(client);
+  const asked: ((answer: unknown) => void)[] = [];
+  const observer = new QueryObserver(client, {
+    queryKey: [name],
+    queryFn: () => new Promise((resolve) => asked.push(resolve)),
+    staleTime: Infinity,
+  });
+  observer.subscribe(() => {});
+  async function reply(answer: unknown) {
+    asked.at(-1)?.(answer);
+    await vi.waitFor(() => expect(observer.getCurrentResult().data).toEqual(answer));
+  }
+  return { notice, asked, reply };
+}
+
+test('a reply slower than the notices still lands, and is followed by exactly one more question', async () => {
+  const { notice, asked, reply } = watch('files.list');
+  for (const round of [1, 2]) {
+    for (let count = 0; count < 5; count++) notice('data');
+    expect(asked).toHaveLength(round);
+    await reply(round);
+    expect(asked).toHaveLength(round + 1);
+  }
+  await reply('settled');
+  expect(asked).toHaveLength(3);
+});
+
+test('appends do not make a written batch be read again, but a change of metadata does', async () => {
+  const { notice, asked, reply } = watch('files.batch');
+  await reply('batch');
+  notice('data');
+  expect(asked).toHaveLength(1);
+  notice('metadata');
+  expect(asked).toHaveLength(2);
+});
+
+test('a seek that missed waits for its record, then holds still', async () => {
+  const { notice, asked, reply } = watch('files.seek');
+  await reply({ record: null });
+  notice('data');
+  await reply({ record: { offset: 0n } });
+  notice('data');
+  expect(asked).toHaveLength(2);
+});
