@@ -85,7 +85,7 @@ function NewTopicDialog({ cluster, onClose }: { cluster: ClusterOverview; onClos
       <div className="field-pair">
         <SizeField
           label="Segment size"
-          hint="The log rolls to a new file at this size. Try 16 KiB to watch it happen."
+          hint="The log rolls to a new file at this size. To watch that happen, try 16 KiB."
           problem={problemAt('segmentSize')}
           value={form.segmentSize}
           onChange={(segmentSize) => change({ segmentSize })}

@@ -21,11 +21,11 @@ const column = columnHelper<BatchSummary>();
 interface Props extends Omit<SegmentProps, 'place'> {
   /** A batch's position. */
   selected: number;
-  /** Any byte of the batch. */
-  onSelect: (byte: number, isKeyPress: boolean) => void;
+  onSelect: (position: number, isKeyPress: boolean) => void;
+  onSelectLast: () => void;
 }
 
-export function BatchList({ replica, segment, hit, selected, onSelect }: Props): ReactNode {
+export function BatchList({ replica, segment, hit, selected, onSelect, onSelectLast }: Props): ReactNode {
   const viewport = useSize();
   const zone = useStore(zonePreference);
   const { query, page, scroll, reveal } = useBatchScroll(
@@ -49,8 +49,8 @@ export function BatchList({ replica, segment, hit, selected, onSelect }: Props):
 
   function select(row: number, key?: string): void {
     // The ends of the file lie beyond the window.
-    const byte = { Home: 0, End: page.segmentBytes - 1 }[key ?? ''] ?? page.batches[row]?.position;
-    if (byte !== undefined) onSelect(byte, key !== undefined);
+    if (key === 'End') onSelectLast();
+    else onSelect(key === 'Home' ? 0 : (page.batches[row]?.position ?? selected), key !== undefined);
   }
 
   return (

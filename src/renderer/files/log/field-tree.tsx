@@ -2,7 +2,7 @@ import { Check, ChevronDown, ChevronRight, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { BatchDetail, RecordDetail } from '../../../shared/api/files.ts';
 import { usePages } from '../../api/queries.ts';
-import { formatBytes, formatCount } from '../../text/numbers.ts';
+import { formatBytes } from '../../text/numbers.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { PaneProblem } from '../../ui/notice.tsx';
 import { PayloadText } from '../../ui/payload-text.tsx';
@@ -14,7 +14,7 @@ import { useChange } from '../../ui/use-change.ts';
 import { useSize } from '../../ui/use-size.ts';
 import { type BatchAddress, recordSource } from './batch-reads.ts';
 import { FieldValueText } from './field-value.tsx';
-import { HEADER_TONES, type Selected } from './selection.ts';
+import { HEADER_TONES, type Selected, storedRecords } from './selection.ts';
 import { type BatchNode, recordIndexOf, treeRows } from './tree-rows.ts';
 
 const ROW_HEIGHT = 20;
@@ -126,7 +126,10 @@ function ChecksumBadge({ batch }: { batch: BatchDetail }): ReactNode {
   return (
     <span className="checksum row push">
       <Badge tone={isValid ? 'ok' : 'danger'} icon={isValid ? Check : X}>
-        {isValid ? 'Checksum valid' : 'Checksum wrong'}
+        <span>
+          <span className="checksum-word">Checksum </span>
+          {isValid ? 'valid' : 'wrong'}
+        </span>
       </Badge>
     </span>
   );
@@ -143,7 +146,7 @@ function NodeContent({ node, batch, record, isOpen }: ContentProps): ReactNode {
   if (node.kind === 'records') {
     return (
       <Line name="records">
-        {formatCount(batch.recordCount)}
+        {formatBytes(storedRecords(batch).length)}
         {batch.compression !== 'none' && `, ${batch.compression}`}
       </Line>
     );

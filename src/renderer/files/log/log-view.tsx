@@ -12,7 +12,7 @@ import { batchAtByte, nodeInRecords, nodeOnDisk, recordPage } from './batch-read
 import { BytesPane } from './bytes-pane.tsx';
 import { FieldTree } from './field-tree.tsx';
 import { type ByteView, type Selected, type Selection, viewFor } from './selection.ts';
-import { type BatchNode, recordIndexOf } from './tree-rows.ts';
+import { recordIndexOf } from './tree-rows.ts';
 
 export function LogView(props: SegmentProps): ReactNode {
   if (props.segment.sizeBytes > 0) return <LinkedPanes {...props} />;
@@ -53,17 +53,22 @@ function LinkedPanes({ place, replica, segment, hit }: SegmentProps): ReactNode 
     view: viewFor(batch, selection),
   };
 
-  function select(next: Selection, replace = true): void {
+  function select(next: Selection): void {
     setPicked(next);
-    go({ ...place, segment: segment.baseOffset, batch: next.batch }, { replace });
+    go({ ...place, segment: segment.baseOffset, batch: next.batch }, { replace: true });
   }
   // Only the latest lookup's `onSuccess` runs, and none once the panes are gone.
   const lookup = useMutation({ mutationFn: (find: () => Promise<Selection>) => find() });
 
-  function selectBatch(byte: number, isKeyPress: boolean): void {
-    lookup.mutate(async () => wholeBatch(await batchAtByte(file, byte)), {
-      onSuccess: (next) => select(next, isKeyPress),
-    });
+  function selectBatch(at: number, isKeyPress: boolean): void {
+    lookup.reset();
+    // Another batch leaves the old selection in place until it has been read, so that nothing flickers.
+    if (at === address.batchPosition) setPicked(wholeBatch(at));
+    go({ ...place, segment: segment.baseOffset, batch: at }, { replace: isKeyPress });
+  }
+
+  function selectLastBatch(): void {
+    lookup.mutate(async () => wholeBatch(await batchAtByte(file, segment.sizeBytes)), { onSuccess: select });
   }
 
   function selectByte(byte: number, view: ByteView): void {
@@ -73,10 +78,17 @@ function LinkedPanes({ place, replica, segment, hit }: SegmentProps): ReactNode 
       const batchPosition = await batchAtByte(file, byte);
       return { batch: batchPosition, node: await nodeOnDisk({ ...file, batchPosition }, byte) };
     }
-    lookup.mutate(find, { onSuccess: (next) => select(next) });
+    lookup.mutate(find, { onSuccess: select });
   }
 
-  const batches = <BatchList {...{ replica, segment, hit }} selected={position} onSelect={selectBatch} />;
+  const batches = (
+    <BatchList
+      {...{ replica, segment, hit }}
+      selected={position}
+      onSelect={selectBatch}
+      onSelectLast={selectLastBatch}
+    />
+  );
   const fields = (
     <Loaded query={detail} what={`a batch at ${position}`}>
       {() =>
@@ -85,7 +97,7 @@ function LinkedPanes({ place, replica, segment, hit }: SegmentProps): ReactNode 
             key={address.batchPosition}
             address={address}
             selected={selected}
-            onSelect={(node: BatchNode) => select({ batch: address.batchPosition, node })}
+            onSelect={(node) => select({ batch: address.batchPosition, node })}
           />
         )
       }

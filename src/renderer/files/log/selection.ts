@@ -46,7 +46,7 @@ export function batchRange(batch: BatchDetail): ByteRange {
 }
 
 /** What follows the header on disk, compressed or not. */
-function storedRecords(batch: BatchDetail): ByteRange {
+export function storedRecords(batch: BatchDetail): ByteRange {
   const last = batch.fields.at(-1);
   const start = last ? last.start + last.length : batch.position;
   return { start, length: batch.position + batch.sizeBytes - start };

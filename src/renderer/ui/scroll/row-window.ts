@@ -52,7 +52,8 @@ export function topRevealing(top: number, first: number, last: number, geometry:
   const start = first * rowHeight;
   const end = Math.min((last + 1) * rowHeight, start + height);
   const isFar = start > top + height + rowHeight || start < top - 2 * rowHeight;
-  const wanted = isFar ? start - Math.floor(height / 3 / rowHeight) * rowHeight : top;
+  const lead = (height - (end - start)) / 3;
+  const wanted = isFar ? start - Math.floor(lead / rowHeight) * rowHeight : top;
   return clamp(clamp(wanted, end - height, start), 0, maxTop(geometry));
 }
 

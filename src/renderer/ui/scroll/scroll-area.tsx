@@ -21,6 +21,9 @@ export function ScrollArea({ scroll, children, ...rows }: Props): ReactNode {
     <div
       ref={measure}
       className="scroll-area"
+      onPointerMove={({ pointerType, movementY }) => {
+        if (pointerType === 'touch') scrollBy(-movementY);
+      }}
       onWheel={({ deltaY, deltaMode, ctrlKey }) => {
         if (!ctrlKey) scrollBy(deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : deltaY * LINE_HEIGHT);
       }}
@@ -61,7 +64,10 @@ function Scrollbar({ scroll, controls }: { scroll: Scroll; controls: string }): 
         event.currentTarget.setPointerCapture(event.pointerId);
         dragTo(event);
       }}
-      onPointerMove={(event) => drag && dragTo(event, drag.grip)}
+      onPointerMove={(event) => {
+        event.stopPropagation();
+        if (drag) dragTo(event, drag.grip);
+      }}
       onLostPointerCapture={() => setDrag(null)}
     >
       <div
