@@ -28,7 +28,12 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    // The CSP allows no fonts in data: addresses, which is where Vite would put the small ones.
-    build: { minify: true, assetsInlineLimit: 0 },
+    build: {
+      minify: true,
+      // The CSP allows no fonts in data: addresses, which is where Vite would put the small ones.
+      assetsInlineLimit: 0,
+      // The page loads from the user's own disk, so the web's limit of 500 kB does not apply.
+      chunkSizeWarningLimit: 2000,
+    },
   },
 });
