@@ -25,7 +25,7 @@ export async function javaProgramArguments(sourceFile: string): Promise<string[]
   return [...QUICK_START, '-cp', classes + delimiter + classPath, basename(sourceFile, '.java')];
 }
 
-/** Runs what a script in Kafka's `bin` would, such as `kafka.tools.DumpLogSegments`. */
+/** Runs what a script in Kafka's `bin` would, such as `org.apache.kafka.tools.TopicCommand`. */
 export async function runKafkaTool(mainClass: string, args: readonly string[]): Promise<Outcome> {
   const outcome = await run('java', [...(await kafkaMainArguments(mainClass)), ...args]);
   // The jars include no logging back end, and SLF4J says so at every start.

@@ -1,0 +1,86 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { MetadataApi } from '../../../src/main/protocol/generated/metadata.ts';
+import { WireClient } from '../wire-client.ts';
+import { kafkaMainArguments } from './java.ts';
+import { runOrThrow } from './run.ts';
+
+const START_LIMIT_MS = 90_000;
+const POLL_INTERVAL_MS = 100;
+
+export interface KafkaNode {
+  port: number;
+  logDir: string;
+  /** Kills the node and deletes its files. */
+  close(): Promise<void>;
+}
+
+/** Apache Kafka as one KRaft node with id 0, on loopback, with its default settings. */
+export async function startKafka(): Promise<KafkaNode> {
+  const folder = mkdtempSync(join(tmpdir(), 'cordwood-kafka-'));
+  const logDir = join(folder, 'log');
+  const config = join(folder, 'server.properties');
+  const [port, controllerPort] = (await freePorts(2)) as [number, number];
+  const settings = {
+    'node.id': 0,
+    'process.roles': 'broker,controller',
+    listeners: `PLAINTEXT://127.0.0.1:${port},CONTROLLER://127.0.0.1:${controllerPort}`,
+    'controller.listener.names': 'CONTROLLER',
+    'controller.quorum.voters': `0@127.0.0.1:${controllerPort}`,
+    'log.dirs': logDir.replaceAll('\\', '/'),
+  };
+  const lines = Object.entries(settings).map(([key, value]) => `${key}=${value}\n`);
+  writeFileSync(config, lines.join(''));
+  const format = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', config];
+  await runOrThrow('java', [...(await kafkaMainArguments('kafka.tools.StorageTool')), ...format]);
+
+  const child = spawn('java', [...(await kafkaMainArguments('kafka.Kafka')), config]);
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  const exited = once(child, 'exit');
+  const kill = () => void child.kill('SIGKILL');
+  process.once('exit', kill);
+  const close = async () => {
+    process.off('exit', kill);
+    kill();
+    await exited;
+    rmSync(folder, { recursive: true, force: true });
+  };
+
+  const deadline = Date.now() + START_LIMIT_MS;
+  while (!(await listsItself(port))) {
+    if (child.exitCode !== null || Date.now() > deadline) {
+      await close();
+      throw new Error(`Kafka did not start (exit code ${child.exitCode}):\n${output}`);
+    }
+    await setTimeout(POLL_INTERVAL_MS);
+  }
+  return { port, logDir, close };
+}
+
+/** Kafka cannot pick its own: the controller's address is part of its settings. */
+async function freePorts(count: number): Promise<number[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+async function listsItself(port: number): Promise<boolean> {
+  let client: WireClient | undefined;
+  try {
+    client = await WireClient.connect(port);
+    return (await client.request(MetadataApi, 12, { topics: [] })).brokers.length > 0;
+  } catch {
+    return false;
+  } finally {
+    client?.close();
+  }
+}
