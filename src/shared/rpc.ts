@@ -15,12 +15,20 @@ interface Envelope {
   e?: unknown;
 }
 
-/** Offers `functions` to the other end of `pipe`, and returns that end's. Errors travel as data. */
-export function openRpc<Functions extends object>(pipe: Pipe, functions: object): Remote<Functions> {
+/**
+ * Offers `functions` to the other end of `pipe`, and returns that end's. Errors travel as data, after
+ * `explain` has had the chance to put them in the user's words.
+ */
+export function openRpc<Functions extends object>(
+  pipe: Pipe,
+  functions: object,
+  explain = (error: unknown): unknown => error,
+): Remote<Functions> {
   return createBirpc<Functions, object>(functions, {
     post: (message: unknown) => pipe.send(message),
     on: (listener) => pipe.onMessage(listener),
-    serialize: (message: Envelope) => (message.e ? { ...message, e: toErrorData(message.e) } : message),
+    serialize: (message: Envelope) =>
+      message.e ? { ...message, e: toErrorData(explain(message.e)) } : message,
     deserialize: readEnvelope,
     // Inherited members such as `constructor` are not on offer.
     resolver: (name, found) => (Object.hasOwn(functions, name) ? found : undefined),

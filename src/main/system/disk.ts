@@ -1,0 +1,60 @@
+export interface ReadableFile {
+  /** Fills `target` from `position`, and returns the count, which is smaller only at the file's end. */
+  read(target: Buffer, position: number): number;
+}
+
+export interface OpenFile extends ReadableFile {
+  /** Writes all of `source`, or throws. */
+  write(source: Buffer, position: number): void;
+  truncate(size: number): void;
+  close(): void;
+}
+
+export interface DirectoryEntry {
+  name: string;
+  isDirectory: boolean;
+}
+
+/** The file operations that the core uses. Only what waits for the device is asynchronous. */
+export interface Disk {
+  /** The file must exist. */
+  open(path: string, mode: 'read' | 'write'): OpenFile;
+  /** Null when there is no such file. */
+  readFile(path: string): Buffer | null;
+  writeFile(path: string, content: Buffer | string): void;
+  /** Null when there is no such file. */
+  size(path: string): number | null;
+  list(directory: string): DirectoryEntry[];
+  /** Creates missing parents too. */
+  makeDirectory(path: string): void;
+  rename(from: string, to: string): void;
+  /** Does nothing when there is no such file. */
+  remove(path: string): void;
+  removeDirectory(path: string): Promise<void>;
+  /** Forces a file's bytes, or a directory's entries, to the device. */
+  sync(path: string): Promise<void>;
+}
+
+export function errorCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}
+
+/** Whether the operating system raised this error, as opposed to a bug of ours. */
+export function isSystemError(error: unknown): error is Error {
+  return error instanceof Error && 'syscall' in error;
+}
+
+/** Up to `length` bytes: fewer at the file's end. */
+export function readBytes(file: ReadableFile, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  const count = file.read(bytes, position);
+  return count === length ? bytes : bytes.subarray(0, count);
+}
+
+/** Replaces a file so that a crash, or a power cut, leaves either the old content or the new. */
+export async function replaceFile(disk: Disk, path: string, content: string): Promise<void> {
+  const temporary = `${path}.tmp`;
+  disk.writeFile(temporary, content);
+  await disk.sync(temporary);
+  disk.rename(temporary, path);
+}

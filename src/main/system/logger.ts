@@ -1,0 +1,15 @@
+export type LogLevel = 'info' | 'warning' | 'error';
+
+export type Logger = (level: LogLevel, message: string) => void;
+
+/** Makes control characters visible, so that text from a client cannot forge a line or drive a terminal. */
+export function escapeControlCharacters(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export const standardErrorLogger: Logger = (level, message) => {
+  process.stderr.write(`${new Date().toISOString()} ${level} ${escapeControlCharacters(message)}\n`);
+};

@@ -1,0 +1,20 @@
+import { messageOf } from '../../shared/errors.ts';
+
+/** Runs `stop` on SIGINT or SIGTERM, then exits: with 0 if it succeeded, with 2 if not. */
+export function stopOnSignal(stop: () => Promise<void>): void {
+  let stopping = false;
+  const handle = (): void => {
+    // Under npm, one Ctrl+C arrives twice, so a repeat must not cut the clean stop short.
+    if (stopping) return;
+    stopping = true;
+    stop().then(
+      () => process.exit(0),
+      (error: unknown) => {
+        process.stderr.write(`cordwood: could not stop cleanly: ${messageOf(error)}\n`);
+        process.exit(2);
+      },
+    );
+  };
+  process.on('SIGINT', handle);
+  process.on('SIGTERM', handle);
+}

@@ -1,0 +1,58 @@
+import { parentPort, Worker } from 'node:worker_threads';
+import { CordwoodError } from '../../shared/errors.ts';
+import { openRpc, type Remote } from '../../shared/rpc.ts';
+
+export interface WorkerHandle<Functions extends object> {
+  remote: Remote<Functions>;
+  terminate(): Promise<void>;
+}
+
+/** Starts one of the built worker entries. If it dies, pending calls reject and `onDeath` learns why. */
+export function startWorker<Functions extends object>(
+  entry: 'cluster-worker' | 'inspect-worker',
+  functions: object,
+  onDeath: (error: CordwoodError) => void,
+): WorkerHandle<Functions> {
+  // The host's flags, such as --input-type, may be fatal to a worker.
+  const worker = new Worker(new URL(`./${entry}.js`, import.meta.url), { execArgv: [] });
+  const remote = openRpc<Functions>(
+    {
+      send: (message) => worker.postMessage(message),
+      onMessage: (listener) => worker.on('message', listener),
+    },
+    functions,
+  );
+  let cause = 'it exited';
+  let terminated = false;
+  worker.on('error', (error) => (cause = error.stack ?? error.message));
+  worker.on('exit', () => {
+    if (terminated) return remote.$close(new CordwoodError('not-running', 'The cluster has stopped.'));
+    const error = new CordwoodError(
+      'internal',
+      `The ${entry.replace('-', ' ')} stopped unexpectedly: ${cause}`,
+    );
+    remote.$close(error);
+    onDeath(error);
+  });
+  return {
+    remote,
+    async terminate() {
+      terminated = true;
+      await worker.terminate();
+    },
+  };
+}
+
+/** In a worker: offers `functions` to the thread that started it, and returns that thread's. */
+export function serveParent<Functions extends object>(
+  functions: object,
+  explain: (error: unknown) => unknown,
+): Remote<Functions> {
+  const port = parentPort;
+  if (!port) throw new Error('This file runs only as a worker.');
+  return openRpc<Functions>(
+    { send: (message) => port.postMessage(message), onMessage: (listener) => port.on('message', listener) },
+    functions,
+    explain,
+  );
+}
