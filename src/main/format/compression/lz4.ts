@@ -1,0 +1,51 @@
+/**
+ * The LZ4 frame, little-endian:
+ *
+ *   magic:4 flags:1 blockDescriptor:1 [contentSize:8] [dictionaryId:4] headerChecksum:1
+ *   (size:4 block [checksum:4])* 0:4 [contentChecksum:4]
+ *
+ * The library has no cap on its output, so the frame is walked first to bound it.
+ */
+import type * as Lz4 from 'lz4-napi';
+import { type Codec, InflationError, lazyLibrary } from './codec.ts';
+
+const library = lazyLibrary<typeof Lz4>('lz4-napi');
+const FRAME_MAGIC = 0x184d2204;
+const Flag = {
+  dictionaryId: 0x01,
+  contentChecksum: 0x04,
+  contentSize: 0x08,
+  blockChecksums: 0x10,
+  independent: 0x20,
+};
+const STORED_BLOCK = 0x80000000;
+const MAX_RATIO = 255;
+
+export const lz4: Codec = {
+  compress: (plain) => library().compressFrameSync(plain),
+
+  decompress(compressed, maxBytes) {
+    const { length, maxOutputBytes } = measureFrame(compressed);
+    if (maxOutputBytes > maxBytes) throw new InflationError(maxBytes);
+    return library().decompressFrameSync(compressed.subarray(0, length));
+  },
+};
+
+function measureFrame(frame: Buffer): { length: number; maxOutputBytes: number } {
+  if (frame.length < 11 || frame.readUInt32LE(0) !== FRAME_MAGIC) throw new Error('there is no frame header');
+  const flags = frame.readUInt8(4);
+  if (!(flags & Flag.independent)) throw new Error('its blocks are linked, which Kafka cannot read');
+  const maxBlockBytes = 1 << (8 + 2 * ((frame.readUInt8(5) >> 4) & 7));
+
+  let position = 7 + (flags & Flag.contentSize ? 8 : 0) + (flags & Flag.dictionaryId ? 4 : 0);
+  let maxOutputBytes = 0;
+  while (position + 4 <= frame.length) {
+    const word = frame.readUInt32LE(position);
+    position += 4;
+    if (word === 0) return { length: position + (flags & Flag.contentChecksum ? 4 : 0), maxOutputBytes };
+    const size = word % STORED_BLOCK;
+    maxOutputBytes += word >= STORED_BLOCK ? size : Math.min(maxBlockBytes, size * MAX_RATIO);
+    position += size + (flags & Flag.blockChecksums ? 4 : 0);
+  }
+  throw new Error('the frame is cut short');
+}
