@@ -1,0 +1,76 @@
+import { messageOf } from '../../shared/errors.ts';
+import type { Cancel } from '../system/clock.ts';
+import type { System } from '../system/system.ts';
+
+/** Forces one log's files to the device, and keeps its recovery point. Callers that overlap share a sync. */
+export class Flusher {
+  /** Once a sync has failed, the system may have dropped the bytes, and a retry could falsely succeed. */
+  failure: Error | null = null;
+  private unsynced = new Set<string>();
+  private running: Promise<void> = Promise.resolve();
+  private queued: Promise<void> | null = null;
+  private cancelTimer: Cancel | null = null;
+  private stopped = false;
+
+  constructor(
+    private readonly system: System,
+    /** Everything below this offset is on the device. */
+    public recoveryPoint: bigint,
+    private readonly logEndOffset: () => bigint,
+  ) {}
+
+  /** Notes a file or directory that the next flush must sync. */
+  touch(path: string): void {
+    this.unsynced.add(path);
+  }
+
+  /** Resolves once everything written before the call is on the device. */
+  flush(): Promise<void> {
+    return (this.queued ??= this.running.then(() => {
+      const synced = this.syncAll();
+      this.queued = null;
+      this.running = synced.catch(() => {});
+      return synced;
+    }));
+  }
+
+  /** For when nobody waits: a failure is logged, and refuses the next append. */
+  flushInBackground(): void {
+    this.flush().catch(() => {});
+  }
+
+  flushWithin(delayMs: number): void {
+    this.cancelTimer ??= this.system.clock.after(delayMs, () => {
+      this.cancelTimer = null;
+      this.flushInBackground();
+    });
+  }
+
+  /** Starts no further sync. Resolves when the one under way has ended. */
+  stop(): Promise<void> {
+    this.stopped = true;
+    this.cancelTimer?.();
+    return this.running;
+  }
+
+  private async syncAll(): Promise<void> {
+    if (this.failure) throw this.failure;
+    if (this.stopped) return;
+    const paths = this.unsynced;
+    const endOffset = this.logEndOffset();
+    this.unsynced = new Set();
+    try {
+      await Promise.all([...paths].map((path) => this.system.disk.sync(path)));
+      this.recoveryPoint = endOffset;
+    } catch (error) {
+      // A deleted log's files move away under a sync.
+      if (this.stopped) return;
+      this.failure = error instanceof Error ? error : new Error(messageOf(error));
+      this.system.log(
+        'error',
+        `Could not flush a log, which now refuses writes until a restart: ${messageOf(error)}`,
+      );
+      throw error;
+    }
+  }
+}

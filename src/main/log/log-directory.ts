@@ -1,0 +1,184 @@
+import { join } from 'node:path';
+import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import {
+  formatMetaProperties,
+  formatPartitionMetadata,
+  META_PROPERTIES,
+  type NodeIdentity,
+  parseMetaProperties,
+  parsePartitionMetadata,
+  PARTITION_METADATA,
+  randomUuid,
+} from '../format/identity.ts';
+import {
+  isAwaitingRemoval,
+  parsePartitionFolderName,
+  partitionFolderName,
+  retiredFolderName,
+  type TopicPartition,
+} from '../format/partition-folder-name.ts';
+import { replaceFile } from '../system/disk.ts';
+import type { System } from '../system/system.ts';
+import type { LogConfig } from './log-config.ts';
+import { OffsetCheckpoint } from './offset-checkpoint.ts';
+import { PartitionLog } from './partition-log.ts';
+
+const CLEAN_SHUTDOWN_MARKER = '.kafka_cleanshutdown';
+/** Kafka expects them. They list only partitions that were trimmed or compacted. */
+const EMPTY_CHECKPOINTS = ['log-start-offset-checkpoint', 'cleaner-offset-checkpoint'];
+
+export interface LogIdentity extends TopicPartition {
+  topicId: string;
+}
+
+/** A partition folder found at start-up. Its topic id is null when `partition.metadata` does not tell. */
+export interface FoundFolder extends TopicPartition {
+  topicId: string | null;
+}
+
+/** A Kafka log directory: one node's partition folders, checkpoints and clean-shutdown marker. */
+export class LogDirectory {
+  private readonly logs = new Map<PartitionLog, TopicPartition>();
+  private readonly removals = new Set<Promise<void>>();
+  private readonly recoveryPoints: OffsetCheckpoint;
+
+  static async open(system: System, path: string, identity: NodeIdentity): Promise<LogDirectory> {
+    const { disk } = system;
+    disk.makeDirectory(path);
+    await claim(system, path, identity);
+    for (const name of EMPTY_CHECKPOINTS) {
+      if (disk.size(join(path, name)) === null) disk.writeFile(join(path, name), '0\n0\n');
+    }
+    const marker = join(path, CLEAN_SHUTDOWN_MARKER);
+    const stoppedCleanly = disk.size(marker) !== null;
+    disk.remove(marker);
+    // The marker must be gone for good before anything is written that it would vouch for.
+    await disk.sync(path);
+    return new LogDirectory(system, path, identity.clusterId, stoppedCleanly);
+  }
+
+  private constructor(
+    private readonly system: System,
+    readonly path: string,
+    private readonly clusterId: string,
+    readonly stoppedCleanly: boolean,
+  ) {
+    this.recoveryPoints = new OffsetCheckpoint(system, join(path, 'recovery-point-offset-checkpoint'));
+  }
+
+  /** Lists the partition folders, and finishes removals that a crash interrupted. */
+  findFolders(): FoundFolder[] {
+    const { disk } = this.system;
+    const found: FoundFolder[] = [];
+    for (const { name, isDirectory } of disk.list(this.path)) {
+      if (!isDirectory) continue;
+      if (isAwaitingRemoval(name, this.clusterId)) this.removeInBackground(join(this.path, name));
+      const partition = parsePartitionFolderName(name);
+      if (!partition) continue;
+      const text = disk.readFile(join(this.path, name, PARTITION_METADATA))?.toString() ?? '';
+      found.push({ ...partition, topicId: parsePartitionMetadata(text) });
+    }
+    return found;
+  }
+
+  async openLog(folder: FoundFolder, topicId: string, config: LogConfig): Promise<PartitionLog> {
+    const directory = this.directoryOf(folder);
+    if (folder.topicId === null) this.writeTopicId(directory, topicId);
+    const recoveryPoint = this.stoppedCleanly ? null : this.recoveryPoints.offsetAtStart(folder);
+    const log = await PartitionLog.open(this.system, directory, { config, recoveryPoint });
+    this.logs.set(log, folder);
+    return log;
+  }
+
+  createLog(identity: LogIdentity, config: LogConfig): PartitionLog {
+    const directory = this.directoryOf(identity);
+    if (this.system.disk.size(directory) !== null) this.setAside(identity, 'a new partition needs its name');
+    this.system.disk.makeDirectory(directory);
+    this.writeTopicId(directory, identity.topicId);
+    const log = PartitionLog.create(this.system, directory, config);
+    this.logs.set(log, identity);
+    return log;
+  }
+
+  deleteLog(log: PartitionLog): void {
+    const partition = this.logs.get(log);
+    this.logs.delete(log);
+    void log.abandon();
+    if (partition) this.deleteFolder(partition);
+  }
+
+  /** The name is free when this returns; the files go in the background. */
+  deleteFolder(partition: TopicPartition): void {
+    this.removeInBackground(this.retire(partition, 'delete'));
+  }
+
+  /** Keeps a folder that is not ours to serve, under Kafka's name for such folders. */
+  setAside(partition: TopicPartition, reason: string): void {
+    const path = this.retire(partition, 'stray');
+    this.system.log('warning', `Set ${partitionFolderName(partition)} aside as ${path}: ${reason}.`);
+  }
+
+  saveRecoveryPoints(): Promise<void> {
+    const entries = [...this.logs].map(([log, { topic, partition }]) => ({
+      topic,
+      partition,
+      offset: log.recoveryPoint,
+    }));
+    return this.recoveryPoints.save(entries);
+  }
+
+  /** Flushes every log, and only then leaves the marker that spares the next start a scan. */
+  async close(): Promise<void> {
+    const closing = [...this.logs.keys()].map((log) => log.close());
+    await Promise.allSettled([...closing, ...this.removals]);
+    await Promise.all(closing);
+    await this.saveRecoveryPoints();
+    this.system.disk.writeFile(join(this.path, CLEAN_SHUTDOWN_MARKER), '{"version":0,"brokerEpoch":-1}');
+  }
+
+  /** Lets go of every file without flushing, as a crash would. */
+  async abandon(): Promise<void> {
+    const abandoning = [...this.logs.keys()].map((log) => log.abandon());
+    await Promise.all([...abandoning, ...this.removals, this.recoveryPoints.idle()]);
+  }
+
+  private directoryOf(partition: TopicPartition): string {
+    return join(this.path, partitionFolderName(partition));
+  }
+
+  private writeTopicId(directory: string, topicId: string): void {
+    this.system.disk.writeFile(join(directory, PARTITION_METADATA), formatPartitionMetadata(topicId));
+  }
+
+  private retire(partition: TopicPartition, fate: 'delete' | 'stray'): string {
+    const ids = { clusterId: this.clusterId, uniqueId: randomUuid(this.system.random) };
+    const path = join(this.path, retiredFolderName(partition, fate, ids));
+    this.system.disk.rename(this.directoryOf(partition), path);
+    return path;
+  }
+
+  private removeInBackground(path: string): void {
+    const removal = this.system.disk
+      .removeDirectory(path)
+      .catch((error: unknown) => this.system.log('warning', `Could not remove ${path}: ${messageOf(error)}`))
+      .finally(() => this.removals.delete(removal));
+    this.removals.add(removal);
+  }
+}
+
+/** Marks a new directory as this node's, and refuses one that is another's. */
+async function claim(system: System, path: string, identity: NodeIdentity): Promise<void> {
+  const file = join(path, META_PROPERTIES);
+  const text = system.disk.readFile(file)?.toString();
+  if (text === undefined) {
+    return replaceFile(system.disk, file, formatMetaProperties(identity, randomUuid(system.random)));
+  }
+  const found = parseMetaProperties(text);
+  if (found?.clusterId === identity.clusterId && found.nodeId === identity.nodeId) return;
+  const owner = found ? `node ${found.nodeId} of cluster ${found.clusterId}` : 'no node of a KRaft cluster';
+  throw new CordwoodError(
+    'folder-unusable',
+    `${file} names ${owner}, not node ${identity.nodeId} of cluster ${identity.clusterId}. ` +
+      'Move that log directory out of the data folder.',
+  );
+}

@@ -1,0 +1,39 @@
+import { wholeBatches } from '../format/record-batch.ts';
+import { readBytes } from '../system/disk.ts';
+import { findBatch } from './lookup.ts';
+import type { SegmentReader } from './segment-reader.ts';
+
+/** Bytes of one segment that start at a batch. Finding them reads only indexes and headers. */
+export interface LogSlice {
+  segment: SegmentReader;
+  position: number;
+  length: number;
+  /** Whether the range goes on past the slice, so that waiting would not make the slice longer. */
+  isPartial: boolean;
+}
+
+export interface SliceRange {
+  from: bigint;
+  /** Exclusive, and where a batch begins; null for the end of the log. */
+  until: bigint | null;
+  maxBytes: number;
+  /** Lets a first batch exceed `maxBytes`, so that a large record cannot stall its consumer. */
+  atLeastOneBatch: boolean;
+}
+
+export function findSlice(segments: readonly SegmentReader[], range: SliceRange): LogSlice | null {
+  const { from, until, maxBytes } = range;
+  const first = findBatch(segments, from);
+  if (!first || (until !== null && first.header.lastOffset >= until)) return null;
+  const { segment, position, header } = first;
+  if (header.sizeBytes > maxBytes && !range.atLeastOneBatch) return null;
+
+  const limit = until === null ? null : findBatch([segment], until);
+  const available = (limit?.position ?? segment.sizeBytes) - position;
+  const length = Math.min(available, Math.max(maxBytes, header.sizeBytes));
+  return { segment, position, length, isPartial: !limit && segment !== segments.at(-1) };
+}
+
+export function readSlice({ segment, position, length }: LogSlice): Buffer {
+  return wholeBatches(readBytes(segment.log, position, length));
+}

@@ -1,0 +1,142 @@
+/**
+ * Finds a place in a partition: pick the segment, search its sparse index, scan the log.
+ * Fetch, ListOffsets and the explained seek all run this code; the seek also passes `steps`,
+ * so what it shows is what a consumer's request does.
+ */
+import type { SeekExplanation } from '../../shared/api/seek.ts';
+import type { RecordCursor } from '../format/record-cursor.ts';
+import type { BatchHeader } from '../format/record-batch.ts';
+import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
+import type { LocatedBatch } from './batch-scanner.ts';
+import { bisect } from './bisect.ts';
+import type { SegmentReader } from './segment-reader.ts';
+
+export type LookupSteps = Pick<SeekExplanation, 'segmentStep' | 'timeIndexStep' | 'indexStep' | 'scanStep'>;
+
+export interface BatchLocation extends LocatedBatch {
+  segment: SegmentReader;
+}
+
+export interface RecordLocation extends BatchLocation {
+  /** On the record. */
+  cursor: RecordCursor;
+  offset: bigint;
+  timestamp: bigint;
+}
+
+const MAX_NOTED = 64;
+
+/** The batch that holds `offset` or, in a gap, the next one. Null past the last batch. Throws `LogDamage`. */
+export function findBatch(
+  segments: readonly SegmentReader[],
+  offset: bigint,
+  steps?: LookupSteps,
+): BatchLocation | null {
+  const probes: number[] = [];
+  const floor = bisect(segments.length, (place) => {
+    probes.push(place);
+    return (segments[place]?.baseOffset ?? offset) <= offset;
+  });
+  for (let place = Math.max(floor, 0), segment = segments[place]; segment; segment = segments[++place]) {
+    if (steps)
+      steps.segmentStep = { segmentCount: segments.length, probes, place, baseOffset: segment.baseOffset };
+    for (const batch of scanFromIndex(segment, offset, steps)) {
+      if (batch.header.lastOffset >= offset) return { segment, ...batch };
+    }
+  }
+  return null;
+}
+
+/** The record at `offset` or, if it is gone, the next in the batch that `findBatch` gave. */
+export function findRecordInBatch(location: BatchLocation, offset: bigint): RecordLocation | null {
+  return firstRecord(location, (record) => record.offset >= offset);
+}
+
+/**
+ * The first record from `startOffset` on, in offset order, whose timestamp is at or after `timestamp`.
+ * Segments are tried in turn, not bisected, because timestamps need not rise from one to the next.
+ */
+export function findRecordByTime(
+  segments: readonly SegmentReader[],
+  { timestamp, startOffset }: { timestamp: bigint; startOffset: bigint },
+  steps?: LookupSteps,
+): RecordLocation | null {
+  const probes: number[] = [];
+  for (const [place, segment] of segments.entries()) {
+    note(probes, place);
+    if (segment.tail().newest.timestamp < timestamp) continue;
+    const timeIndexStep = segment.timeIndex.search((entry) => entry.timestamp <= timestamp);
+    if (steps) {
+      steps.segmentStep = { segmentCount: segments.length, probes, place, baseOffset: segment.baseOffset };
+      steps.timeIndexStep = timeIndexStep;
+    }
+    const indexed = timeIndexStep.found?.entry.offset ?? segment.baseOffset;
+    for (const batch of scanFromIndex(segment, indexed > startOffset ? indexed : startOffset, steps)) {
+      if (batch.header.maxTimestamp < timestamp) continue;
+      const record = firstRecord(
+        { segment, ...batch },
+        (candidate) => candidate.timestamp >= timestamp && candidate.offset >= startOffset,
+      );
+      if (record) return record;
+    }
+  }
+  return null;
+}
+
+/** -1 when no record has one. */
+export function newestTimestamp(segments: readonly SegmentReader[]): bigint {
+  return segments
+    .map((segment) => segment.tail().newest.timestamp)
+    .reduce((max, next) => (next > max ? next : max));
+}
+
+/** The headers of the batches from the one that holds `offset` to the end of the log. */
+export function* headersFrom(segments: readonly SegmentReader[], offset: bigint): Generator<BatchHeader> {
+  const first = findBatch(segments, offset);
+  if (!first) return;
+  for (const segment of segments.slice(segments.indexOf(first.segment))) {
+    const scanner = segment.scan(segment === first.segment ? first.position : 0);
+    for (let batch = scanner.next(); batch; batch = scanner.next()) yield batch.header;
+  }
+}
+
+function* scanFromIndex(
+  segment: SegmentReader,
+  offset: bigint,
+  steps?: LookupSteps,
+): Generator<LocatedBatch> {
+  const indexStep = segment.offsetIndex.search((entry) => entry.offset <= offset);
+  const startPosition = indexStep.found?.entry.position ?? 0;
+  if (steps) {
+    steps.indexStep = indexStep;
+    steps.scanStep = { startPosition, batchCount: 0, batches: [] };
+  }
+  const scanner = segment.scan(startPosition);
+  for (let batch = scanner.next(); batch; batch = scanner.next()) {
+    if (steps?.scanStep) {
+      const { sizeBytes, baseOffset, lastOffset } = batch.header;
+      steps.scanStep.batchCount++;
+      note(steps.scanStep.batches, { position: batch.position, sizeBytes, baseOffset, lastOffset });
+    }
+    yield batch;
+  }
+}
+
+function firstRecord(
+  location: BatchLocation,
+  matches: (record: { offset: bigint; timestamp: bigint }) => boolean,
+): RecordLocation | null {
+  const cursor = openRecords(location.segment.scan().readChecked(location));
+  while (cursor.next()) {
+    const record = {
+      offset: offsetAt(location.header, cursor),
+      timestamp: timestampAt(location.header, cursor),
+    };
+    if (matches(record)) return { ...location, cursor, ...record };
+  }
+  return null;
+}
+
+function note<Item>(recent: Item[], item: Item): void {
+  if (recent.push(item) > MAX_NOTED) recent.shift();
+}

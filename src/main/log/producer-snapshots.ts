@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { segmentFileName } from '../../shared/segment-file-name.ts';
+import { FormatError } from '../format/format-error.ts';
+import { formatProducerSnapshot, parseProducerSnapshot } from '../format/producer-snapshot.ts';
+import type { System } from '../system/system.ts';
+import { ProducerState } from './producer-state.ts';
+import { listOffsets } from './segment-reader.ts';
+
+/** A partition's `N.snapshot` files: one for each roll, and one from the last clean stop. */
+export class ProducerSnapshots {
+  constructor(
+    private readonly system: System,
+    private readonly directory: string,
+  ) {}
+
+  /** Returns the file's path. */
+  save(offset: bigint, state: ProducerState): string {
+    const path = this.pathOf(offset);
+    this.system.disk.writeFile(path, formatProducerSnapshot(state.entries()));
+    return path;
+  }
+
+  /** The newest sound snapshot at or below `maxOffset`; the batches from its `offset` on are still to apply. */
+  load(maxOffset: bigint): { offset: bigint; state: ProducerState } {
+    for (const offset of this.offsets().toReversed()) {
+      if (offset > maxOffset) continue;
+      const path = this.pathOf(offset);
+      try {
+        const entries = parseProducerSnapshot(this.system.disk.readFile(path) ?? Buffer.alloc(0));
+        return { offset, state: new ProducerState(entries) };
+      } catch (error) {
+        if (!(error instanceof FormatError)) throw error;
+        this.system.log('warning', `Ignoring ${path} and reading the log instead: ${error.message}.`);
+      }
+    }
+    return { offset: 0n, state: new ProducerState() };
+  }
+
+  removeWhere(isStale: (offset: bigint) => boolean): void {
+    for (const offset of this.offsets().filter(isStale)) this.system.disk.remove(this.pathOf(offset));
+  }
+
+  private offsets(): bigint[] {
+    const names = this.system.disk.list(this.directory).map(({ name }) => name);
+    return listOffsets(names, 'snapshot');
+  }
+
+  private pathOf(offset: bigint): string {
+    return join(this.directory, segmentFileName(offset, 'snapshot'));
+  }
+}

@@ -1,0 +1,219 @@
+/** Opens a partition's files: on trust after a clean stop, and checked from the recovery point after a crash. */
+import { basename } from 'node:path';
+import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
+import type { BatchHeader } from '../format/record-batch.ts';
+import type { System } from '../system/system.ts';
+import { LogDamage } from './batch-scanner.ts';
+import { LeaderEpochs } from './leader-epochs.ts';
+import type { LogConfig } from './log-config.ts';
+import { headersFrom } from './lookup.ts';
+import { ProducerSnapshots } from './producer-snapshots.ts';
+import type { ProducerState } from './producer-state.ts';
+import { Segment } from './segment.ts';
+import { listOffsets, measureSegment } from './segment-reader.ts';
+import { setAsideSegment, setAsideTail } from './set-aside.ts';
+
+const SLICE_BYTES = 4 * 1024 * 1024;
+
+export interface LogContents {
+  segments: Segment[];
+  producers: ProducerState;
+  epochs: LeaderEpochs;
+  /** Files that were changed or could not be trusted, and so are not known to be on the device. */
+  unsynced: string[];
+}
+
+export interface OpenOptions {
+  config: LogConfig;
+  /** The offset below which the files can be trusted; null after a clean stop, when all can. */
+  recoveryPoint: bigint | null;
+}
+
+export function loadLog(system: System, directory: string, options: OpenOptions): Promise<LogContents> {
+  return new Recovery(system, directory, options.config).run(options.recoveryPoint);
+}
+
+/** Producer state as of `offset`, from the newest usable snapshot and the batches after it. */
+export function restoreProducers(
+  snapshots: ProducerSnapshots,
+  segments: Segment[],
+  offset: bigint,
+): ProducerState {
+  const snapshot = snapshots.load(offset);
+  if (snapshot.offset < offset) {
+    for (const header of readableHeaders(segments, snapshot.offset, offset)) snapshot.state.apply(header);
+  }
+  return snapshot.state;
+}
+
+/** Damage in old, flushed segments is reported when a client reads it; it need not stop a start. */
+function* readableHeaders(segments: Segment[], from: bigint, until: bigint): Generator<BatchHeader> {
+  for (const [place, segment] of segments.entries()) {
+    if ((segments[place + 1]?.baseOffset ?? until) <= from || segment.baseOffset >= until) continue;
+    try {
+      yield* headersFrom([segment], from);
+    } catch (error) {
+      if (!(error instanceof LogDamage)) throw error;
+    }
+  }
+}
+
+class Recovery {
+  private readonly segments: Segment[] = [];
+  private readonly unsynced: string[] = [];
+  private readonly snapshots: ProducerSnapshots;
+  private readonly epochs: LeaderEpochs;
+
+  constructor(
+    private readonly system: System,
+    private readonly directory: string,
+    private readonly config: LogConfig,
+  ) {
+    this.snapshots = new ProducerSnapshots(system, directory);
+    this.epochs = new LeaderEpochs(system, directory);
+  }
+
+  async run(recoveryPoint: bigint | null): Promise<LogContents> {
+    const { system, directory, segments, epochs, unsynced } = this;
+    const unindexed = this.findSegments();
+    const firstUntrusted = this.firstUntrusted(recoveryPoint, unindexed);
+    const untrusted = segments.splice(firstUntrusted);
+    for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
+      system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
+      await this.rebuild(segment, () => {});
+    }
+
+    const trustedEnd = untrusted[0]?.baseOffset ?? segments.at(-1)?.tail().endOffset ?? 0n;
+    const producers = restoreProducers(this.snapshots, segments, trustedEnd);
+    const epochsWereSaved = epochs.load();
+    epochs.truncate(trustedEnd);
+    if (!epochsWereSaved) {
+      for (const header of readableHeaders(segments, 0n, trustedEnd)) this.observeEpoch(header);
+    }
+    await this.recoverAll(untrusted, producers, trustedEnd);
+    if (epochs.latest >= 0 ? untrusted.length > 0 || !epochsWereSaved : epochsWereSaved) {
+      epochs.save();
+      unsynced.push(epochs.path);
+    }
+
+    const endOffset = segments.at(-1)?.tail().endOffset ?? 0n;
+    const bases = new Set(segments.map(({ baseOffset }) => baseOffset));
+    this.snapshots.removeWhere(
+      (offset) => !bases.has(offset) && (offset !== endOffset || untrusted.length > 0),
+    );
+    if (unsynced.length > 0) unsynced.push(directory);
+    return { segments, producers, epochs, unsynced };
+  }
+
+  /** Returns those whose indexes are missing or torn. */
+  private findSegments(): Set<Segment> {
+    const { system, directory, segments } = this;
+    const unindexed = new Set<Segment>();
+    const names = system.disk.list(directory).map(({ name }) => name);
+    for (const baseOffset of listOffsets(names, 'log')) {
+      const extent = measureSegment(system.disk, directory, baseOffset);
+      const segment = new Segment(system.files, directory, extent);
+      segments.push(segment);
+      if (!extent.whole) unindexed.add(segment);
+    }
+    if (segments.length === 0) segments.push(Segment.create(system, directory, 0n));
+    return unindexed;
+  }
+
+  private firstUntrusted(recoveryPoint: bigint | null, unindexed: Set<Segment>): number {
+    const { segments } = this;
+    if (recoveryPoint !== null) {
+      return Math.max(
+        0,
+        segments.findLastIndex(({ baseOffset }) => baseOffset <= recoveryPoint),
+      );
+    }
+    const active = segments.at(-1);
+    try {
+      // A file may have been touched since the stop, and the next append goes at this one's end.
+      if (active && !unindexed.has(active) && active.tail().endOffset >= active.baseOffset)
+        return segments.length;
+    } catch (error) {
+      if (!(error instanceof LogDamage)) throw error;
+    }
+    return segments.length - 1;
+  }
+
+  /** Keeps the batches up to the first damage. What follows a hole cannot stay in the log. */
+  private async recoverAll(
+    untrusted: Segment[],
+    producers: ProducerState,
+    trustedEnd: bigint,
+  ): Promise<void> {
+    const { system } = this;
+    let endOffset = trustedEnd;
+    for (const segment of untrusted) {
+      // This also catches a power cut that shortened the segment before by whole batches.
+      if (segment.baseOffset !== endOffset) {
+        const path = setAsideSegment(system.disk, segment);
+        const kept = path ? `Its ${segment.sizeBytes} bytes are kept in ${basename(path)}.` : 'It was empty.';
+        system.log(
+          'warning',
+          `Removed ${segment.log.path}, as the log before it ends at offset ${endOffset}. ${kept}`,
+        );
+        continue;
+      }
+      if (this.segments.length > 0) this.unsynced.push(this.snapshots.save(segment.baseOffset, producers));
+      await this.rebuild(segment, (header) => {
+        producers.apply(header);
+        this.observeEpoch(header);
+      });
+      this.segments.push(segment);
+      endOffset = segment.tail().endOffset;
+    }
+  }
+
+  /** Checks every batch and rebuilds the indexes, cutting the segment at the first damage. */
+  private async rebuild(segment: Segment, onBatch: (header: BatchHeader) => void): Promise<void> {
+    const { system } = this;
+    const isBlank = segment.sizeBytes + segment.offsetIndex.entryCount + segment.timeIndex.entryCount === 0;
+    if (!isBlank) this.unsynced.push(...segment.files.map(({ path }) => path));
+    for (const { path } of [segment.offsetIndex.file, segment.timeIndex.file])
+      system.disk.writeFile(path, '');
+    segment.resetIndexes();
+    try {
+      await this.reindex(segment, onBatch);
+    } catch (error) {
+      if (!(error instanceof LogDamage)) throw error;
+      const cutBytes = segment.sizeBytes - error.position;
+      const path = await setAsideTail(system, segment, error.position);
+      system.log(
+        'warning',
+        `Cut ${cutBytes} bytes from ${error.message}. The segment now ends before offset ` +
+          `${segment.tail().endOffset}, and the bytes are kept in ${basename(path)}.`,
+      );
+    }
+    segment.seal();
+  }
+
+  private async reindex(segment: Segment, onBatch: (header: BatchHeader) => void): Promise<void> {
+    const scanner = segment.scan();
+    let sliceEnd = SLICE_BYTES;
+    for (let batch = scanner.next(); batch; batch = scanner.next()) {
+      const { header } = scanner.readChecked(batch);
+      // The base offset lies outside the checksum.
+      const { baseOffset, lastOffset } = header;
+      if (baseOffset < segment.tail().endOffset || lastOffset - segment.baseOffset > MAX_RELATIVE_OFFSET) {
+        throw scanner.damage(
+          batch.position,
+          `a batch starts at offset ${baseOffset}, which cannot come here`,
+        );
+      }
+      segment.index(batch, this.config.indexIntervalBytes);
+      onBatch(header);
+      if (batch.position < sliceEnd) continue;
+      sliceEnd = batch.position + SLICE_BYTES;
+      segment.writeIndexes();
+      await this.system.clock.yield();
+    }
+  }
+
+  private observeEpoch(header: BatchHeader): void {
+    this.epochs.observe(header.partitionLeaderEpoch, header.baseOffset);
+  }
+}

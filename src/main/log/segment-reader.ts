@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import type { OffsetIndexEntry, TimeIndexEntry } from '../../shared/api/files.ts';
+import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
+import { offsetIndexLayout, timeIndexLayout } from '../format/index-entry.ts';
+import { NO_TIMESTAMP } from '../format/record-batch.ts';
+import type { Disk } from '../system/disk.ts';
+import type { CachedFile, FileCache } from '../system/file-cache.ts';
+import { BatchScanner } from './batch-scanner.ts';
+import { SparseIndex } from './sparse-index.ts';
+
+/** How much of each of a segment's files is valid. Plain data, so it can cross threads. */
+export interface SegmentExtent {
+  baseOffset: bigint;
+  sizeBytes: number;
+  indexEntries: number;
+  timeIndexEntries: number;
+}
+
+export interface SegmentTail {
+  /** The offset after the last batch. */
+  endOffset: bigint;
+  /** The largest timestamp, and the last offset of the first batch that has it. */
+  newest: TimeIndexEntry;
+}
+
+/** The read side of a segment: a `.log` and its two indexes. */
+export class SegmentReader {
+  readonly baseOffset: bigint;
+  sizeBytes: number;
+  readonly log: CachedFile;
+  readonly offsetIndex: SparseIndex<OffsetIndexEntry>;
+  readonly timeIndex: SparseIndex<TimeIndexEntry>;
+  protected knownTail: SegmentTail | undefined;
+
+  constructor(files: FileCache, directory: string, extent: SegmentExtent) {
+    const { baseOffset } = extent;
+    const file = (suffix: 'log' | 'index' | 'timeindex'): CachedFile =>
+      files.file(join(directory, segmentFileName(baseOffset, suffix)));
+    this.baseOffset = baseOffset;
+    this.sizeBytes = extent.sizeBytes;
+    this.log = file('log');
+    this.offsetIndex = new SparseIndex(file('index'), offsetIndexLayout, baseOffset, extent.indexEntries);
+    this.timeIndex = new SparseIndex(file('timeindex'), timeIndexLayout, baseOffset, extent.timeIndexEntries);
+  }
+
+  get files(): CachedFile[] {
+    return [this.log, this.offsetIndex.file, this.timeIndex.file];
+  }
+
+  extent(): SegmentExtent {
+    return {
+      baseOffset: this.baseOffset,
+      sizeBytes: this.sizeBytes,
+      indexEntries: this.offsetIndex.entryCount,
+      timeIndexEntries: this.timeIndex.entryCount,
+    };
+  }
+
+  scan(position = 0): BatchScanner {
+    return new BatchScanner(this.log, position, this.sizeBytes);
+  }
+
+  /** Found on first use, from the last index entries and the few batches after them. Throws `LogDamage`. */
+  tail(): SegmentTail {
+    if (this.knownTail) return this.knownTail;
+    const indexed = this.timeIndex.last();
+    const tail = {
+      endOffset: this.baseOffset,
+      newest: indexed ?? { timestamp: NO_TIMESTAMP, offset: this.baseOffset },
+    };
+    const start = indexed ? (this.offsetIndex.last()?.position ?? 0) : 0;
+    const scanner = this.scan(start);
+    if (start < 0 || (start > 0 && start >= this.sizeBytes)) {
+      throw scanner.damage(start, 'the index points here, outside the file');
+    }
+    for (let batch = scanner.next(); batch; batch = scanner.next()) {
+      const { lastOffset, maxTimestamp } = batch.header;
+      tail.endOffset = lastOffset + 1n;
+      if (maxTimestamp > tail.newest.timestamp) tail.newest = { timestamp: maxTimestamp, offset: lastOffset };
+    }
+    return (this.knownTail = tail);
+  }
+
+  close(): void {
+    for (const file of this.files) file.close();
+  }
+}
+
+/** The offsets that a folder's files of one kind are named after, ascending. */
+export function listOffsets(names: readonly string[], suffix: 'log' | 'snapshot'): bigint[] {
+  return names.toSorted().flatMap((name) => parseSegmentFileName(name, suffix) ?? []);
+}
+
+/** A segment's extent as its file sizes give it. `whole` is false if an index is missing or torn. */
+export function measureSegment(
+  disk: Disk,
+  directory: string,
+  baseOffset: bigint,
+): SegmentExtent & { whole: boolean } {
+  const size = (suffix: 'log' | 'index' | 'timeindex'): number | null =>
+    disk.size(join(directory, segmentFileName(baseOffset, suffix)));
+  const indexEntries = (size('index') ?? NaN) / offsetIndexLayout.entryBytes;
+  const timeIndexEntries = (size('timeindex') ?? NaN) / timeIndexLayout.entryBytes;
+  return {
+    baseOffset,
+    sizeBytes: size('log') ?? 0,
+    indexEntries: Math.floor(indexEntries) || 0,
+    timeIndexEntries: Math.floor(timeIndexEntries) || 0,
+    whole: Number.isInteger(indexEntries) && Number.isInteger(timeIndexEntries),
+  };
+}

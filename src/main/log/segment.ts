@@ -1,0 +1,122 @@
+import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
+import { type Batch, type BatchHeader, NO_TIMESTAMP } from '../format/record-batch.ts';
+import type { System } from '../system/system.ts';
+import type { LocatedBatch } from './batch-scanner.ts';
+import type { LogConfig } from './log-config.ts';
+import { SegmentReader } from './segment-reader.ts';
+
+/** A segment that can be written. */
+export class Segment extends SegmentReader {
+  private bytesSinceIndexEntry = 0;
+  private lastIndexedTimestamp: bigint | undefined;
+  private firstTimestamp: bigint | undefined;
+
+  static create(system: System, directory: string, baseOffset: bigint): Segment {
+    const extent = { baseOffset, sizeBytes: 0, indexEntries: 0, timeIndexEntries: 0 };
+    const segment = new Segment(system.files, directory, extent);
+    // The .log comes last, because it alone makes the segment exist at the next start.
+    for (const file of segment.files.toReversed()) system.disk.writeFile(file.path, '');
+    return segment;
+  }
+
+  /** Whether this batch has to start a new segment. `ageMs` stands in where batches have no timestamps. */
+  isFullFor(
+    header: BatchHeader,
+    config: LogConfig,
+    roll: { maxAgeMs: bigint; ageMs: () => bigint },
+  ): boolean {
+    if (header.lastOffset - this.baseOffset > MAX_RELATIVE_OFFSET) return true;
+    if (this.sizeBytes === 0) return false;
+    const { offsetIndex, timeIndex } = this;
+    this.firstTimestamp ??= this.scan().next()?.header.maxTimestamp ?? NO_TIMESTAMP;
+    return (
+      this.sizeBytes + header.sizeBytes > config.segmentBytes ||
+      (this.firstTimestamp >= 0n ? header.maxTimestamp - this.firstTimestamp : roll.ageMs()) >
+        roll.maxAgeMs ||
+      (offsetIndex.entryCount + 1) * offsetIndex.entryBytes > config.segmentIndexBytes ||
+      // The time index keeps one slot for its closing entry.
+      (timeIndex.entryCount + 2) * timeIndex.entryBytes > config.segmentIndexBytes
+    );
+  }
+
+  /** If a write fails, the segment is left as it was. */
+  append({ header, bytes }: Batch, indexIntervalBytes: number): void {
+    const position = this.sizeBytes;
+    try {
+      this.log.write(bytes, position);
+      this.index({ position, header }, indexIntervalBytes);
+      this.writeIndexes();
+    } catch (error) {
+      this.truncate(position, header.baseOffset);
+      throw error;
+    }
+    this.sizeBytes += bytes.length;
+  }
+
+  /** Kafka 4's rule: a batch is indexed when more than the interval lies between it and the last one that was. */
+  index({ position, header }: LocatedBatch, indexIntervalBytes: number): void {
+    const tail = this.tail();
+    tail.endOffset = header.lastOffset + 1n;
+    if (header.maxTimestamp > tail.newest.timestamp) {
+      tail.newest = { timestamp: header.maxTimestamp, offset: header.lastOffset };
+    }
+    if (this.bytesSinceIndexEntry > indexIntervalBytes) {
+      this.offsetIndex.add({ offset: header.lastOffset, position });
+      this.indexNewestTimestamp();
+      this.bytesSinceIndexEntry = 0;
+    }
+    this.bytesSinceIndexEntry += header.sizeBytes;
+  }
+
+  writeIndexes(): void {
+    // Time first: a reader takes the last time entry to cover everything up to the last offset entry.
+    this.timeIndex.write();
+    this.offsetIndex.write();
+  }
+
+  /** Makes the time index end with the segment's largest timestamp. */
+  seal(): void {
+    this.indexNewestTimestamp();
+    try {
+      this.writeIndexes();
+    } finally {
+      this.lastIndexedTimestamp = undefined;
+    }
+  }
+
+  /** Empties both indexes, so that `index` can rebuild them from the first batch. */
+  resetIndexes(): void {
+    this.offsetIndex.entryCount = this.timeIndex.entryCount = 0;
+    this.offsetIndex.trim();
+    this.timeIndex.trim();
+    this.forget();
+    this.knownTail = {
+      endOffset: this.baseOffset,
+      newest: { timestamp: NO_TIMESTAMP, offset: this.baseOffset },
+    };
+  }
+
+  /** Removes the batch at `position`, whose first offset is `offset`, and all after it. */
+  truncate(position: number, offset: bigint): void {
+    this.sizeBytes = position;
+    this.forget();
+    this.offsetIndex.narrow((entry) => entry.position < position);
+    this.timeIndex.narrow((entry) => entry.offset < offset);
+    this.offsetIndex.trim();
+    this.timeIndex.trim();
+    this.log.truncate(position);
+  }
+
+  private indexNewestTimestamp(): void {
+    const { newest } = this.tail();
+    this.lastIndexedTimestamp ??= this.timeIndex.last()?.timestamp ?? NO_TIMESTAMP;
+    if (newest.timestamp <= this.lastIndexedTimestamp) return;
+    this.timeIndex.add(newest);
+    this.lastIndexedTimestamp = newest.timestamp;
+  }
+
+  private forget(): void {
+    this.bytesSinceIndexEntry = 0;
+    this.knownTail = this.lastIndexedTimestamp = this.firstTimestamp = undefined;
+  }
+}
