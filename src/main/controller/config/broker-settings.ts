@@ -1,0 +1,76 @@
+import { ErrorCode } from '../../protocol/error-code.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { boolean, type ConfigDefinition, int, normalizeValue } from './definition.ts';
+import { type TopicDefinition, topicDefinitions } from './topic-definitions.ts';
+
+const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
+
+const OWN_DEFINITIONS = {
+  'auto.create.topics.enable': { rule: boolean, defaultValue: 'true' },
+  'default.replication.factor': { rule: int(1), defaultValue: '1' },
+  'delete.topic.enable': { rule: boolean, defaultValue: 'true' },
+  'fetch.max.bytes': { rule: int(1024), defaultValue: '57671680' },
+  'max.connections': { rule: int(1), defaultValue: '10000' },
+  'num.partitions': { rule: int(1), defaultValue: '1' },
+  'producer.id.expiration.ms': { rule: int(1), defaultValue: '86400000' },
+  'socket.request.max.bytes': { rule: int(1, MAX_REQUEST_BYTES), defaultValue: '104857600' },
+} satisfies Record<string, ConfigDefinition>;
+
+type OwnName = keyof typeof OWN_DEFINITIONS;
+
+const UNIT_MS: Record<string, bigint> = { minutes: 60_000n, hours: 3_600_000n };
+
+/** The broker's own settings, and those that stand for a topic setting's default. */
+export const brokerDefinitions: ReadonlyMap<string, ConfigDefinition> = new Map([
+  ...Object.entries(OWN_DEFINITIONS),
+  ...[...topicDefinitions.values()].flatMap((definition) =>
+    (definition.synonyms ?? []).map((name): [string, ConfigDefinition] => {
+      const defaultValue =
+        unitOf(name) === 1n ? definition.defaultValue : BigInt(definition.defaultValue) / unitOf(name);
+      return [name, { ...definition, defaultValue: String(defaultValue) }];
+    }),
+  ),
+]);
+
+/** Checks one setting, and returns its value as Kafka would print it. */
+export function normalizeBrokerSetting(name: string, value: string): string {
+  const definition = brokerDefinitions.get(name);
+  if (definition) return normalizeValue(name, definition.rule, value);
+  const synonym = topicDefinitions.get(name)?.synonyms?.[0];
+  const hint = synonym ? ` It is a topic's setting; the default for all topics is ${synonym}.` : '';
+  throw new Refusal(ErrorCode.INVALID_CONFIG, `Cordwood has no broker setting named ${name}.${hint}`, name);
+}
+
+/** What every broker of the cluster was started with. */
+export class BrokerSettings {
+  readonly given: ReadonlyMap<string, string>;
+
+  constructor(given: Readonly<Record<string, string>>) {
+    this.given = new Map(
+      Object.entries(given).map(([name, value]) => [name, normalizeBrokerSetting(name, value)]),
+    );
+  }
+
+  number(name: OwnName): number {
+    return Number(this.given.get(name) ?? OWN_DEFINITIONS[name].defaultValue);
+  }
+
+  flag(name: OwnName): boolean {
+    return (this.given.get(name) ?? OWN_DEFINITIONS[name].defaultValue) === 'true';
+  }
+
+  /** The broker setting that gives a topic setting its default, if one was given, in the topic's unit. */
+  topicDefault({ synonyms = [] }: TopicDefinition): { name: string; value: string } | null {
+    for (const name of synonyms) {
+      const value = this.given.get(name);
+      if (value === undefined) continue;
+      const isPlain = unitOf(name) === 1n || value.startsWith('-');
+      return { name, value: isPlain ? value : String(BigInt(value) * unitOf(name)) };
+    }
+    return null;
+  }
+}
+
+function unitOf(name: string): bigint {
+  return UNIT_MS[name.slice(name.lastIndexOf('.') + 1)] ?? 1n;
+}

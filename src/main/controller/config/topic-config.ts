@@ -1,0 +1,96 @@
+import type { LogConfig } from '../../log/log-config.ts';
+import { ErrorCode } from '../../protocol/error-code.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { brokerDefinitions, type BrokerSettings } from './broker-settings.ts';
+import { type ConfigDefinition, normalizeValue } from './definition.ts';
+import {
+  TOPIC_DEFINITIONS,
+  type TopicConfigName,
+  type TopicDefinition,
+  topicDefinitions,
+} from './topic-definitions.ts';
+
+/** The settings that a topic was given, as opposed to those it inherits. */
+export type Overrides = Readonly<Record<string, string>>;
+
+export interface ConfigValue {
+  name: string;
+  value: string;
+  source: 'topic' | 'broker' | 'default';
+}
+
+export interface DescribedConfig extends ConfigValue {
+  definition: ConfigDefinition;
+  /** Every level that has a value for it, strongest first. */
+  levels: ConfigValue[];
+}
+
+export function normalizeOverrides(given: readonly { name: string; value: string | null }[]): Overrides {
+  const overrides = Object.fromEntries(
+    given.map(({ name, value }) => {
+      const definition = topicDefinitions.get(name);
+      if (!definition)
+        throw new Refusal(ErrorCode.INVALID_CONFIG, `Unknown topic config name: ${name}`, name);
+      if (value === null) throw new Refusal(ErrorCode.INVALID_CONFIG, `${name} cannot be null.`, name);
+      return [name, normalizeValue(name, definition.rule, value)];
+    }),
+  );
+  if (overrides['remote.storage.enable'] === 'true') {
+    throw new Refusal(ErrorCode.INVALID_CONFIG, 'Cordwood has no tiered storage.', 'remote.storage.enable');
+  }
+  return overrides;
+}
+
+export function describeTopicConfigs(overrides: Overrides, settings: BrokerSettings): DescribedConfig[] {
+  return [...topicDefinitions].map(([name, definition]) => describe(name, definition, overrides, settings));
+}
+
+export function describeBrokerConfigs(settings: BrokerSettings): DescribedConfig[] {
+  return [...brokerDefinitions].map(([name, definition]) => {
+    const fallback: ConfigValue = { name, value: definition.defaultValue, source: 'default' };
+    const value = settings.given.get(name);
+    if (value === undefined) return { ...fallback, definition, levels: [fallback] };
+    const given: ConfigValue = { name, value, source: 'broker' };
+    return { ...given, definition, levels: [given, fallback] };
+  });
+}
+
+export function toLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
+  const value = (name: TopicConfigName): string =>
+    describe(name, TOPIC_DEFINITIONS[name], overrides, settings).value;
+  const compression = value('compression.type');
+  return {
+    segmentBytes: Number(value('segment.bytes')),
+    segmentMs: BigInt(value('segment.ms')),
+    segmentJitterMs: BigInt(value('segment.jitter.ms')),
+    segmentIndexBytes: Number(value('segment.index.bytes')),
+    indexIntervalBytes: Number(value('index.interval.bytes')),
+    maxMessageBytes: Number(value('max.message.bytes')),
+    flushMessages: BigInt(value('flush.messages')),
+    flushMs: Number(value('flush.ms')),
+    compression: compression === 'uncompressed' ? 'none' : (compression as LogConfig['compression']),
+    compact: value('cleanup.policy').includes('compact'),
+    logAppendTime: value('message.timestamp.type') === 'LogAppendTime',
+    timestampBeforeMaxMs: BigInt(value('message.timestamp.before.max.ms')),
+    timestampAfterMaxMs: BigInt(value('message.timestamp.after.max.ms')),
+  };
+}
+
+function describe(
+  name: string,
+  definition: TopicDefinition,
+  overrides: Overrides,
+  settings: BrokerSettings,
+): DescribedConfig {
+  const fallback: ConfigValue = {
+    name: definition.synonyms?.[0] ?? name,
+    value: definition.defaultValue,
+    source: 'default',
+  };
+  const levels = [fallback];
+  const inherited = settings.topicDefault(definition);
+  if (inherited) levels.unshift({ ...inherited, source: 'broker' });
+  const own = overrides[name];
+  if (own !== undefined) levels.unshift({ name, value: own, source: 'topic' });
+  return { ...(levels[0] ?? fallback), name, definition, levels };
+}

@@ -1,0 +1,160 @@
+import { randomUuid } from '../format/identity.ts';
+import { storageRefusal } from '../log/storage-refusal.ts';
+import { ErrorCode } from '../protocol/error-code.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { System } from '../system/system.ts';
+import type { BrokerSettings } from './config/broker-settings.ts';
+import { MetadataImage, type MetadataRecord, partitionRecord, type Topic } from './metadata-image.ts';
+import { MetadataLog } from './metadata-log.ts';
+import { type NewTopic, type PlanContext, planPartitions, planTopic } from './topic-plans.ts';
+
+/** Ids are reserved on disk this many at a time, so that most producers wait for no sync. */
+const PRODUCER_ID_BLOCK = 1000;
+
+export type MetadataListener = (records: readonly MetadataRecord[]) => void;
+
+export interface ControllerOptions {
+  directory: string;
+  clusterId: string;
+  settings: BrokerSettings;
+  foldsCase: boolean;
+}
+
+/**
+ * Decides every change to the cluster's metadata. A change is appended, applied and announced in one
+ * synchronous step, so that all brokers agree at once; whoever asked for it then awaits `synced`.
+ */
+export class Controller {
+  readonly image = new MetadataImage();
+  private readonly listeners = new Set<MetadataListener>();
+  private readonly context: PlanContext;
+  private nextProducerId: number;
+  private lastSync: Promise<void> = Promise.resolve();
+
+  static async open(system: System, options: ControllerOptions): Promise<Controller> {
+    const log = await MetadataLog.open(system, options.directory, options.clusterId);
+    try {
+      return new Controller(system, log, options);
+    } catch (error) {
+      // Without the marker, the next start would take the damage for a torn tail and cut there.
+      await log.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly system: System,
+    private readonly log: MetadataLog,
+    { settings, foldsCase }: ControllerOptions,
+  ) {
+    for (const record of log.replay()) this.image.apply(record);
+    this.context = { image: this.image, settings, foldsCase };
+    this.nextProducerId = this.image.producerIdsReservedBelow;
+  }
+
+  onChange(listener: MetadataListener, signal: AbortSignal): void {
+    this.listeners.add(listener);
+    signal.addEventListener('abort', () => this.listeners.delete(listener), { once: true });
+  }
+
+  /** Resolves once every change so far is on the device. */
+  synced(): Promise<void> {
+    return this.lastSync;
+  }
+
+  /** Registers new brokers, and starts a new leader epoch, since a crash may have cost a log its tail. */
+  begin(brokerIds: readonly number[]): void {
+    const added = brokerIds.filter((id) => !this.image.brokerIds.includes(id));
+    this.commit([
+      ...added.map((id): MetadataRecord => ({ type: 'broker', key: { id }, value: {} })),
+      ...[...this.image.topics()].flatMap(({ id, partitions }) =>
+        partitions.map((state, index) =>
+          partitionRecord(id, index, { ...state, leaderEpoch: state.leaderEpoch + 1 }),
+        ),
+      ),
+    ]);
+  }
+
+  requireTopic(name: string): Topic {
+    const topic = this.image.topicNamed(name);
+    if (topic) return topic;
+    throw new Refusal(ErrorCode.UNKNOWN_TOPIC_OR_PARTITION, `There is no topic named "${name}".`);
+  }
+
+  requireTopicWithId(id: string): Topic {
+    const topic = this.image.topicWithId(id);
+    if (topic) return topic;
+    throw new Refusal(ErrorCode.UNKNOWN_TOPIC_ID, `There is no topic with the id ${id}.`);
+  }
+
+  createTopic(request: NewTopic, { validateOnly = false } = {}): Topic {
+    const topic = planTopic(request, randomUuid(this.system.random), this.context);
+    if (validateOnly) return topic;
+    const { id, name, configs, partitions } = topic;
+    this.commit([
+      { type: 'topic', key: { id }, value: { name, configs } },
+      ...partitions.map((state, index) => partitionRecord(id, index, state)),
+    ]);
+    this.system.log(
+      'info',
+      `Created topic ${name} with ${partitions.length} partition${partitions.length > 1 ? 's' : ''}.`,
+    );
+    return topic;
+  }
+
+  addPartitions(
+    topic: Topic,
+    total: number,
+    options: { assignments?: readonly (readonly number[])[] | null; validateOnly?: boolean } = {},
+  ): void {
+    const added = planPartitions(topic, total, options.assignments ?? null, this.image);
+    if (options.validateOnly) return;
+    const first = topic.partitions.length;
+    this.commit(added.map((state, index) => partitionRecord(topic.id, first + index, state)));
+  }
+
+  deleteTopic({ id, name, partitions }: Topic): void {
+    if (!this.context.settings.flag('delete.topic.enable')) {
+      throw new Refusal(
+        ErrorCode.TOPIC_DELETION_DISABLED,
+        'Topics cannot be deleted: delete.topic.enable is false.',
+      );
+    }
+    this.commit([
+      ...partitions.map((_, index) => partitionRecord(id, index, null)),
+      { type: 'topic', key: { id }, value: null },
+    ]);
+    this.system.log('info', `Deleted topic ${name}.`);
+  }
+
+  /** Unique across restarts once `synced` has resolved. */
+  allocateProducerId(): bigint {
+    if (this.nextProducerId === this.image.producerIdsReservedBelow) {
+      const reservedBelow = this.nextProducerId + PRODUCER_ID_BLOCK;
+      this.commit([{ type: 'producerIds', key: {}, value: { reservedBelow } }]);
+    }
+    return BigInt(this.nextProducerId++);
+  }
+
+  close(): Promise<void> {
+    return this.log.close();
+  }
+
+  abandon(): Promise<void> {
+    return this.log.abandon();
+  }
+
+  private commit(records: readonly MetadataRecord[]): void {
+    if (records.length === 0) return;
+    try {
+      this.log.append(records);
+    } catch (error) {
+      throw storageRefusal(error, "The cluster's metadata");
+    }
+    for (const record of records) this.image.apply(record);
+    this.lastSync = this.log.flush();
+    // The flusher has logged a failure, and not every change has someone waiting on it.
+    this.lastSync.catch(() => {});
+    for (const listener of this.listeners) listener(records);
+  }
+}

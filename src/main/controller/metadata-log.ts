@@ -1,0 +1,88 @@
+import { CordwoodError } from '../../shared/errors.ts';
+import { buildBatch } from '../format/build-batch.ts';
+import { assignOffsets } from '../format/record-batch.ts';
+import { readRecords } from '../format/records.ts';
+import { LogDamage } from '../log/batch-scanner.ts';
+import { LogDirectory } from '../log/log-directory.ts';
+import type { PartitionLog } from '../log/partition-log.ts';
+import type { System } from '../system/system.ts';
+import { BrokerSettings } from './config/broker-settings.ts';
+import { toLogConfig } from './config/topic-config.ts';
+import type { MetadataRecord } from './metadata-image.ts';
+
+/** Clear of any broker's id. */
+const CONTROLLER_NODE_ID = 3000;
+/** The id that Kafka reserves for its own metadata topic. */
+const METADATA_PARTITION = { topic: 'metadata', partition: 0, topicId: 'AAAAAAAAAAAAAAAAAAAAAQ' };
+const CONFIG = toLogConfig({ 'segment.bytes': String(8 * 1024 * 1024) }, new BrokerSettings({}));
+
+/**
+ * The controller's records, in an ordinary partition. Keys and values are JSON, so any Kafka tool
+ * can show them. One decision is one batch, so a crash keeps all of it or none.
+ */
+export class MetadataLog {
+  static async open(system: System, path: string, clusterId: string): Promise<MetadataLog> {
+    const directory = await LogDirectory.open(system, path, { clusterId, nodeId: CONTROLLER_NODE_ID });
+    const folder = directory
+      .findFolders()
+      .find(({ topic, partition }) => topic === 'metadata' && partition === 0);
+    const log = folder
+      ? await directory.openLog(folder, METADATA_PARTITION.topicId, CONFIG)
+      : directory.createLog(METADATA_PARTITION, CONFIG);
+    return new MetadataLog(system, directory, log);
+  }
+
+  private constructor(
+    private readonly system: System,
+    private readonly directory: LogDirectory,
+    private readonly log: PartitionLog,
+  ) {}
+
+  *replay(): Generator<MetadataRecord> {
+    try {
+      for (const segment of this.log.segments) {
+        const scanner = segment.scan();
+        for (let batch = scanner.next(); batch; batch = scanner.next()) {
+          for (const { key, value } of readRecords(scanner.readChecked(batch))) yield decode(key, value);
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof LogDamage)) throw error;
+      throw new CordwoodError(
+        'folder-unusable',
+        `The cluster's metadata is damaged: ${error.message}. Restore that file, or use a new data folder.`,
+      );
+    }
+  }
+
+  append(records: readonly MetadataRecord[]): void {
+    const timestamp = BigInt(this.system.clock.nowMs());
+    const batch = buildBatch(
+      records.map(({ type, key, value }) => ({
+        timestamp,
+        key: Buffer.from(JSON.stringify({ type, ...key })),
+        value: value && Buffer.from(JSON.stringify(value)),
+        headers: [],
+      })),
+    );
+    assignOffsets(batch, this.log.logEndOffset, 0);
+    this.log.append(batch);
+  }
+
+  flush(): Promise<void> {
+    return this.log.flush();
+  }
+
+  close(): Promise<void> {
+    return this.directory.close();
+  }
+
+  abandon(): Promise<void> {
+    return this.directory.abandon();
+  }
+}
+
+function decode(keyBytes: Buffer | null, valueBytes: Buffer | null): MetadataRecord {
+  const { type, ...key } = JSON.parse(String(keyBytes)) as { type: string };
+  return { type, key, value: valueBytes && (JSON.parse(String(valueBytes)) as unknown) } as MetadataRecord;
+}

@@ -1,0 +1,152 @@
+/** Checks a request about topics against the metadata, and says what would carry it out. Changes nothing. */
+import { MAX_PARTITIONS } from '../../shared/limits.ts';
+import { placeReplicas } from '../../shared/placement.ts';
+import { topicNameProblem } from '../../shared/topic-name.ts';
+import { ErrorCode } from '../protocol/error-code.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { BrokerSettings } from './config/broker-settings.ts';
+import { normalizeOverrides } from './config/topic-config.ts';
+import type { MetadataImage, PartitionState, Topic } from './metadata-image.ts';
+
+const MAX_REPLICATION_FACTOR = 1;
+
+export interface NewTopic {
+  name: string;
+  /** Each defaults to the broker's setting. */
+  partitions?: number;
+  replicationFactor?: number;
+  /** The replicas of each partition, in place of the two counts. */
+  assignments?: readonly (readonly number[])[];
+  configs?: readonly { name: string; value: string | null }[];
+}
+
+export interface PlanContext {
+  image: MetadataImage;
+  settings: BrokerSettings;
+  /** Whether the disk takes "Orders-0" and "orders-0" for one folder. */
+  foldsCase: boolean;
+}
+
+export function planTopic(request: NewTopic, id: string, context: PlanContext): Topic {
+  const { image, settings } = context;
+  const { name, assignments, partitions = settings.number('num.partitions') } = request;
+  checkName(name, context);
+  const configs = normalizeOverrides(request.configs ?? []);
+  if (assignments) {
+    checkRoom(assignments.length, image);
+    checkAssignments(assignments, assignments[0]?.length ?? 0, image);
+    return { id, name, configs, partitions: assignments.map(newPartition) };
+  }
+  const { replicationFactor = settings.number('default.replication.factor') } = request;
+  checkReplicationFactor(replicationFactor, image);
+  if (partitions < 1) {
+    throw new Refusal(ErrorCode.INVALID_PARTITIONS, 'A topic needs at least one partition.', 'partitions');
+  }
+  checkRoom(partitions, image);
+  return { id, name, configs, partitions: place(0, partitions, replicationFactor, image) };
+}
+
+/** The partitions to append so that `topic` has `total`. */
+export function planPartitions(
+  topic: Topic,
+  total: number,
+  assignments: readonly (readonly number[])[] | null,
+  image: MetadataImage,
+): PartitionState[] {
+  const current = topic.partitions.length;
+  if (total <= current) {
+    throw new Refusal(
+      ErrorCode.INVALID_PARTITIONS,
+      `Topic ${topic.name} has ${current} already, and partitions can only be added: ask for a larger total.`,
+      'partitions',
+    );
+  }
+  checkRoom(total - current, image);
+  const replicationFactor = topic.partitions[0]?.replicas.length ?? 1;
+  if (!assignments) return place(current, total, replicationFactor, image);
+  if (assignments.length !== total - current) {
+    throw badAssignment(
+      `${total - current} partitions are to be added, but ${assignments.length} are assigned.`,
+    );
+  }
+  checkAssignments(assignments, replicationFactor, image);
+  return assignments.map(newPartition);
+}
+
+function checkName(name: string, { image, foldsCase }: PlanContext): void {
+  const problem = topicNameProblem(name);
+  if (problem) throw new Refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, problem, 'name');
+  if (image.topicNamed(name)) {
+    throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, `Topic '${name}' already exists.`, 'name');
+  }
+  const collision = (other: string, why: string): Refusal =>
+    new Refusal(
+      ErrorCode.INVALID_TOPIC_EXCEPTION,
+      `Topic '${name}' collides with '${other}': ${why}.`,
+      'name',
+    );
+  const metricName = name.replaceAll('.', '_');
+  for (const { name: other } of image.topics()) {
+    if (other.length !== name.length) continue;
+    if (other.replaceAll('.', '_') === metricName)
+      throw collision(other, 'Kafka treats "." and "_" as the same');
+    if (foldsCase && other.toLowerCase() === name.toLowerCase())
+      throw collision(other, 'this disk ignores case');
+  }
+}
+
+function checkRoom(added: number, { partitionCount }: MetadataImage): void {
+  if (partitionCount + added <= MAX_PARTITIONS) return;
+  throw new Refusal(
+    ErrorCode.POLICY_VIOLATION,
+    `A cluster holds at most ${MAX_PARTITIONS} partitions. It has ${partitionCount}, and this would add ${added}.`,
+    'partitions',
+  );
+}
+
+function checkReplicationFactor(factor: number, { brokerIds }: MetadataImage): void {
+  const refuse = (reason: string): never => {
+    const message = `The replication factor cannot be ${factor}: ${reason}.`;
+    throw new Refusal(ErrorCode.INVALID_REPLICATION_FACTOR, message, 'replicationFactor');
+  };
+  if (factor < 1) refuse('a partition needs a replica');
+  if (factor > brokerIds.length)
+    refuse(`each replica needs its own broker, and the cluster has ${brokerIds.length}`);
+  if (factor > MAX_REPLICATION_FACTOR) refuse('Cordwood keeps one replica of each partition');
+}
+
+function checkAssignments(
+  assignments: readonly (readonly number[])[],
+  factor: number,
+  image: MetadataImage,
+): void {
+  for (const replicas of assignments) {
+    if (replicas.length === 0) throw badAssignment('A partition needs at least one replica.');
+    const unknown = replicas.find((id) => !image.brokerIds.includes(id));
+    if (unknown !== undefined) {
+      throw badAssignment(`There is no broker ${unknown}. The brokers are ${image.brokerIds.join(', ')}.`);
+    }
+    const repeated = replicas.find((id, place) => replicas.indexOf(id) !== place);
+    if (repeated !== undefined) throw badAssignment(`Broker ${repeated} is named twice for one partition.`);
+    if (replicas.length !== factor) {
+      throw badAssignment(
+        `A partition is given ${replicas.length} replicas where the others have ${factor}.`,
+      );
+    }
+  }
+  checkReplicationFactor(factor, image);
+}
+
+function badAssignment(message: string): Refusal {
+  return new Refusal(ErrorCode.INVALID_REPLICA_ASSIGNMENT, message, 'replicas');
+}
+
+function place(from: number, until: number, factor: number, { brokerIds }: MetadataImage): PartitionState[] {
+  return Array.from({ length: until - from }, (_, added) =>
+    newPartition(placeReplicas(from + added, factor, brokerIds)),
+  );
+}
+
+function newPartition(replicas: readonly number[]): PartitionState {
+  return { replicas, isr: replicas, leader: replicas[0] ?? -1, leaderEpoch: 0 };
+}
