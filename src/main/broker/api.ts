@@ -1,0 +1,93 @@
+import type { BrokerSettings } from '../controller/config/broker-settings.ts';
+import type { Controller } from '../controller/controller.ts';
+import type { ApiCodec, Draft } from '../protocol/api-codec.ts';
+import { encodeResponseFrame, readRequestBody } from '../protocol/frames.ts';
+import type { Reader } from '../protocol/reader.ts';
+import type { Refusal } from '../protocol/refusal.ts';
+import type { VersionRange } from '../protocol/version-range.ts';
+import type { ReplicaManager } from '../replication/replica-manager.ts';
+import type { Clock } from '../system/clock.ts';
+
+export interface Endpoint {
+  id: number;
+  host: string;
+  port: number;
+}
+
+/** What one broker gives its request handlers. */
+export interface Services {
+  brokerId: number;
+  clusterId: string;
+  clock: Clock;
+  settings: BrokerSettings;
+  controller: Controller;
+  replicas: ReplicaManager;
+  liveBrokers: () => readonly Endpoint[];
+  onProduced: (recordCount: number) => void;
+  /** Tells the user of a refusal that a client may hide or retry for ever. */
+  onRefused: (refusal: Refusal, clientId: string | null) => void;
+}
+
+export interface RequestContext {
+  version: number;
+  clientId: string | null;
+  /** Aborts when the client has gone, or the broker stops. */
+  signal: AbortSignal;
+}
+
+/** Thrown where the protocol has no reply for a fault, so that closing the connection is the only cue. */
+export class CloseConnection extends Error {
+  override readonly name = 'CloseConnection';
+}
+
+/** A response frame in chunks, or null for a request that gets none. */
+export type Reply = Buffer[] | null;
+
+export interface Api {
+  key: number;
+  name: string;
+  /** What ApiVersions offers. */
+  advertised: VersionRange;
+  served: VersionRange;
+  respond(
+    reader: Reader,
+    correlationId: number,
+    services: Services,
+    context: RequestContext,
+  ): Reply | Promise<Reply>;
+}
+
+interface Handler<Request, Response> {
+  versions: VersionRange;
+  advertised?: VersionRange;
+  /** Answers without a promise where it can: that is most of a broker's work. */
+  handle(
+    request: Request,
+    services: Services,
+    context: RequestContext,
+  ): Draft<Response> | null | Promise<Draft<Response> | null>;
+}
+
+export function defineApi<Request, Response>(
+  codec: ApiCodec<Request, Response>,
+  handler: NoInfer<Handler<Request, Response>>,
+): Api {
+  return {
+    key: codec.key,
+    name: codec.name,
+    advertised: handler.advertised ?? handler.versions,
+    served: handler.versions,
+    respond(reader, correlationId, services, context) {
+      const encode = (response: Draft<Response> | null): Reply =>
+        response === null ? null : encodeResponseFrame(codec, context.version, correlationId, response);
+      const response = handler.handle(readRequestBody(codec, context.version, reader), services, context);
+      return response instanceof Promise ? response.then(encode) : encode(response);
+    },
+  };
+}
+
+/** The values that occur more than once, which Kafka refuses in most admin requests. */
+export function repeated<Value>(values: readonly Value[]): Set<Value> {
+  const seen = new Set<Value>();
+  return new Set(values.filter((value) => seen.has(value) || !seen.add(value)));
+}

@@ -1,0 +1,95 @@
+import { NO_TIMESTAMP } from '../../format/record-batch.ts';
+import { findRecordByTime, newestTimestamp } from '../../log/lookup.ts';
+import { ErrorCode } from '../../protocol/error-code.ts';
+import { ListOffsetsApi } from '../../protocol/generated/list-offsets.ts';
+import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import type { Replica } from '../../replication/replica.ts';
+import { defineApi, repeated } from '../api.ts';
+
+const LATEST = -1n;
+const EARLIEST = -2n;
+const MAX_TIMESTAMP = -3n;
+const EARLIEST_LOCAL = -4n;
+const LATEST_TIERED = -5n;
+
+const FIRST_VERSION = new Map([
+  [LATEST, 1],
+  [EARLIEST, 1],
+  [MAX_TIMESTAMP, 7],
+  [EARLIEST_LOCAL, 8],
+  [LATEST_TIERED, 9],
+]);
+
+interface Found {
+  offset?: bigint;
+  timestamp?: bigint;
+  leaderEpoch?: number;
+}
+
+export const listOffsets = defineApi(ListOffsetsApi, {
+  versions: { min: 1, max: 9 },
+  handle({ topics }, { controller, replicas }, { version }) {
+    const twice = repeated(
+      topics.flatMap(({ name, partitions }) =>
+        partitions.map(({ partitionIndex }) => `${name}-${partitionIndex}`),
+      ),
+    );
+    return {
+      topics: topics.map(({ name, partitions }) => ({
+        name,
+        partitions: partitions.map(({ partitionIndex, currentLeaderEpoch, timestamp }) => {
+          if (twice.has(`${name}-${partitionIndex}`))
+            return { partitionIndex, errorCode: ErrorCode.INVALID_REQUEST };
+          if (timestamp < 0n && version < (FIRST_VERSION.get(timestamp) ?? Infinity)) {
+            return { partitionIndex, errorCode: ErrorCode.UNSUPPORTED_VERSION };
+          }
+          const found = orRefusal(() =>
+            find(
+              replicas.requireLeader(controller.requireTopic(name), partitionIndex, currentLeaderEpoch),
+              timestamp,
+            ),
+          );
+          return found instanceof Refusal
+            ? { partitionIndex, errorCode: found.code }
+            : { partitionIndex, ...found };
+        }),
+      })),
+    };
+  },
+});
+
+function find(replica: Replica, timestamp: bigint): Found {
+  const { log, highWatermark, state } = replica;
+  switch (timestamp) {
+    case LATEST:
+      return { offset: highWatermark, leaderEpoch: state.leaderEpoch };
+    case EARLIEST:
+    case EARLIEST_LOCAL: {
+      const offset = log.logStartOffset;
+      return {
+        offset,
+        leaderEpoch: offset < log.logEndOffset ? log.epochs.epochAt(offset) : state.leaderEpoch,
+      };
+    }
+    case MAX_TIMESTAMP: {
+      const newest = replica.useLog(({ segments }) => newestTimestamp(segments));
+      return newest === NO_TIMESTAMP ? {} : findByTime(replica, newest);
+    }
+    case LATEST_TIERED:
+      return {};
+    default:
+      return findByTime(replica, timestamp);
+  }
+}
+
+function findByTime(replica: Replica, timestamp: bigint): Found {
+  const record = replica.useLog((log) =>
+    findRecordByTime(log.segments, { timestamp, startOffset: log.logStartOffset }),
+  );
+  if (!record || record.offset >= replica.highWatermark) return {};
+  return {
+    offset: record.offset,
+    timestamp: record.timestamp,
+    leaderEpoch: record.header.partitionLeaderEpoch,
+  };
+}

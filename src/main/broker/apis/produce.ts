@@ -1,0 +1,86 @@
+import { compressionOf } from '../../format/record-batch.ts';
+import { readProducedBatch, RecordRefusal } from '../../log/validate-batch.ts';
+import { ErrorCode, errorName } from '../../protocol/error-code.ts';
+import {
+  type PartitionProduceData,
+  type PartitionProduceResponse,
+  ProduceApi,
+} from '../../protocol/generated/produce.ts';
+import { errorFields, Refusal } from '../../protocol/refusal.ts';
+import { CloseConnection, defineApi, type RequestContext, type Services } from '../api.ts';
+
+type Answer = Partial<PartitionProduceResponse>;
+
+const FIRST_ZSTD_VERSION = 7;
+
+export const produce = defineApi(ProduceApi, {
+  versions: { min: 3, max: 11 },
+  // librdkafka before 2.11.1 does not compress unless it sees version 0, so Kafka 4 offers it too.
+  advertised: { min: 0, max: 11 },
+  handle({ acks, topicData }, services, context) {
+    const waits: Promise<void>[] = [];
+    const responses = topicData.map(({ name, partitionData }) => ({
+      name,
+      partitionResponses: partitionData.map((data) => {
+        const answer: Answer = { index: data.index };
+        const refuse = (error: unknown): void =>
+          void Object.assign(answer, refusalFields(error, services, context));
+        try {
+          if (acks < -1 || acks > 1)
+            throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
+          const wait = append(name, data, answer, services, context);
+          if (wait) waits.push(wait.catch(refuse));
+        } catch (error) {
+          refuse(error);
+        }
+        return answer;
+      }),
+    }));
+
+    if (acks !== 0)
+      return waits.length === 0 ? { responses } : Promise.all(waits).then(() => ({ responses }));
+    const failed = responses.flatMap((topic) => topic.partitionResponses).find(({ errorCode }) => errorCode);
+    if (failed?.errorCode)
+      throw new CloseConnection(`a write with acks=0 failed with ${errorName(failed.errorCode)}`);
+    return null;
+  },
+});
+
+/** Fills in `answer`, and returns what has to finish before it may be sent. */
+function append(
+  topic: string,
+  { index, records }: PartitionProduceData,
+  answer: Answer,
+  services: Services,
+  { version }: RequestContext,
+): Promise<void> | null {
+  const replica = services.replicas.requireLeader(services.controller.requireTopic(topic), index);
+  const batch = readProducedBatch(records);
+  if (version < FIRST_ZSTD_VERSION && compressionOf(batch.header) === 'zstd') {
+    throw new Refusal(
+      ErrorCode.UNSUPPORTED_COMPRESSION_TYPE,
+      `zstd needs Produce version ${FIRST_ZSTD_VERSION}.`,
+    );
+  }
+  answer.logStartOffset = replica.log.logStartOffset;
+  const { baseOffset, logAppendTime } = replica.appendAsLeader(batch);
+  answer.baseOffset = baseOffset;
+  answer.logAppendTimeMs = logAppendTime;
+  services.onProduced(batch.header.recordCount);
+  return replica.settle();
+}
+
+function refusalFields(error: unknown, services: Services, { clientId }: RequestContext): Answer {
+  if (!(error instanceof Refusal)) throw error;
+  // Stale metadata is routine, and the client mends it by itself.
+  if (error.code !== ErrorCode.NOT_LEADER_OR_FOLLOWER) services.onRefused(error, clientId);
+  return {
+    ...errorFields(error),
+    baseOffset: -1n,
+    logAppendTimeMs: -1n,
+    recordErrors:
+      error instanceof RecordRefusal
+        ? [{ batchIndex: error.recordIndex, batchIndexErrorMessage: error.message }]
+        : [],
+  };
+}

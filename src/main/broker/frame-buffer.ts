@@ -1,0 +1,55 @@
+import { CloseConnection } from './api.ts';
+
+const SIZE_PREFIX_BYTES = 4;
+
+/** Cuts a socket's chunks into requests. It allocates for the bytes that came, never for a declared size. */
+export class FrameBuffer {
+  bufferedBytes = 0;
+  private chunks: Buffer[] = [];
+
+  constructor(private readonly maxFrameBytes: number) {}
+
+  push(chunk: Buffer): void {
+    this.chunks.push(chunk);
+    this.bufferedBytes += chunk.length;
+  }
+
+  /** The next whole request without its size prefix, or null until there is one. */
+  take(): Buffer | null {
+    if (this.bufferedBytes < SIZE_PREFIX_BYTES) return null;
+    const head = this.contiguous(SIZE_PREFIX_BYTES);
+    const size = head.readInt32BE(0);
+    if (size < 0 || size > this.maxFrameBytes) throw new CloseConnection(this.explain(head, size));
+    const end = SIZE_PREFIX_BYTES + size;
+    if (this.bufferedBytes < end) return null;
+
+    const bytes = this.contiguous(end);
+    if (bytes.length > end) this.chunks[0] = bytes.subarray(end);
+    else this.chunks.shift();
+    this.bufferedBytes -= end;
+    return bytes.subarray(SIZE_PREFIX_BYTES, end);
+  }
+
+  /** Makes the first chunk at least this long, copying no more than that. */
+  private contiguous(length: number): Buffer {
+    const [first] = this.chunks;
+    if (first && first.length >= length) return first;
+    const joined = Buffer.allocUnsafe(length);
+    let filled = 0;
+    const rest: Buffer[] = [];
+    for (const chunk of this.chunks) {
+      const copied = filled < length ? chunk.copy(joined, filled) : 0;
+      filled += copied;
+      if (copied < chunk.length) rest.push(chunk.subarray(copied));
+    }
+    this.chunks = [joined, ...rest];
+    return joined;
+  }
+
+  private explain(head: Buffer, size: number): string {
+    if (head[0] === 0x16 && head[1] === 0x03)
+      return 'it began a TLS handshake; set security.protocol=PLAINTEXT';
+    if (/^(GET |POST|HEAD)/.test(head.toString('latin1', 0, 4))) return 'it sent HTTP to a Kafka port';
+    return `it announced a request of ${size} bytes, and socket.request.max.bytes is ${this.maxFrameBytes}`;
+  }
+}

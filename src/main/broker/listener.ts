@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { errorCodeOf } from '../system/disk.ts';
+
+/** Advertised by number: `localhost` may mean ::1, which kafkajs cannot take as a seed. */
+export const LOOPBACK = '127.0.0.1';
+const FREE_PORT_ATTEMPTS = 10;
+
+/** A broker's port on both loopback addresses. Clients that come before `accept` wait for it. */
+export class Listener {
+  port = 0;
+  private readonly servers: Server[] = [];
+  private readonly waiting = new Set<Socket>();
+  private onSocket: ((socket: Socket) => void) | null = null;
+
+  /** Port 0 picks a free one. */
+  static async bind(port: number, maxConnections: number): Promise<Listener> {
+    for (let attempt = 1; ; attempt++) {
+      const listener = new Listener(maxConnections);
+      try {
+        await listener.listen(port);
+        return listener;
+      } catch (error) {
+        await listener.close();
+        // A port that is free on one address may be taken on the other.
+        if (port !== 0 || attempt === FREE_PORT_ATTEMPTS) throw explain(error, port);
+      }
+    }
+  }
+
+  private constructor(private readonly maxConnections: number) {}
+
+  accept(onSocket: (socket: Socket) => void): void {
+    this.onSocket = onSocket;
+    for (const socket of this.waiting) if (!socket.destroyed) onSocket(socket);
+    this.waiting.clear();
+  }
+
+  /** Resolves once the accepted sockets have been closed too, by their owner. */
+  async close(): Promise<void> {
+    for (const socket of this.waiting) socket.destroy();
+    await Promise.all(this.servers.splice(0).map((server) => once(server.close(), 'close')));
+  }
+
+  private async listen(port: number): Promise<void> {
+    this.port = await this.listenOn(LOOPBACK, port);
+    try {
+      await this.listenOn('::1', this.port);
+    } catch (error) {
+      // Any other failure means that this machine has no IPv6.
+      if (errorCodeOf(error) === 'EADDRINUSE') throw error;
+    }
+  }
+
+  private async listenOn(host: string, port: number): Promise<number> {
+    const server = createServer({ noDelay: true, allowHalfOpen: true, pauseOnConnect: true }, (socket) => {
+      // A reset is a client's ordinary way to leave; `close` follows it.
+      socket.on('error', () => {});
+      if (this.onSocket) this.onSocket(socket);
+      else this.waiting.add(socket);
+    });
+    server.maxConnections = this.maxConnections;
+    await once(server.listen({ host, port }), 'listening');
+    // Running out of descriptors fails one accept, and the next may succeed.
+    server.on('error', () => {});
+    this.servers.push(server);
+    return (server.address() as AddressInfo).port;
+  }
+}
+
+function explain(error: unknown, port: number): CordwoodError {
+  const problem =
+    errorCodeOf(error) === 'EADDRINUSE'
+      ? `Port ${port} is in use by another program, perhaps Kafka or another Cordwood. Stop that program, or`
+      : `Port ${port} cannot be opened (${messageOf(error)}), so`;
+  return new CordwoodError('port-in-use', `${problem} choose another first port.`, 'port');
+}
