@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import { CordwoodError } from '../../shared/errors.ts';
+import { Listener } from '../broker/listener.ts';
+import { BrokerSettings } from '../controller/config/broker-settings.ts';
+import { isSystemError } from '../system/disk.ts';
+import type { System } from '../system/system.ts';
+import { Cluster, type ClusterEnvironment } from './cluster.ts';
+import { readClusterId } from './data-folder.ts';
+import { lockFolder } from './lock.ts';
+import { checkBrokersAndPort, type ClusterOptions } from './options.ts';
+import { toUserError } from './user-error.ts';
+
+export interface HostedCluster {
+  cluster: Cluster;
+  close(): Promise<void>;
+}
+
+/** Runs a cluster on this thread, with real ports and the data folder's lock. */
+export async function hostCluster(
+  options: ClusterOptions,
+  system: System,
+  onChange: ClusterEnvironment['onChange'] = () => {},
+): Promise<HostedCluster> {
+  const dataFolder = resolve(options.dataFolder);
+  try {
+    // Whatever can be refused without the lock is, because taking it writes to the folder.
+    checkBrokersAndPort(options.brokers ?? 1, options.port);
+    const settings = new BrokerSettings(options.settings ?? {});
+    readClusterId(system.disk, dataFolder);
+
+    const lock = await lockFolder(dataFolder);
+    const bind = (port: number): Promise<Listener> => Listener.bind(port, settings.number('max.connections'));
+    const cluster = await Cluster.start(
+      { ...options, dataFolder },
+      { system, settings, bind, onChange },
+    ).catch(async (error: unknown) => {
+      await lock.release();
+      throw error;
+    });
+    let closing: Promise<void> | undefined;
+    return { cluster, close: () => (closing ??= cluster.close().finally(() => lock.release())) };
+  } catch (error) {
+    if (!isSystemError(error)) throw toUserError(error);
+    throw new CordwoodError(
+      'folder-unusable',
+      `The data folder ${dataFolder} cannot be used: ${error.message}`,
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import { CordwoodError } from '../../shared/errors.ts';
+import { MAX_BROKERS } from '../../shared/limits.ts';
+
+export const DEFAULT_BROKERS = 3;
+export const DEFAULT_PORT = 9092;
+const MAX_PORT = 65_535;
+
+export interface TopicOptions {
+  name: string;
+  partitions?: number;
+  replicationFactor?: number;
+}
+
+export interface ClusterOptions {
+  dataFolder: string;
+  /** Defaults to as many as the data folder has, and to 3 for a new one. */
+  brokers?: number;
+  /** Broker i listens on this plus i. With 0, each picks a free port. */
+  port: number;
+  /** By Kafka's names. */
+  settings?: Readonly<Record<string, string>>;
+  /** Created unless they exist. */
+  topics?: readonly TopicOptions[];
+}
+
+/** What a client needs in order to connect, and what `serve --json` prints. */
+export interface ClusterAddress {
+  bootstrap: string;
+  brokers: { id: number; port: number; logDir: string }[];
+}
+
+export function checkBrokersAndPort(brokers: number, port: number): void {
+  if (!Number.isInteger(brokers) || brokers < 1 || brokers > MAX_BROKERS) {
+    throw new CordwoodError(
+      'invalid',
+      `A cluster has 1 to ${MAX_BROKERS} brokers, not ${brokers}.`,
+      'brokers',
+    );
+  }
+  const maxPort = MAX_PORT - brokers + 1;
+  if (!Number.isInteger(port) || port < 0 || port > maxPort) {
+    throw new CordwoodError(
+      'invalid',
+      `The first port must be from 1 to ${maxPort}, or 0 for free ports.`,
+      'port',
+    );
+  }
+}

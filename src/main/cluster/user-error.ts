@@ -1,0 +1,11 @@
+import { CordwoodError } from '../../shared/errors.ts';
+import { ErrorCode } from '../protocol/error-code.ts';
+import { Refusal } from '../protocol/refusal.ts';
+
+/** A Kafka refusal in the form that the window and the CLI show. Other errors pass unchanged. */
+export function toUserError(error: unknown): unknown {
+  if (!(error instanceof Refusal)) return error;
+  if (error.code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
+    return new CordwoodError('not-found', error.message, error.field);
+  return new CordwoodError(error.field === undefined ? 'refused' : 'invalid', error.message, error.field);
+}
