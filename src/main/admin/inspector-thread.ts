@@ -1,0 +1,26 @@
+import type { Arguments, Result } from '../../shared/api/calls.ts';
+import type { FileCall } from '../inspect/inspector.ts';
+import type { PartitionView } from '../log/partition-view.ts';
+import { startWorker, type WorkerHandle } from '../system/worker.ts';
+
+interface InspectWorker {
+  inspect(view: PartitionView, name: FileCall, input: object): unknown;
+}
+
+/** The thread that reads files: started on first use, and again if it dies. */
+export class InspectorThread {
+  private worker: WorkerHandle<InspectWorker> | null = null;
+
+  inspect<Name extends FileCall>(
+    view: PartitionView,
+    name: Name,
+    input: Arguments<Name>,
+  ): Promise<Result<Name>> {
+    this.worker ??= startWorker<InspectWorker>('inspect-worker', {}, () => (this.worker = null));
+    return this.worker.remote.inspect(view, name, input) as Promise<Result<Name>>;
+  }
+
+  async close(): Promise<void> {
+    await this.worker?.terminate();
+  }
+}

@@ -1,0 +1,51 @@
+import type { Api, Arguments, Result } from '../../shared/api/calls.ts';
+import type { FileCall } from '../inspect/inspector.ts';
+import { savePort } from './home.ts';
+import type { InspectorThread } from './inspector-thread.ts';
+import type { LocalCluster } from './local-cluster.ts';
+
+/** The window's calls, answered by the local cluster and by the thread that reads its files. */
+export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
+  const fromFiles =
+    <Name extends FileCall>(name: Name) =>
+    async (input: Arguments<Name>): Promise<Result<Name>> =>
+      inspector.inspect(await cluster.running.control.view(input), name, input);
+  const done = (): null => null;
+
+  return {
+    'cluster.status': () => Promise.resolve(cluster.status),
+    async 'cluster.start'({ port }) {
+      const wasFailed = cluster.status.state === 'failed';
+      await cluster.start(port);
+      if (wasFailed && port !== undefined && cluster.status.state === 'running') savePort(port);
+      return cluster.status;
+    },
+    'cluster.overview': () => cluster.running.control.overview(),
+    // These two build batches, so they bring the codecs with them: not something to load at start-up.
+    'cluster.addSampleData': async () =>
+      (await import('./sample-data/index.ts')).addSampleData(cluster.running.control),
+    'topics.produce': async (input) =>
+      (await import('./produce-record.ts')).produceRecord(cluster.running.control, input),
+
+    'topics.create': ({ configs, ...topic }) =>
+      cluster.running.control
+        .createTopic({ ...topic, configs: Object.entries(configs).map(([name, value]) => ({ name, value })) })
+        .then(done),
+    'topics.addPartitions': ({ topic, partitions }) =>
+      cluster.running.control.addPartitions(topic, partitions).then(done),
+    'topics.delete': ({ topic }) => cluster.running.control.deleteTopic(topic).then(done),
+    'topics.configs': ({ topic }) => cluster.running.control.configs(topic),
+    'partitions.list': (query) => cluster.running.control.partitions(query),
+
+    'files.list': fromFiles('files.list'),
+    'files.batches': fromFiles('files.batches'),
+    'files.batch': fromFiles('files.batch'),
+    'files.records': fromFiles('files.records'),
+    'files.recordAtByte': fromFiles('files.recordAtByte'),
+    'files.offsetIndex': fromFiles('files.offsetIndex'),
+    'files.timeIndex': fromFiles('files.timeIndex'),
+    'files.bytes': fromFiles('files.bytes'),
+    'files.decompressedBytes': fromFiles('files.decompressedBytes'),
+    'files.seek': fromFiles('files.seek'),
+  };
+}

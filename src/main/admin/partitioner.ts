@@ -1,0 +1,20 @@
+const SEED = 0x9747b28c;
+const MULTIPLIER = 0x5bd1e995;
+
+/** The partition that Java's producer picks for a key. */
+export function partitionForKey(key: Uint8Array, partitionCount: number): number {
+  return (murmur2(Buffer.from(key)) & 0x7fffffff) % partitionCount;
+}
+
+function murmur2(bytes: Buffer): number {
+  const tailBytes = bytes.length % 4;
+  const wordsEnd = bytes.length - tailBytes;
+  let hash = SEED ^ bytes.length;
+  for (let position = 0; position < wordsEnd; position += 4) {
+    const word = Math.imul(bytes.readInt32LE(position), MULTIPLIER);
+    hash = Math.imul(hash, MULTIPLIER) ^ Math.imul(word ^ (word >>> 24), MULTIPLIER);
+  }
+  if (tailBytes > 0) hash = Math.imul(hash ^ bytes.readUIntLE(wordsEnd, tailBytes), MULTIPLIER);
+  hash = Math.imul(hash ^ (hash >>> 13), MULTIPLIER);
+  return hash ^ (hash >>> 15);
+}

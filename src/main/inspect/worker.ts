@@ -1,0 +1,6 @@
+/** The entry of the thread that reads files for the window, so that neither it nor the brokers wait. */
+import { serveParent } from '../system/worker.ts';
+import { inspect } from './inspector.ts';
+import { explainReadError } from './partition-reader.ts';
+
+serveParent({ inspect }, explainReadError);
