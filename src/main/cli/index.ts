@@ -1,0 +1,62 @@
+#!/usr/bin/env node
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../../package.json';
+import { CordwoodError } from '../../shared/errors.ts';
+import { errorCodeOf } from '../system/disk.ts';
+import { escapeControlCharacters } from '../system/logger.ts';
+import { collectSetting, collectTopic, parseCount } from './arguments.ts';
+import { ExitCode } from './exit-code.ts';
+import type { SeekFlags } from './seek.ts';
+import type { ServeFlags } from './serve.ts';
+
+const program = new Command('cordwood')
+  .description('A Kafka cluster on your desktop that you can see inside.')
+  .version(version)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+program
+  .command('serve')
+  .description('run the cluster until Ctrl+C')
+  .option('--data <dir>', "the data folder (default: the app's)")
+  .option('--brokers <n>', '1 to 9 (default: as many as the data folder has, or 3)', parseCount)
+  .option('--port <port>', "the first broker's port; 0 picks free ports (default: 9092)", parseCount)
+  .option('--set <key=value>', 'a broker setting, by its Kafka name; repeatable', collectSetting)
+  .option(
+    '--topic <name[:partitions[:replicas]]>',
+    'create a topic unless it exists; repeatable',
+    collectTopic,
+  )
+  .option('--config <file>', 'read broker settings from a server.properties file')
+  .option('--ui [port]', 'also serve the app to a browser, on a free port unless given', parseCount)
+  .option('--json', 'print one line of JSON once the brokers are ready')
+  // Each command loads its own code, so that none pays for the others at start-up.
+  .action(async (flags: ServeFlags) => (await import('./serve.ts')).serve(flags));
+
+program
+  .command('seek')
+  .description("find a record in a partition's files, and explain each step")
+  .argument('<partition-dir>', 'a folder such as DATA/broker-0/orders-0; it is only read')
+  .addOption(new Option('--offset <n>', 'the offset to find').conflicts('time'))
+  .option('--time <t>', 'milliseconds since 1970, or an ISO 8601 time (UTC unless it names a zone)')
+  .option('--json', 'print one line of JSON')
+  .action(async (folder: string, flags: SeekFlags) => (await import('./seek.ts')).seek(folder, flags));
+
+// A reader such as `head` may leave early, which is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (errorCodeOf(error) !== 'EPIPE') throw error;
+  });
+}
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? ExitCode.done : ExitCode.couldNotRun;
+  } else if (error instanceof CordwoodError) {
+    process.stderr.write(`cordwood: ${escapeControlCharacters(error.message)}\n`);
+    process.exitCode = error.kind === 'damaged' ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
+  } else {
+    console.error('cordwood: unexpected failure:', error);
+    process.exitCode = ExitCode.couldNotRun;
+  }
+});

@@ -1,0 +1,95 @@
+import { isUtf8 } from 'node:buffer';
+import type { Payload } from '../../shared/api/files.ts';
+import type { FoundRecord, IndexStep, ScanStep, SeekExplanation } from '../../shared/api/seek.ts';
+import { segmentFileName } from '../../shared/segment-file-name.ts';
+import { formatTimestamp } from '../inspect/explain-seek.ts';
+import { escapeControlCharacters } from '../system/logger.ts';
+
+const MAX_SHOWN_BYTES = 4096;
+const MAX_SHOWN_BATCHES = 8;
+
+/** The three steps and their outcome, for a terminal. */
+export function describeSeek({
+  target,
+  segmentStep,
+  timeIndexStep,
+  indexStep,
+  scanStep,
+  record,
+  reason,
+}: SeekExplanation): string {
+  const lines: string[] = [];
+  if (segmentStep && indexStep && scanStep) {
+    const rule =
+      target.by === 'offset'
+        ? `the last name at or below ${target.offset}`
+        : `the first with a record at or after ${formatTimestamp(target.timestamp)}`;
+    lines.push(
+      '1. Pick the segment',
+      `   ${segmentFileName(segmentStep.baseOffset, 'log')}, of ${count(segmentStep.segmentCount, 'segment', 'segments')}: ${rule}`,
+      '2. Search its sparse index',
+      ...(timeIndexStep
+        ? [
+            describeSearch(
+              '.timeindex',
+              timeIndexStep,
+              (entry) => `${formatTimestamp(entry.timestamp)} -> offset ${entry.offset}`,
+            ),
+          ]
+        : []),
+      describeSearch('.index', indexStep, (entry) => `offset ${entry.offset} -> position ${entry.position}`),
+      '3. Scan the log',
+      ...describeScan(scanStep),
+      '',
+    );
+  }
+  return [...lines, ...(record ? describeRecord(record) : [reason ?? ''])].join('\n');
+}
+
+function describeSearch<Entry>(
+  file: string,
+  { entryCount, probes, found }: IndexStep<Entry>,
+  show: (entry: Entry) => string,
+): string {
+  if (entryCount === 0) return `   ${file} has no entries, so start at the beginning`;
+  const outcome = found ? show(found.entry) : 'none is at or below the target, so start at the beginning';
+  return `   ${file}, ${probes.length} of ${count(entryCount, 'entry', 'entries')} compared: ${outcome}`;
+}
+
+function describeScan({ startPosition, batchCount, batches }: ScanStep): string[] {
+  const shown = batches.slice(-MAX_SHOWN_BATCHES);
+  return [
+    `   ${count(batchCount, 'batch', 'batches')} read from position ${startPosition}${shown.length < batchCount ? ', ending with' : ''}:`,
+    ...shown.map(
+      ({ position, baseOffset, lastOffset }) =>
+        `   ${String(position).padStart(10)}  offsets ${baseOffset} to ${lastOffset}`,
+    ),
+  ];
+}
+
+function describeRecord({ offset, timestamp, key, value, headers }: FoundRecord): string[] {
+  return [
+    `offset     ${offset}`,
+    `timestamp  ${timestamp < 0n ? 'none' : `${timestamp} (${formatTimestamp(timestamp)})`}`,
+    `key        ${showPayload(key)}`,
+    `value      ${showPayload(value)}`,
+    ...headers.map((header) => `header     ${quote(header.key)} = ${showPayload(header.value)}`),
+  ];
+}
+
+function showPayload(payload: Payload | null): string {
+  if (payload === null) return 'null';
+  const bytes = Buffer.from(payload.bytes);
+  const shown = isUtf8(bytes)
+    ? quote(bytes.toString('utf8', 0, MAX_SHOWN_BYTES))
+    : `hex ${bytes.toString('hex', 0, MAX_SHOWN_BYTES)}`;
+  return bytes.length > MAX_SHOWN_BYTES ? `${shown}… (${bytes.length} bytes; --json prints them all)` : shown;
+}
+
+function quote(text: string): string {
+  return `"${escapeControlCharacters(text)}"`;
+}
+
+function count(number: number, one: string, many: string): string {
+  return `${number} ${number === 1 ? one : many}`;
+}
