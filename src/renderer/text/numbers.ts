@@ -1,5 +1,5 @@
 const grouped = new Intl.NumberFormat('en-US');
-export const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'] as const;
+const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'] as const;
 
 /** For amounts. Offsets and positions are printed bare, so that they can be pasted. */
 export function formatCount(value: number | bigint): string {
