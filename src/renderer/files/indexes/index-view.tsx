@@ -9,7 +9,7 @@ import { sum } from '../../text/numbers.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Split } from '../../ui/split.tsx';
-import type { Columns } from '../../ui/table/columns.ts';
+import { columnHelper, type Columns } from '../../ui/table/columns.ts';
 import { PagedTable, type Slotted } from '../../ui/table/paged-table.tsx';
 import { fileBytes } from '../hex/byte-sources.ts';
 import { type BytePaint, HexView } from '../hex/hex-view.tsx';
@@ -26,14 +26,14 @@ interface Props<Entry extends object> extends SegmentProps {
   count: number;
   page: (start: number, limit: number) => Question<Entry[]>;
   columns: Columns<Slotted<Entry>>;
-  foundSlot: number | undefined;
+  /** The seek's search of this file. */
+  step: IndexStep<Entry> | null | undefined;
   destination: (entry: Entry) => FilesPlace;
 }
 
 /** An index file's entries beside its bytes. */
 export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode {
-  const { place, replica, segment, suffix, layout, note, count, page, columns, foundSlot, destination } =
-    props;
+  const { place, replica, segment, suffix, layout, note, count, page, step, destination } = props;
   if (count === 0) {
     return (
       <div className="pane">
@@ -48,7 +48,7 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
   const name = segmentFileName(segment.baseOffset, suffix);
   const parts = Object.values(layout);
   const entryBytes = sum(parts.map((part) => part.bytes));
-  const selected = Math.min(place.entry ?? foundSlot ?? -1, count - 1);
+  const selected = Math.min(place.entry ?? step?.found?.slot ?? -1, count - 1);
   const selection = selected < 0 ? undefined : { start: selected * entryBytes, length: entryBytes };
   const select = (entry: number): void =>
     go({ ...place, segment: segment.baseOffset, entry }, { replace: true });
@@ -57,6 +57,20 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
     weight: Math.floor(byte / entryBytes) === selected ? 'solid' : undefined,
   });
 
+  const column = columnHelper<Slotted<Entry>>();
+  const columns = [
+    column.display({
+      header: 'Entry',
+      meta: { width: '56px', kind: 'number' },
+      cell: ({ row }) => row.original.slot,
+    }),
+    ...props.columns,
+    column.display({
+      id: 'seek',
+      meta: { width: '72px' },
+      cell: ({ row }) => step && probeTag(step, row.original.slot),
+    }),
+  ];
   const entries = (
     <>
       <PagedTable
@@ -104,13 +118,7 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
 }
 
 /** What a seek made of an entry. */
-export function ProbeTag({
-  step,
-  slot,
-}: {
-  step: IndexStep<unknown> | null | undefined;
-  slot: number;
-}): ReactNode {
-  if (step?.found?.slot === slot) return <Badge tone="accent">found</Badge>;
-  return step?.probes.some((probe) => probe.slot === slot) && <Badge tone="blue">compared</Badge>;
+function probeTag(step: IndexStep<unknown>, slot: number): ReactNode {
+  if (step.found?.slot === slot) return <Badge tone="accent">found</Badge>;
+  return step.probes.some((probe) => probe.slot === slot) && <Badge tone="blue">compared</Badge>;
 }

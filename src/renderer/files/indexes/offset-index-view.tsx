@@ -5,7 +5,7 @@ import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
 import { openFile, type SegmentProps } from '../replica.ts';
-import { type EntryLayout, IndexView, ProbeTag } from './index-view.tsx';
+import { type EntryLayout, IndexView } from './index-view.tsx';
 
 const LAYOUT: EntryLayout = [
   { name: 'offset − base', bytes: 4, tone: 'blue' },
@@ -18,13 +18,11 @@ const figure = { width: '1fr', kind: 'number' } as const;
 export function OffsetIndexView(props: SegmentProps): ReactNode {
   const { place, replica, segment, hit } = props;
   const { baseOffset } = segment;
-  const step = hit?.indexStep;
   const destination = ({ position }: OffsetIndexEntry): FilesPlace => ({
     ...openFile(place, baseOffset),
     batch: position,
   });
   const columns = column.columns([
-    column.accessor('slot', { header: 'Entry', meta: { ...figure, width: '56px' } }),
     column.accessor(({ offset }) => `${offset}`, { header: 'Offset', meta: figure }),
     column.accessor(({ offset }) => `${offset - baseOffset}`, { header: 'Stored as', meta: figure }),
     column.display({
@@ -35,11 +33,6 @@ export function OffsetIndexView(props: SegmentProps): ReactNode {
           {row.original.position}
         </a>
       ),
-    }),
-    column.display({
-      id: 'seek',
-      meta: { width: '72px' },
-      cell: ({ row }) => <ProbeTag step={step} slot={row.original.slot} />,
     }),
   ]);
   return (
@@ -53,7 +46,7 @@ export function OffsetIndexView(props: SegmentProps): ReactNode {
         question('files.offsetIndex', { ...replica, segment: baseOffset, start, limit })
       }
       columns={columns}
-      foundSlot={step?.found?.slot}
+      step={hit?.indexStep}
       destination={destination}
     />
   );

@@ -8,7 +8,7 @@ import { useStore } from '../../ui/store.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
 import { openFile, type SegmentProps } from '../replica.ts';
-import { type EntryLayout, IndexView, ProbeTag } from './index-view.tsx';
+import { type EntryLayout, IndexView } from './index-view.tsx';
 
 const LAYOUT: EntryLayout = [
   { name: 'timestamp', bytes: 8, tone: 'ok' },
@@ -20,13 +20,11 @@ const column = columnHelper<Slotted<TimeIndexEntry>>();
 export function TimeIndexView(props: SegmentProps): ReactNode {
   const { place, replica, segment, hit } = props;
   const zone = useStore(zonePreference);
-  const step = hit?.timeIndexStep;
   const destination = ({ offset }: TimeIndexEntry): FilesPlace => ({
     ...openFile(place, undefined),
     seek: { by: 'offset', offset },
   });
   const columns = column.columns([
-    column.accessor('slot', { header: 'Entry', meta: { width: '56px', kind: 'number' } }),
     column.accessor(({ timestamp }) => formatTime(timestamp, zone), {
       header: `Timestamp (${zoneName(zone)})`,
       meta: { width: 'minmax(168px, 2fr)', kind: 'mono' },
@@ -40,11 +38,6 @@ export function TimeIndexView(props: SegmentProps): ReactNode {
         </a>
       ),
     }),
-    column.display({
-      id: 'seek',
-      meta: { width: '72px' },
-      cell: ({ row }) => <ProbeTag step={step} slot={row.original.slot} />,
-    }),
   ]);
   return (
     <IndexView<TimeIndexEntry>
@@ -57,7 +50,7 @@ export function TimeIndexView(props: SegmentProps): ReactNode {
         question('files.timeIndex', { ...replica, segment: segment.baseOffset, start, limit })
       }
       columns={columns}
-      foundSlot={step?.found?.slot}
+      step={hit?.timeIndexStep}
       destination={destination}
     />
   );
