@@ -48,7 +48,11 @@ export class Connection {
     try {
       while (!socket.destroyed && !this.answering && !socket.writableNeedDrain) {
         const frame = frames.take();
-        if (!frame) return void (socket.readableEnded ? socket.end() : socket.resume());
+        if (!frame) {
+          if (socket.readableEnded) socket.end();
+          else socket.resume();
+          return;
+        }
         const reply = dispatch(frame, this.services, this.client);
         if (reply instanceof Promise) void this.sendLater(reply);
         else this.send(reply);

@@ -26,8 +26,10 @@ export class MetadataLog {
     const folder = directory
       .findFolders()
       .find(({ topic, partition }) => topic === 'metadata' && partition === 0);
+    // Cutting at damage, as a partition does, would silently drop every later topic.
+    const options = { config: CONFIG, cutsOnlyTornTail: true };
     const log = folder
-      ? await directory.openLog(folder, METADATA_PARTITION.topicId, CONFIG)
+      ? await directory.openLog(folder, METADATA_PARTITION.topicId, options).catch(refuseDamage)
       : directory.createLog(METADATA_PARTITION, CONFIG);
     return new MetadataLog(system, directory, log);
   }
@@ -47,11 +49,7 @@ export class MetadataLog {
         }
       }
     } catch (error) {
-      if (!(error instanceof LogDamage)) throw error;
-      throw new CordwoodError(
-        'folder-unusable',
-        `The cluster's metadata is damaged: ${error.message}. Restore that file, or use a new data folder.`,
-      );
+      refuseDamage(error);
     }
   }
 
@@ -85,4 +83,13 @@ export class MetadataLog {
 function decode(keyBytes: Buffer | null, valueBytes: Buffer | null): MetadataRecord {
   const { type, ...key } = JSON.parse(String(keyBytes)) as { type: string };
   return { type, key, value: valueBytes && (JSON.parse(String(valueBytes)) as unknown) } as MetadataRecord;
+}
+
+function refuseDamage(error: unknown): never {
+  if (!(error instanceof LogDamage)) throw error;
+  throw new CordwoodError(
+    'folder-unusable',
+    `The cluster's metadata is damaged: ${error.message}. Restore that file, or cut it at that byte to ` +
+      'keep the topics that were created before. No partition was changed.',
+  );
 }

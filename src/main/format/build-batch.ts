@@ -66,7 +66,7 @@ function payload(bytes: Uint8Array | null): Uint8Array[] {
 }
 
 function varint(value: number | bigint): Uint8Array {
-  const signed = BigInt(value);
+  const signed = BigInt.asIntN(64, BigInt(value));
   let zigzag = BigInt.asUintN(64, (signed << 1n) ^ (signed >> 63n));
   const bytes: number[] = [];
   for (; zigzag >= 0x80n; zigzag >>= 7n) bytes.push(Number(zigzag & 0x7fn) | 0x80);

@@ -88,10 +88,9 @@ export class BatchScanner {
     const computed = computeBatchChecksum(batch.bytes);
     if (computed === batch.header.crc) return batch;
     const stored = batch.header.crc.toString(16);
-    throw this.damage(
-      located.position,
-      `the batch's checksum is ${stored}, but its bytes give ${computed.toString(16)}`,
-    );
+    const problem = `the batch's checksum is ${stored}, but its bytes give ${computed.toString(16)}`;
+    const isLast = located.position + batch.bytes.length === this.end;
+    throw new LogDamage(this.file.path, located.position, problem, isLast);
   }
 
   damage(position: number, problem: string): LogDamage {

@@ -22,6 +22,7 @@ import type { System } from '../system/system.ts';
 import type { LogConfig } from './log-config.ts';
 import { OffsetCheckpoint } from './offset-checkpoint.ts';
 import { PartitionLog } from './partition-log.ts';
+import type { OpenOptions } from './recovery.ts';
 
 const CLEAN_SHUTDOWN_MARKER = '.kafka_cleanshutdown';
 /** Kafka expects them. They list only partitions that were trimmed or compacted. */
@@ -81,11 +82,15 @@ export class LogDirectory {
     return found;
   }
 
-  async openLog(folder: FoundFolder, topicId: string, config: LogConfig): Promise<PartitionLog> {
+  async openLog(
+    folder: FoundFolder,
+    topicId: string,
+    options: Omit<OpenOptions, 'recoveryPoint'>,
+  ): Promise<PartitionLog> {
     const directory = this.directoryOf(folder);
     if (folder.topicId === null) this.writeTopicId(directory, topicId);
     const recoveryPoint = this.stoppedCleanly ? null : this.recoveryPoints.offsetAtStart(folder);
-    const log = await PartitionLog.open(this.system, directory, { config, recoveryPoint });
+    const log = await PartitionLog.open(this.system, directory, { ...options, recoveryPoint });
     this.logs.set(log, folder);
     return log;
   }

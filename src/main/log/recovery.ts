@@ -27,18 +27,16 @@ export interface OpenOptions {
   config: LogConfig;
   /** The offset below which the files can be trusted; null after a clean stop, when all can. */
   recoveryPoint: bigint | null;
+  /** Throws `LogDamage` rather than cut anything but an unfinished write. */
+  cutsOnlyTornTail?: boolean;
 }
 
 export function loadLog(system: System, directory: string, options: OpenOptions): Promise<LogContents> {
-  return new Recovery(system, directory, options.config).run(options.recoveryPoint);
+  return new Recovery(system, directory, options).run();
 }
 
 /** Producer state as of `offset`, from the newest usable snapshot and the batches after it. */
-export function restoreProducers(
-  snapshots: ProducerSnapshots,
-  segments: Segment[],
-  offset: bigint,
-): ProducerState {
+function restoreProducers(snapshots: ProducerSnapshots, segments: Segment[], offset: bigint): ProducerState {
   const snapshot = snapshots.load(offset);
   if (snapshot.offset < offset) {
     for (const header of readableHeaders(segments, snapshot.offset, offset)) snapshot.state.apply(header);
@@ -67,16 +65,16 @@ class Recovery {
   constructor(
     private readonly system: System,
     private readonly directory: string,
-    private readonly config: LogConfig,
+    private readonly options: OpenOptions,
   ) {
     this.snapshots = new ProducerSnapshots(system, directory);
     this.epochs = new LeaderEpochs(system, directory);
   }
 
-  async run(recoveryPoint: bigint | null): Promise<LogContents> {
+  async run(): Promise<LogContents> {
     const { system, directory, segments, epochs, unsynced } = this;
     const unindexed = this.findSegments();
-    const firstUntrusted = this.firstUntrusted(recoveryPoint, unindexed);
+    const firstUntrusted = this.firstUntrusted(this.options.recoveryPoint, unindexed);
     const untrusted = segments.splice(firstUntrusted);
     for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
       system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
@@ -179,7 +177,7 @@ class Recovery {
     try {
       await this.reindex(segment, onBatch);
     } catch (error) {
-      if (!(error instanceof LogDamage)) throw error;
+      if (!(error instanceof LogDamage) || (this.options.cutsOnlyTornTail && !error.isTorn)) throw error;
       const cutBytes = segment.sizeBytes - error.position;
       const path = await setAsideTail(system, segment, error.position);
       system.log(
@@ -204,7 +202,7 @@ class Recovery {
           `a batch starts at offset ${baseOffset}, which cannot come here`,
         );
       }
-      segment.index(batch, this.config.indexIntervalBytes);
+      segment.index(batch, this.options.config.indexIntervalBytes);
       onBatch(header);
       if (batch.position < sliceEnd) continue;
       sliceEnd = batch.position + SLICE_BYTES;

@@ -14,7 +14,7 @@ import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import { Replica } from './replica.ts';
 
-export const ANY_EPOCH = -1;
+const ANY_EPOCH = -1;
 
 export interface ReplicaManagerOptions {
   brokerId: number;
@@ -147,7 +147,7 @@ export class ReplicaManager {
     if (folder.topicId !== null && folder.topicId !== topic.id) {
       return directory.setAside(folder, `its topic id is ${folder.topicId}, not ${topic.id}`);
     }
-    const log = await directory.openLog(folder, topic.id, toLogConfig(topic.configs, settings));
+    const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
     this.add(topic, folder.partition, state, log);
   }
 

@@ -2,7 +2,7 @@ import { MAX_INT64 } from '../../../shared/seek-target.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 
-export const MAX_INT32 = 2 ** 31 - 1;
+const MAX_INT32 = 2 ** 31 - 1;
 
 export interface ValueRule {
   type: 'boolean' | 'string' | 'int' | 'long' | 'double' | 'list';
