@@ -1,0 +1,35 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { partitionForKey } from '../../src/main/admin/partitioner.ts';
+import { addSampleData } from '../../src/main/admin/sample-data/index.ts';
+import { controlCluster } from '../../src/main/cluster/control.ts';
+import { WORKED_EXAMPLE } from '../support/scratch.ts';
+import { testCluster } from '../support/test-cluster.ts';
+
+test('the sample data holds the worked example byte for byte, and is never added over existing topics', async () => {
+  const { cluster, dataFolder } = await testCluster();
+  const control = controlCluster(cluster);
+  expect(await addSampleData(control as never)).toEqual({ topic: 'first', partition: 0, offset: 2490n });
+  await expect(addSampleData(control as never)).rejects.toThrow('a topic has it already');
+  expect(control.overview().topics.map(({ name, offsetCount }) => [name, offsetCount])).toEqual([
+    ['first', 9000n],
+    ['orders', 3600n],
+  ]);
+  for (const { replicas } of control.partitions({ topic: 'orders', start: 0, limit: 9 }))
+    expect(replicas[0]?.segmentCount).toBeGreaterThan(1);
+
+  for (const name of readdirSync(WORKED_EXAMPLE)) {
+    expect(readFileSync(join(dataFolder, 'broker-0/first-0', name), 'hex'), name).toBe(
+      readFileSync(join(WORKED_EXAMPLE, name), 'hex'),
+    );
+  }
+});
+
+test("a key goes to the partition that Java's producer picks", () => {
+  // From Kafka 4.4.0's BuiltInPartitioner.partitionForKey(key, 1000003).
+  const keys = ['', 'a', 'ab', 'abc', 'abcd', 'order-7313', '台北'];
+  expect(keys.map((key) => partitionForKey(Buffer.from(key), 1_000_003))).toEqual([
+    645856, 100772, 154486, 468670, 831631, 364743, 571621,
+  ]);
+});

@@ -1,0 +1,48 @@
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { lockFolder } from '../../src/main/cluster/lock.ts';
+import { scratchFolder } from '../support/scratch.ts';
+import { serve } from '../support/serve.ts';
+
+test('a held lock refuses the next, and a released one leaves nothing behind', async () => {
+  const folder = scratchFolder();
+  const lock = await lockFolder(folder);
+  await expect(lockFolder(folder)).rejects.toMatchObject({ kind: 'folder-in-use' });
+  await lock.release();
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a copy of a locked folder is not locked, and taking it leaves the original locked', async () => {
+  const [folder, copy] = [scratchFolder(), scratchFolder()];
+  const lock = await lockFolder(folder);
+  cpSync(folder, copy, { recursive: true });
+  await (await lockFolder(copy)).release();
+  await expect(lockFolder(folder)).rejects.toMatchObject({ kind: 'folder-in-use' });
+  await lock.release();
+});
+
+test("of processes that start at once, exactly one runs: on a new folder, and over a dead one's lock", async () => {
+  const data = join(scratchFolder(), 'data');
+  for (let round = 0; round < 3; round++) {
+    const outcomes = await Promise.allSettled(Array.from({ length: 4 }, () => serve({ data })));
+    const running = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+    await Promise.all(running.map((server) => server.stop(round < 2 ? 'SIGKILL' : 'SIGTERM')));
+    expect(
+      outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason.message] : [])),
+    ).toEqual(
+      Array.from({ length: 3 }, () =>
+        expect.stringMatching(/exited with 2: .* is in use by another Cordwood/),
+      ),
+    );
+  }
+});
+
+test("of many contenders for a dead one's lock, exactly one wins", async () => {
+  const data = scratchFolder();
+  await (await serve({ data })).stop('SIGKILL');
+  const outcomes = await Promise.allSettled(Array.from({ length: 30 }, () => lockFolder(data)));
+  const won = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  for (const lock of won) await lock.release();
+  expect(won).toHaveLength(1);
+});
