@@ -57,7 +57,9 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
       version >= FIRST_TOPIC_ID_VERSION
         ? controller.requireTopicWithId(asked.topicId)
         : controller.requireTopic(asked.topic);
-    const replica = replicas.requireLeader(topic, partition.partition, partition.currentLeaderEpoch);
+    // In a fetch, Kafka takes any negative epoch to mean none.
+    const leaderEpoch = Math.max(partition.currentLeaderEpoch, -1);
+    const replica = replicas.requireLeader(topic, partition.partition, leaderEpoch);
     const slice = sliceFor(replica, partition.fetchOffset, {
       maxBytes: Math.min(partition.partitionMaxBytes, maxBytes - bytes),
       atLeastOneBatch: bytes === 0,
@@ -73,7 +75,7 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
       if (read instanceof Refusal || read.slice?.isPartial) plan.isReady = true;
       return { index: partition.partition, read };
     });
-    plan.topics.push({ topic, partitions });
+    if (partitions.length > 0) plan.topics.push({ topic, partitions });
   }
   plan.isReady ||= bytes >= Math.min(request.minBytes, maxBytes) || plan.replicas.length === 0;
   return plan;

@@ -1,7 +1,7 @@
 import { NO_TIMESTAMP } from '../../format/record-batch.ts';
 import { findRecordByTime, newestTimestamp } from '../../log/lookup.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
-import { ListOffsetsApi } from '../../protocol/generated/list-offsets.ts';
+import { ListOffsetsApi, type ListOffsetsPartition } from '../../protocol/generated/list-offsets.ts';
 import { orRefusal, Refusal } from '../../protocol/refusal.ts';
 import type { Replica } from '../../replication/replica.ts';
 import { defineApi, repeated } from '../api.ts';
@@ -37,7 +37,7 @@ export const listOffsets = defineApi(ListOffsetsApi, {
     return {
       topics: topics.map(({ name, partitions }) => ({
         name,
-        partitions: partitions.map(({ partitionIndex, currentLeaderEpoch, timestamp }) => {
+        partitions: onceEach(partitions).map(({ partitionIndex, currentLeaderEpoch, timestamp }) => {
           if (twice.has(`${name}-${partitionIndex}`))
             return { partitionIndex, errorCode: ErrorCode.INVALID_REQUEST };
           if (timestamp < 0n && version < (FIRST_VERSION.get(timestamp) ?? Infinity)) {
@@ -57,6 +57,10 @@ export const listOffsets = defineApi(ListOffsetsApi, {
     };
   },
 });
+
+function onceEach(partitions: ListOffsetsPartition[]): ListOffsetsPartition[] {
+  return [...new Map(partitions.map((partition) => [partition.partitionIndex, partition])).values()];
+}
 
 function find(replica: Replica, timestamp: bigint): Found {
   const { log, highWatermark, state } = replica;

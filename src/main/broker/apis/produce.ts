@@ -12,6 +12,13 @@ import { CloseConnection, defineApi, type RequestContext, type Services } from '
 type Answer = Partial<PartitionProduceResponse>;
 
 const FIRST_ZSTD_VERSION = 7;
+/** Kafka reports the log's start with any other refusal by the log. */
+const REFUSED_WITHOUT_LOG_START = new Set<ErrorCode>([
+  ErrorCode.CORRUPT_MESSAGE,
+  ErrorCode.KAFKA_STORAGE_ERROR,
+  ErrorCode.MESSAGE_TOO_LARGE,
+  ErrorCode.RECORD_LIST_TOO_LARGE,
+]);
 
 export const produce = defineApi(ProduceApi, {
   versions: { min: 3, max: 11 },
@@ -78,6 +85,7 @@ function refusalFields(error: unknown, services: Services, { clientId }: Request
     ...errorFields(error),
     baseOffset: -1n,
     logAppendTimeMs: -1n,
+    ...(REFUSED_WITHOUT_LOG_START.has(error.code) && { logStartOffset: -1n }),
     recordErrors:
       error instanceof RecordRefusal
         ? [{ batchIndex: error.recordIndex, batchIndexErrorMessage: error.message }]
