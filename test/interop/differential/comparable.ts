@@ -1,0 +1,39 @@
+import { errorName } from '../../../src/main/protocol/error-code.ts';
+import { ZERO_UUID } from '../../../src/main/protocol/uuid.ts';
+
+const setOr = (unset: unknown) => (value: unknown) => (value === unset ? 'unset' : 'set');
+
+/** Fields whose values two correct brokers need not share. */
+const BLURRED: Record<string, (value: never) => unknown> = {
+  errorCode: errorName,
+  errorMessage: () => undefined,
+  batchIndexErrorMessage: () => undefined,
+  clusterId: setOr(null),
+  topicId: setOr(ZERO_UUID),
+  producerId: setOr(-1n),
+  logAppendTimeMs: setOr(-1n),
+  port: (port: number) => (port > 0 ? 'set' : port),
+};
+
+/** Kafka lists these in the order of its hash tables, and clients match them by name or number. */
+const UNORDERED = new Set(['topics', 'responses', 'results', 'partitions', 'partitionResponses', 'configs']);
+const IDENTIFIERS = ['name', 'topic', 'resourceName', 'index', 'partitionIndex', 'partition', 'errorCode'];
+
+function identity(element: unknown) {
+  return IDENTIFIERS.map((name) => String((element as Record<string, unknown>)[name])).join();
+}
+
+/** Keeps a reply's error codes, figures and record bytes, and drops its messages and ids. */
+export function comparable(value: unknown, name = ''): unknown {
+  const blur = BLURRED[name];
+  if (blur) return blur(value as never);
+  if (Buffer.isBuffer(value)) return value.toString('hex');
+  if (Array.isArray(value)) {
+    const elements = value.map((element) => comparable(element));
+    return UNORDERED.has(name)
+      ? elements.toSorted((a, b) => identity(a).localeCompare(identity(b)))
+      : elements;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, comparable(field, key)]));
+}
