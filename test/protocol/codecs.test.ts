@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { ApiCodec, Draft } from '../../src/main/protocol/api-codec.ts';
+import { messageCodec, type ApiCodec, type Draft } from '../../src/main/protocol/api-codec.ts';
 import { FetchApi } from '../../src/main/protocol/generated/fetch.ts';
 import { MetadataApi } from '../../src/main/protocol/generated/metadata.ts';
 import { ProduceApi } from '../../src/main/protocol/generated/produce.ts';
 import { MalformedMessage, MAX_ARRAY_ELEMENTS, Reader } from '../../src/main/protocol/reader.ts';
+import { struct } from '../../src/main/protocol/struct.ts';
 import { ZERO_UUID } from '../../src/main/protocol/uuid.ts';
+import { uint16 } from '../../src/main/protocol/wire-types.ts';
 import { Writer } from '../../src/main/protocol/writer.ts';
 
 const TOPIC_ID = 'q1Sh-9_ISia_zwGINzRvyQ';
@@ -71,6 +73,22 @@ describe('a round trip', () => {
       const bytes = encodeRequest(MetadataApi, version, { topics });
       expect(MetadataApi.readRequest(new Reader(bytes), version).topics).toEqual(topics);
     }
+  });
+
+  test.each([
+    [null, 'ff'],
+    [{ port: 65_535 }, '01ffff'],
+  ])('of a message outside any frame marks the struct %j with a byte', (endpoint, bytes) => {
+    const codec = messageCodec(
+      { versions: '0', flexible: 'none' },
+      struct<{ endpoint: { port: number } | null }>({
+        endpoint: { type: struct<{ port: number }>({ port: { type: uint16 } }), nullable: '0+' },
+      }),
+    );
+    const writer = new Writer();
+    codec.write(writer, 0, { endpoint });
+    expect(Buffer.concat(writer.finish()).toString('hex')).toBe(bytes);
+    expect(codec.read(hex(bytes), 0)).toEqual({ endpoint });
   });
 
   test('shares no default with the next message', () => {

@@ -1,8 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { javaProgramArguments } from '../../support/reference-kafka/java.ts';
+import { start } from '../../support/reference-kafka/run.ts';
 import type { ConsumedRecord, TestRecord, TopicPartition } from './records.ts';
 
 type Settings = Record<string, string | number>;
@@ -42,7 +42,7 @@ export interface JavaClient {
 
 export async function startJavaClient(bootstrap: string): Promise<JavaClient> {
   const program = await javaProgramArguments(join(import.meta.dirname, 'JavaClient.java'));
-  const child = spawn('java', [...program, bootstrap]);
+  const child = start('java', [...program, bootstrap]);
   const exited = once(child, 'exit');
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));

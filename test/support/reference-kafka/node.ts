@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -9,7 +8,7 @@ import { setTimeout } from 'node:timers/promises';
 import { MetadataApi } from '../../../src/main/protocol/generated/metadata.ts';
 import { WireClient } from '../wire-client.ts';
 import { kafkaMainArguments } from './java.ts';
-import { runOrThrow } from './run.ts';
+import { runOrThrow, start } from './run.ts';
 
 const START_LIMIT_MS = 90_000;
 const POLL_INTERVAL_MS = 100;
@@ -40,15 +39,12 @@ export async function startKafka(): Promise<KafkaNode> {
   const format = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', config];
   await runOrThrow('java', [...(await kafkaMainArguments('kafka.tools.StorageTool')), ...format]);
 
-  const child = spawn('java', [...(await kafkaMainArguments('kafka.Kafka')), config]);
+  const child = start('java', [...(await kafkaMainArguments('kafka.Kafka')), config]);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   const exited = once(child, 'exit');
-  const kill = () => void child.kill('SIGKILL');
-  process.once('exit', kill);
   const close = async () => {
-    process.off('exit', kill);
-    kill();
+    child.kill('SIGKILL');
     await exited;
     rmSync(folder, { recursive: true, force: true });
   };

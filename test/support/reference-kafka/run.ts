@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 
 /** Long enough for Maven's first download; it only keeps a stuck program from outliving the tests. */
@@ -10,20 +10,26 @@ export interface Outcome {
   stderr: string;
 }
 
-export async function run(program: string, args: readonly string[], input = ''): Promise<Outcome> {
-  const child = spawn(program, args, { timeout: TIME_LIMIT_MS, killSignal: 'SIGKILL' });
+/** Starts a program that does not outlive this process. */
+export function start(
+  program: string,
+  args: readonly string[],
+  timeoutMs?: number,
+): ChildProcessWithoutNullStreams {
+  const child = spawn(program, args, { timeout: timeoutMs, killSignal: 'SIGKILL' });
   const kill = (): void => void child.kill('SIGKILL');
   process.once('exit', kill);
+  return child.once('close', () => process.off('exit', kill));
+}
+
+export async function run(program: string, args: readonly string[], input = ''): Promise<Outcome> {
+  const child = start(program, args, TIME_LIMIT_MS);
   const outcome: Outcome = { exitCode: null, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (outcome.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (outcome.stderr += text));
   // A program that exits without reading its input explains itself through its exit code.
   child.stdin.on('error', () => {}).end(input);
-  try {
-    await once(child, 'close');
-  } finally {
-    process.off('exit', kill);
-  }
+  await once(child, 'close');
   return { ...outcome, exitCode: child.exitCode };
 }
 
