@@ -76,6 +76,9 @@ export function planPartitions(
 function checkName(name: string, { image, foldsCase }: PlanContext): void {
   const problem = topicNameProblem(name);
   if (problem) throw new Refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, problem, 'name');
+  if (name === '__cluster_metadata') {
+    throw new Refusal(ErrorCode.INVALID_REQUEST, `Kafka reserves the name ${name}.`, 'name');
+  }
   if (image.topicNamed(name)) {
     throw new Refusal(ErrorCode.TOPIC_ALREADY_EXISTS, `Topic '${name}' already exists.`, 'name');
   }

@@ -104,7 +104,7 @@ export class PartitionLog {
     const batch = validateBatch(produced, this.config, this.system.clock.nowMs());
     const { header } = batch;
     const stamped = (header.attributes & BatchAttribute.logAppendTime) !== 0;
-    const original = this.producers.check(header, this.logEndOffset === 0n);
+    const original = this.producers.check(header);
     if (original) {
       const { lastOffset, offsetDelta, timestamp } = original;
       const logAppendTime = stamped ? timestamp : NO_TIMESTAMP;

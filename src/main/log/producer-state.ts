@@ -17,20 +17,20 @@ export class ProducerState {
   }
 
   /** The batch already in the log if this one repeats it, or null if it may be appended. */
-  check(header: BatchHeader, logIsNew: boolean): ProducerEntry | null {
+  check(header: BatchHeader): ProducerEntry | null {
     const { producerId, producerEpoch, baseSequence } = header;
     if (producerId < 0n) return null;
     const batches = this.batches.get(producerId) ?? [];
     const last = batches.at(-1);
     // An unknown producer may start anywhere, as its earlier batches may have been deleted.
-    if (!last && !logIsNew) return null;
-    if (last && producerEpoch < last.producerEpoch) {
+    if (!last) return null;
+    if (producerEpoch < last.producerEpoch) {
       throw new Refusal(
         ErrorCode.INVALID_PRODUCER_EPOCH,
         `Producer ${producerId} sent epoch ${producerEpoch}, but has since used epoch ${last.producerEpoch}.`,
       );
     }
-    const continues = last?.producerEpoch === producerEpoch;
+    const continues = last.producerEpoch === producerEpoch;
     const expected = continues ? (last.lastSequence + 1) % SEQUENCE_RANGE : 0;
     if (baseSequence === expected) return null;
     const lastSequence = lastSequenceOf(header);

@@ -25,14 +25,23 @@ import type { LogConfig } from './log-config.ts';
 /** The smallest entry of any message format. */
 const MIN_ENTRY_BYTES = BATCH_PREFIX_BYTES + 14;
 
-/** Refuses a batch because of one of its records, so that the client can fail that record by name. */
+/** Enough to name every record of an ordinary batch, without a reply that dwarfs the request. */
+const MAX_RECORD_FAULTS = 1000;
+
+interface RecordFault {
+  code: ErrorCode;
+  index: number;
+  message: string;
+}
+
+/** Refuses a batch because of some of its records, so that the client can fail those by name. */
 export class RecordRefusal extends Refusal {
   constructor(
-    code: ErrorCode,
-    readonly recordIndex: number,
-    problem: string,
+    first: RecordFault,
+    readonly faults: readonly RecordFault[],
   ) {
-    super(code, `Record ${recordIndex} of the batch ${problem}.`);
+    const hasBadTime = faults.some(({ code }) => code === ErrorCode.INVALID_TIMESTAMP);
+    super(hasBadTime ? ErrorCode.INVALID_TIMESTAMP : first.code, first.message);
   }
 }
 
@@ -46,8 +55,10 @@ export function readProducedBatch(records: Buffer | null): Batch {
   if (magic === 0 || magic === 1) throw invalid(`Message format ${magic} is not accepted: send v2 batches.`);
   if (magic !== MAGIC) throw corrupt(`The batch's magic is ${magic}.`);
   if (size < BATCH_HEADER_BYTES) throw corrupt(`A batch cannot be ${size} bytes long.`);
-  if (size < records.length) throw invalid('A request may hold only one batch for a partition.');
-  return toBatch(records);
+  // As in Kafka, bytes too few to begin another batch are dropped.
+  if (records.length - size >= MIN_ENTRY_BYTES)
+    throw invalid('A request may hold only one batch for a partition.');
+  return toBatch(size === records.length ? records : records.subarray(0, size));
 }
 
 /**
@@ -61,7 +72,7 @@ export function validateBatch(batch: Batch, config: LogConfig, nowMs: number): B
   checkSize(header, config);
   if (computeBatchChecksum(batch.bytes) !== header.crc)
     throw corrupt("The batch's checksum does not match its bytes.");
-  checkHeader(header, config);
+  checkHeader(header);
 
   const now = BigInt(nowMs);
   const { cursor, maxTimestamp } = checkRecords(batch, config, now);
@@ -70,9 +81,16 @@ export function validateBatch(batch: Batch, config: LogConfig, nowMs: number): B
     stored = assembleBatch(batch.bytes, cursor.bytes, config.compression);
     checkSize(stored.header, config);
   }
-  if (config.logAppendTime || maxTimestamp !== header.maxTimestamp) {
+  if (
+    config.logAppendTime ||
+    header.attributes & BatchAttribute.logAppendTime ||
+    maxTimestamp !== header.maxTimestamp
+  ) {
     const flag = config.logAppendTime ? BatchAttribute.logAppendTime : 0;
-    stored.bytes.writeInt16BE(stored.header.attributes | flag, BatchField.attributes);
+    stored.bytes.writeInt16BE(
+      (stored.header.attributes & ~BatchAttribute.logAppendTime) | flag,
+      BatchField.attributes,
+    );
     stored.bytes.writeBigInt64BE(config.logAppendTime ? now : maxTimestamp, BatchField.maxTimestamp);
     stored = sealBatch(stored.bytes);
   }
@@ -93,7 +111,7 @@ function checkSize({ sizeBytes }: BatchHeader, { maxMessageBytes }: LogConfig): 
   );
 }
 
-function checkHeader(header: BatchHeader, config: LogConfig): void {
+function checkHeader(header: BatchHeader): void {
   const { attributes, recordCount, lastOffsetDelta } = header;
   if (recordCount < 1 || recordCount !== lastOffsetDelta + 1) {
     throw invalid(`The batch counts ${recordCount} records but spans ${lastOffsetDelta + 1} offsets.`);
@@ -104,9 +122,6 @@ function checkHeader(header: BatchHeader, config: LogConfig): void {
   }
   if (attributes & BatchAttribute.transactional) {
     throw new Refusal(ErrorCode.INVALID_TXN_STATE, 'Transactions are not supported.');
-  }
-  if (attributes & BatchAttribute.logAppendTime && !config.logAppendTime) {
-    throw new Refusal(ErrorCode.INVALID_TIMESTAMP, 'Only the broker may mark a batch as LogAppendTime.');
   }
 }
 
@@ -122,31 +137,30 @@ function checkRecords(
   const minDelta = config.logAppendTime ? -Infinity : Number(earliest - baseTimestamp);
   const maxDelta = config.logAppendTime ? Infinity : Number(latest - baseTimestamp);
   let newestDelta: number | bigint = -Infinity;
+  const faults: RecordFault[] = [];
+  const fault = (code: ErrorCode, { index }: RecordCursor, problem: string): void =>
+    void faults.push({ code, index, message: `Record ${index} of the batch ${problem}.` });
   try {
     const cursor = openRecords(batch);
-    while (cursor.next()) {
+    while (faults.length < MAX_RECORD_FAULTS && cursor.next()) {
       const { index, offsetDelta, timestampDelta } = cursor;
+      if (timestampDelta > newestDelta) newestDelta = timestampDelta;
       if (offsetDelta !== index) {
-        throw new RecordRefusal(ErrorCode.INVALID_RECORD, index, `has the offset delta ${offsetDelta}`);
-      }
-      if (config.compact && !cursor.hasKey) {
-        throw new RecordRefusal(
-          ErrorCode.INVALID_RECORD,
-          index,
-          'has no key, which a compacted topic requires',
+        fault(ErrorCode.INVALID_RECORD, cursor, `has the offset delta ${offsetDelta}`);
+      } else if (config.compact && !cursor.hasKey) {
+        fault(ErrorCode.INVALID_RECORD, cursor, 'has no key, which a compacted topic requires');
+      } else if (timestampDelta < minDelta || timestampDelta > maxDelta) {
+        const timestamp = baseTimestamp + BigInt(timestampDelta);
+        if (timestamp === NO_TIMESTAMP) continue;
+        const setting = `message.timestamp.${timestamp > latest ? 'after' : 'before'}.max.ms`;
+        fault(
+          ErrorCode.INVALID_TIMESTAMP,
+          cursor,
+          `has the timestamp ${timestamp}, further from now than ${setting} allows`,
         );
       }
-      if (timestampDelta > newestDelta) newestDelta = timestampDelta;
-      if (timestampDelta >= minDelta && timestampDelta <= maxDelta) continue;
-      const timestamp = baseTimestamp + BigInt(timestampDelta);
-      if (timestamp === NO_TIMESTAMP) continue;
-      const setting = `message.timestamp.${timestamp > latest ? 'after' : 'before'}.max.ms`;
-      throw new RecordRefusal(
-        ErrorCode.INVALID_TIMESTAMP,
-        index,
-        `has the timestamp ${timestamp}, further from the broker's ${now} than ${setting} allows`,
-      );
     }
+    if (faults[0]) throw new RecordRefusal(faults[0], faults);
     const newest = BigInt.asIntN(64, baseTimestamp + BigInt(newestDelta));
     return { cursor, maxTimestamp: newest > NO_TIMESTAMP ? newest : NO_TIMESTAMP };
   } catch (error) {

@@ -76,14 +76,14 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     api: 'Produce',
     scenarios: ['offsets out of order, compressed'],
     always: ['errorCode: "UNKNOWN_SERVER_ERROR" -> "INVALID_RECORD"'],
-    newest: ['recordErrors: 0 elements -> 1 elements'],
+    newest: ['recordErrors: 0 elements -> 2 elements'],
   },
   {
     reason: 'They are refused uncompressed too. Kafka stores them, and its offsets then run backwards.',
     api: 'Produce',
     scenarios: ['offsets out of order'],
     always: ['baseOffset: 0 -> -1', 'errorCode: "NONE" -> "INVALID_RECORD"', 'stored: 85 bytes -> ""'],
-    newest: ['recordErrors: 0 elements -> 1 elements'],
+    newest: ['recordErrors: 0 elements -> 2 elements'],
   },
   {
     reason: 'A repeated batch gets the answer of the original. Kafka calls its create time an append time.',

@@ -7,7 +7,6 @@ import { defineApi, repeated } from '../api.ts';
 import { CONFIG_SOURCE } from './describe-configs.ts';
 
 const USE_DEFAULT = -1;
-const METADATA_TOPIC = '__cluster_metadata';
 
 export const createTopics = defineApi(CreateTopicsApi, {
   versions: { min: 2, max: 7 },
@@ -16,7 +15,7 @@ export const createTopics = defineApi(CreateTopicsApi, {
     const results = [...new Map(topics.map((topic) => [topic.name, topic]))].map(([name, request]) => {
       const topic = orRefusal(() => {
         if (twice.has(name)) throw new Refusal(ErrorCode.INVALID_REQUEST, 'Duplicate topic name.');
-        if (name === METADATA_TOPIC) throw new Refusal(ErrorCode.INVALID_REQUEST, `${name} is reserved.`);
+
         return controller.createTopic(toNewTopic(request), { validateOnly });
       });
       if (topic instanceof Refusal) return { name, ...errorFields(topic) };

@@ -88,7 +88,7 @@ function refusalFields(error: unknown, services: Services, { clientId }: Request
     ...(REFUSED_WITHOUT_LOG_START.has(error.code) && { logStartOffset: -1n }),
     recordErrors:
       error instanceof RecordRefusal
-        ? [{ batchIndex: error.recordIndex, batchIndexErrorMessage: error.message }]
+        ? error.faults.map(({ index, message }) => ({ batchIndex: index, batchIndexErrorMessage: message }))
         : [],
   };
 }

@@ -122,9 +122,12 @@ export const produce = script(ProduceApi, {
   ...plainAndCompressed('a timestamp older than allowed', {}, { 'message.timestamp.before.max.ms': '1000' }),
   ...plainAndCompressed(
     'a keyless record on a compacted topic',
-    { records: [{ key: 'a' }, {}, { key: 'b' }] },
+    { records: [{ key: 'a' }, {}, { key: 'b' }, {}] },
     { 'cleanup.policy': 'compact' },
   ),
+  ...plainAndCompressed('a claim to log append time', { attributes: 0x08 }),
+  'a first sequence above 0': appending([sequenced(5)]),
+  'stray bytes after the batch': appending([Buffer.concat([batch(), Buffer.alloc(3)])]),
   'batches at and above max.message.bytes': appending([batch(), batch({ records: [{ value: 'values' }] })], {
     'max.message.bytes': String(batch().length),
   }),
