@@ -30,7 +30,7 @@ export function OtherFileView({
     <div className="pane">
       <div className="pane-header">
         {isText && <ViewSwitch views={{ text: 'Text', hex: 'Hex' }} value={view} onChange={setView} />}
-        <h2 className="mono truncate">{name}</h2>
+        <h2 className="mono truncate push">{name}</h2>
         <span className="muted">{formatBytes(sizeBytes)}</span>
       </div>
       {sizeBytes === 0 && <Notice icon={File} title="This file is empty" />}

@@ -15,7 +15,11 @@ const SOURCES = {
 
 const column = columnHelper<ConfigEntry>();
 const columns = column.columns([
-  column.accessor('name', { header: 'Setting', meta: { width: '1.1fr', kind: 'mono' } }),
+  column.accessor('name', {
+    header: 'Setting',
+    meta: { width: '1.4fr', kind: 'mono' },
+    cell: ({ getValue }) => <span title={getValue()}>{getValue()}</span>,
+  }),
   column.accessor('value', {
     header: 'Value',
     enableSorting: false,
@@ -46,12 +50,23 @@ const columns = column.columns([
   }),
 ]);
 
+/** What was set comes first, then what has an effect. */
+function rank({ source, honoured }: ConfigEntry): number {
+  return 2 * Object.keys(SOURCES).indexOf(source) + (honoured ? 0 : 1);
+}
+
 export function ConfigTab({ topic }: { topic: string }): ReactNode {
   const configs = useCall('topics.configs', { topic });
   return (
     <div className="pane">
       <Loaded query={configs} what="the topic's settings">
-        {(entries) => <SortableTable label="Settings" columns={columns} items={entries} />}
+        {(entries) => (
+          <SortableTable
+            label="Settings"
+            columns={columns}
+            items={entries.toSorted((a, b) => rank(a) - rank(b))}
+          />
+        )}
       </Loaded>
     </div>
   );

@@ -9,10 +9,10 @@ export function addressDigits(sizeBytes: number): number {
   return Math.max(4, `${sizeBytes}`.length);
 }
 
-/** The longest of the ascending `choices` whose rows fit, else the shortest. */
-export function bytesPerRow(width: number, sizeBytes: number, choices: readonly number[]): number {
+/** The longest rows that fit, down to 4 bytes. */
+export function bytesPerRow(width: number, sizeBytes: number): number {
   const room = width - MARGINS - addressDigits(sizeBytes) * CHARACTER_WIDTH;
-  return choices.findLast((choice) => choice * BYTE_WIDTH <= room) ?? choices[0] ?? 1;
+  return [32, 24, 16, 12, 8].find((length) => length * BYTE_WIDTH <= room) ?? 4;
 }
 
 export function holds({ start, length }: ByteRange, byte: number): boolean {

@@ -24,8 +24,8 @@ export interface BytePaint {
 interface Props {
   label: string;
   source: PagedSource<number>;
-  /** Bytes a row may hold, ascending. */
-  rowLengths?: number[];
+  /** For a file of fixed-size numbers: an entry to a row, and no text beside it. */
+  entryBytes?: number;
   /** Scrolled into view when it changes. */
   selection?: ByteRange;
   /** Brought into view with the selection, where both fit. */
@@ -35,10 +35,10 @@ interface Props {
 }
 
 export function HexView(props: Props): ReactNode {
-  const { label, source, rowLengths = [4, 8, 12, 16, 24, 32], selection, context, paint, onPick } = props;
+  const { label, source, entryBytes, selection, context, paint, onPick } = props;
   const id = useId();
   const viewport = useSize();
-  const rowLength = bytesPerRow(viewport.width, source.count, rowLengths);
+  const rowLength = entryBytes ?? bytesPerRow(viewport.width, source.count);
   const scroll = useRowScroll(viewport, Math.ceil(source.count / rowLength), ROW_HEIGHT);
   const bytes = usePages(source, scroll.first * rowLength, scroll.end * rowLength);
   const [cursor, setCursor] = useState(0);
@@ -55,8 +55,7 @@ export function HexView(props: Props): ReactNode {
     setCursor(selection.start);
   });
   useChange(rowLength, () => {
-    if (viewport.height > 0 && !selection) scroll.reveal(rowOf(cursor));
-    else if (viewport.height > 0 && selection) reveal(selection);
+    if (viewport.height > 0) reveal(selection ?? { start: cursor, length: 1 });
   });
 
   function pick(byte: number): void {
@@ -120,7 +119,7 @@ export function HexView(props: Props): ReactNode {
             <span role="rowheader">{row * rowLength}</span>
             <span className="hex-bytes">{cellsOf(row, 'hex')}</span>
             <span className="hex-text" aria-hidden>
-              {cellsOf(row, 'text')}
+              {!entryBytes && cellsOf(row, 'text')}
             </span>
           </div>
         ))}

@@ -98,7 +98,7 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
       <HexView
         label={`Bytes of ${name}`}
         source={fileBytes(replica, name, count * entryBytes)}
-        rowLengths={[entryBytes]}
+        entryBytes={entryBytes}
         selection={selection}
         paint={paint}
         onPick={(byte) => select(Math.floor(byte / entryBytes))}
@@ -110,8 +110,8 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
     <Split
       id="index-panes"
       panes={[
-        { name: 'entries', percent: 60, minWidth: 380, content: entries },
-        { name: 'bytes', percent: 40, minWidth: 320, content: bytes },
+        { name: 'entries', percent: 68, minWidth: 380, content: entries },
+        { name: 'bytes', percent: 32, minWidth: 330, content: bytes },
       ]}
     />
   );

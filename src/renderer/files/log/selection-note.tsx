@@ -52,11 +52,12 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
         name={`Record ${record.offset}`}
         detail={`${formatTime(record.timestamp, zone)} ${zoneName(zone)}`}
       >
-        <span className="muted">key </span>
-        <PayloadText payload={record.key} />
-        <br />
-        <span className="muted">value </span>
-        <PayloadText payload={record.value} />
+        {(['key', 'value'] as const).map((part) => (
+          <span key={part} className="record-part truncate">
+            <span className="muted">{part} </span>
+            <PayloadText payload={record[part]} />
+          </span>
+        ))}
       </Note>
     );
   }

@@ -56,7 +56,7 @@ export function ScanStepCard({ place, seek: { scanStep: step, record, target } }
         </div>
         <p className="muted">
           {skippedBytes > 0
-            ? `Skipped ${countOf(skippedBytes, 'byte')}; the record is in batch ${formatCount(step.batchCount)}`
+            ? `Skipped ${countOf(skippedBytes, 'byte')} to reach batch ${formatCount(step.batchCount)}`
             : 'The record is in the first batch read'}
         </p>
         <a className="step-result mono truncate" href={hrefOf(openFile(place, undefined))}>

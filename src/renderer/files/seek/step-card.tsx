@@ -73,5 +73,5 @@ export function Trail({
 /** One comparison of a bisection. */
 export function verdictOn(value: bigint, target: bigint): string {
   if (value === target) return 'is the target';
-  return value < target ? 'is below: look later' : 'is above: look earlier';
+  return value < target ? 'is below: keep it, look later' : 'is above: look earlier';
 }
