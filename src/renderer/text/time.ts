@@ -16,6 +16,12 @@ export function formatTimeOfDay(timestamp: bigint, zone: Zone): string {
   return formatTime(timestamp, zone).replace(/^\d{4}-\d\d-\d\d /, '');
 }
 
+/** With the zone's name, unless it is no date. */
+export function formatZonedTime(timestamp: bigint, zone: Zone): string {
+  const time = formatTime(timestamp, zone);
+  return time.includes(':') ? `${time} ${zoneName(zone)}` : time;
+}
+
 export function zoneName(zone: Zone): string {
   return zone === 'utc' ? 'UTC' : 'local time';
 }

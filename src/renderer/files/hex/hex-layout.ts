@@ -12,7 +12,7 @@ export function addressDigits(sizeBytes: number): number {
 /** The longest rows that fit, down to 4 bytes. */
 export function bytesPerRow(width: number, sizeBytes: number): number {
   const room = width - MARGINS - addressDigits(sizeBytes) * CHARACTER_WIDTH;
-  return [32, 24, 16, 12, 8].find((length) => length * BYTE_WIDTH <= room) ?? 4;
+  return [32, 24, 20, 16, 12, 8, 6].find((length) => length * BYTE_WIDTH <= room) ?? 4;
 }
 
 export function holds({ start, length }: ByteRange, byte: number): boolean {

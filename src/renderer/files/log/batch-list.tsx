@@ -67,7 +67,7 @@ export function BatchList({ replica, segment, hit, selected, onSelect, onSelectL
             selected={page.batches.findIndex((batch) => batch.position === selected)}
             onSelect={select}
           />
-          <PaneProblem message={damage && `Damage at byte ${damage.position}. ${damage.message}`} />
+          <PaneProblem message={damage?.message} />
         </div>
       )}
     </Loaded>
@@ -83,10 +83,15 @@ interface Layout {
 }
 
 function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<BatchSummary> {
+  const hasSpans = room >= 94;
+  const offsets = column.accessor(
+    (batch) => formatSpan(batch.baseOffset, hasSpans ? batch.lastOffset : batch.baseOffset),
+    { header: hasSpans ? 'Offsets' : 'From', meta: { width: '1fr', kind: 'mono' } },
+  );
   const size = column.accessor('sizeBytes', { header: 'Bytes', meta: { width: '52px', kind: 'number' } });
   const time = column.accessor((batch) => formatTimeOfDay(batch.maxTimestamp, zone), {
     header: 'Latest time',
-    meta: { width: '88px', kind: 'mono' },
+    meta: { width: '96px', kind: 'mono' },
   });
   const tag = column.display({
     id: 'tag',
@@ -98,11 +103,8 @@ function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<Batch
       header: 'Position',
       meta: { width: `${positionWidth}px`, kind: 'number' },
     }),
-    column.accessor((batch) => formatSpan(batch.baseOffset, batch.lastOffset), {
-      header: 'Offsets',
-      meta: { width: '1fr', kind: 'mono' },
-    }),
-    ...(room >= 290 ? [time] : []),
+    offsets,
+    ...(room >= 280 ? [time] : []),
     ...(room >= 170 ? [size] : []),
     tag,
   ]);

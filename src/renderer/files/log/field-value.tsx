@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { FieldValue } from '../../../shared/api/files.ts';
 import { formatHex } from '../../text/numbers.ts';
-import { formatTime, formatTimeOfDay, zoneName } from '../../text/time.ts';
+import { formatTimeOfDay, formatZonedTime } from '../../text/time.ts';
 import { PayloadText } from '../../ui/payload-text.tsx';
 import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
@@ -15,7 +15,7 @@ export function FieldValueText({ value, isBrief }: { value: FieldValue; isBrief?
       return isBrief ? value.meaning : `${value.value} (${value.meaning})`;
     case 'timestamp':
       if (isBrief) return formatTimeOfDay(value.value, zone);
-      return `${value.value} (${formatTime(value.value, zone)}, ${zoneName(zone)})`;
+      return `${value.value} (${formatZonedTime(value.value, zone)})`;
     case 'checksum': {
       const stored = formatHex(value.stored, 8);
       if (value.stored === value.computed) return `${stored} ✓`;

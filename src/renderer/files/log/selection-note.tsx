@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { countOf, formatBytes, formatSpan } from '../../text/numbers.ts';
-import { formatTime, zoneName } from '../../text/time.ts';
+import { formatZonedTime } from '../../text/time.ts';
 import { PayloadText } from '../../ui/payload-text.tsx';
 import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
@@ -48,10 +48,7 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
   }
   if (record) {
     return (
-      <Note
-        name={`Record ${record.offset}`}
-        detail={`${formatTime(record.timestamp, zone)} ${zoneName(zone)}`}
-      >
+      <Note name={`Record ${record.offset}`} detail={formatZonedTime(record.timestamp, zone)}>
         {(['key', 'value'] as const).map((part) => (
           <span key={part} className="record-part truncate">
             <span className="muted">{part} </span>
@@ -67,7 +64,7 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
     <Note
       name={`Batch ${formatSpan(batch.baseOffset, batch.lastOffset)}`}
       detail={formatBytes(batch.sizeBytes)}
-      meaning={`A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click a byte to see its field.`}
+      meaning={`A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click any byte.`}
     />
   );
 }

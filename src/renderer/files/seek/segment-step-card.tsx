@@ -37,7 +37,7 @@ export function SegmentStepCard({
         <SegmentStrip place={place} segments={segments} chosen={step.baseOffset} probes={step.probes} />
         <p className="muted">
           {target.by === 'offset'
-            ? `The last file name at or below ${target.offset} is`
+            ? `The last name at or below ${target.offset} is`
             : 'The first to reach that time is'}
         </p>
         <a className="step-result mono truncate" href={hrefOf(openFile(place, step.baseOffset))}>
