@@ -1,0 +1,48 @@
+/** Retakes the pictures in docs/images from the built app: `npm run build && npx tsx test/screenshots/retake.ts`. */
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, type Page } from '@playwright/test';
+import { addSampleData, diskBytes, produce, selectedBytes } from '../e2e/steps.ts';
+import { launchInBrowser } from '../support/launch/browser.ts';
+import { launchChromium } from '../support/launch/chromium.ts';
+
+const IMAGES = join(import.meta.dirname, '../../docs/images');
+/** As long as the brokers' plots. */
+const TRAFFIC_MS = 62_000;
+
+async function shoot(page: Page, name: string) {
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: join(IMAGES, name), animations: 'disabled' });
+}
+
+async function sendTraffic(page: Page) {
+  const end = Date.now() + TRAFFIC_MS;
+  for (let round = 0; Date.now() < end; round++) {
+    const length = 24 + Math.round(12 * Math.sin(round / 14));
+    const orders = Array.from({ length }, (_, index) => `order-${round}-${index}`);
+    await produce(page, 'orders', [orders.map((key) => ({ key, value: '{"status":"placed"}' }))]);
+    await delay(150);
+  }
+}
+
+const home = await mkdtemp(join(tmpdir(), 'cordwood-'));
+await writeFile(join(home, 'settings.json'), JSON.stringify({ port: 0 }));
+const browser = await launchChromium();
+const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, colorScheme: 'light' });
+const { page, stop } = await launchInBrowser(context, home);
+try {
+  await addSampleData(page);
+  await expect(selectedBytes(diskBytes(page)).first()).toHaveText('1c');
+  await shoot(page, 'seek.png');
+
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.getByRole('link', { name: /^Brokers/ }).click();
+  await sendTraffic(page);
+  await shoot(page, 'brokers.png');
+} finally {
+  await browser.close();
+  await stop();
+  await rm(home, { recursive: true, force: true });
+}
