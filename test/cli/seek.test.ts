@@ -8,7 +8,7 @@ import { fingerprint, scratchFolder, WORKED_EXAMPLE } from '../support/scratch.t
 
 async function seek(folder: string, ...args: string[]) {
   const { code, stdout } = await runCli('seek', folder, ...args, '--json');
-  return { code, ...JSON.parse(stdout) };
+  return { code, ...(JSON.parse(stdout) as object) };
 }
 
 function copyOfExample() {

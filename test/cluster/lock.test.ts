@@ -29,9 +29,9 @@ test("of processes that start at once, exactly one runs: on a new folder, and ov
     const running = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
     await Promise.all(running.map((server) => server.stop(round < 2 ? 'SIGKILL' : 'SIGTERM')));
     expect(
-      outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason.message] : [])),
+      outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [String(outcome.reason)] : [])),
     ).toEqual(
-      Array.from({ length: 3 }, () =>
+      Array.from({ length: 3 }, (): unknown =>
         expect.stringMatching(/exited with 2: .* is in use by another Cordwood/),
       ),
     );

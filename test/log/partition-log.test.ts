@@ -158,7 +158,7 @@ describe('after a clean stop', () => {
 describe('an idempotent producer', () => {
   const send = (log: PartitionLog, baseSequence: number, epoch = 0, values = ['a', 'b']) =>
     log.appendAsLeader(batchOf(values, { producer: { id: 9n, epoch, baseSequence } }), 0).baseOffset;
-  const refusal = (code: number) => expect.objectContaining({ code });
+  const refusal = (code: number): Error => expect.objectContaining({ code }) as Error;
 
   test.each(['clean stop', 'crash', 'crash that tore the snapshot'])(
     'has its last five batches recognised after a %s',
