@@ -3,15 +3,21 @@
  * internal topic (`OffsetCommitValue`). After a change, run `npm run generate`.
  */
 export const MESSAGES = [
+  'AlterPartitionReassignments',
   'ApiVersions',
   'CreatePartitions',
   'CreateTopics',
   'DeleteTopics',
+  'DescribeCluster',
   'DescribeConfigs',
+  'DescribeLogDirs',
+  'ElectLeaders',
   'Fetch',
   'FindCoordinator',
+  'IncrementalAlterConfigs',
   'InitProducerId',
   'ListOffsets',
+  'ListPartitionReassignments',
   'Metadata',
   'OffsetForLeaderEpoch',
   'Produce',
