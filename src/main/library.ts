@@ -1,8 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Fault } from '../shared/api/cluster.ts';
 import type { ClusterAddress, TopicOptions } from './cluster/options.ts';
-import { startClusterThread } from './cluster/thread.ts';
+import { type ClusterThread, startClusterThread } from './cluster/thread.ts';
 import { standardErrorLogger } from './system/logger.ts';
 
 export interface StartOptions {
@@ -17,7 +18,22 @@ export interface StartOptions {
   topics?: readonly TopicOptions[];
 }
 
-export interface RunningCluster extends ClusterAddress {
+/** Each fault resolves once it has taken effect, and does nothing to a broker already in that state. */
+export interface RunningCluster extends Readonly<ClusterAddress> {
+  /** Hands over leadership first, and flushes. */
+  stopBroker(id: number): Promise<void>;
+  /** Drops connections and memory. The next start recovers the logs. */
+  crashBroker(id: number): Promise<void>;
+  startBroker(id: number): Promise<void>;
+  /** Cuts it off from replication, in both directions. Clients still reach it. */
+  isolateBroker(id: number): Promise<void>;
+  rejoinBroker(id: number): Promise<void>;
+  /** Delays its replies and its replication; 0 ends that. */
+  setBrokerLatency(id: number, latencyMs: number): Promise<void>;
+  /** Resolves with the new broker's id. */
+  addBroker(): Promise<number>;
+  /** Rejects while the broker holds a replica. */
+  removeBroker(id: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -37,9 +53,38 @@ export async function startCluster({
       { log: (level, message) => level !== 'info' && standardErrorLogger(level, message), changed: () => {} },
       ({ message }) => standardErrorLogger('error', message),
     );
-    return { ...thread.address, close: () => thread.close().finally(cleanUp) };
+    return toRunningCluster(thread, cleanUp);
   } catch (error) {
     await cleanUp();
     throw error;
   }
+}
+
+function toRunningCluster(thread: ClusterThread, cleanUp: () => Promise<void>): RunningCluster {
+  const { control } = thread;
+  const fault =
+    (name: Fault) =>
+    async (id: number): Promise<void> => {
+      await control.applyFault(id, name);
+    };
+  const cluster: RunningCluster = {
+    ...thread.address,
+    stopBroker: fault('stop'),
+    crashBroker: fault('crash'),
+    startBroker: fault('start'),
+    isolateBroker: fault('isolate'),
+    rejoinBroker: fault('rejoin'),
+    setBrokerLatency: (id, latencyMs) => control.setLatency(id, latencyMs),
+    async addBroker() {
+      const { id } = await control.addBroker();
+      Object.assign(cluster, await control.address());
+      return id;
+    },
+    async removeBroker(id) {
+      await control.removeBroker(id);
+      Object.assign(cluster, await control.address());
+    },
+    close: () => thread.close().finally(cleanUp),
+  };
+  return cluster;
 }

@@ -4,7 +4,7 @@ import type { PartitionView } from '../log/partition-view.ts';
 import { startWorker, type WorkerHandle } from '../system/worker.ts';
 
 interface InspectWorker {
-  inspect(view: PartitionView, name: FileCall, input: object): unknown;
+  inspect(view: PartitionView | string, name: FileCall, input: object): unknown;
 }
 
 /** The thread that reads files: started on first use, and again if it dies. */
@@ -12,7 +12,7 @@ export class InspectorThread {
   private worker: WorkerHandle<InspectWorker> | null = null;
 
   inspect<Name extends FileCall>(
-    view: PartitionView,
+    view: PartitionView | string,
     name: Name,
     input: Arguments<Name>,
   ): Promise<Result<Name>> {

@@ -8,8 +8,12 @@ import type { LocalCluster } from './local-cluster.ts';
 export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
   const fromFiles =
     <Name extends FileCall>(name: Name) =>
-    async (input: Arguments<Name>): Promise<Result<Name>> =>
-      inspector.inspect(await cluster.running.control.view(input), name, input);
+    (input: Arguments<Name>): Promise<Result<Name>> => {
+      const ask = async (): Promise<Result<Name>> =>
+        inspector.inspect(await cluster.running.control.view(input), name, input);
+      // A follower may truncate between the view and the read. Real damage shows again.
+      return ask().catch(ask);
+    };
   const done = (): null => null;
 
   return {
@@ -36,6 +40,18 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'topics.delete': ({ topic }) => cluster.running.control.deleteTopic(topic).then(done),
     'topics.configs': ({ topic }) => cluster.running.control.configs(topic),
     'partitions.list': (query) => cluster.running.control.partitions(query),
+    'partitions.electPreferred': () => cluster.running.control.electPreferred(),
+    'partitions.forceElection': (partition) => cluster.running.control.forceElection(partition).then(done),
+    'partitions.planMoves': ({ without }) => cluster.running.control.planMoves(without),
+    'partitions.move': ({ moves }) => cluster.running.control.move(moves).then(done),
+
+    'brokers.fault': ({ broker, fault }) => cluster.running.control.applyFault(broker, fault).then(done),
+    'brokers.setLatency': ({ broker, latencyMs }) =>
+      cluster.running.control.setLatency(broker, latencyMs).then(done),
+    'brokers.add': () => cluster.running.control.addBroker().then(({ id }) => id),
+    'brokers.remove': ({ broker }) => cluster.running.control.removeBroker(broker).then(done),
+    'brokers.clients': (query) => cluster.running.control.clients(query),
+    'events.list': (query) => cluster.running.control.events(query),
 
     'files.list': fromFiles('files.list'),
     'files.batches': fromFiles('files.batches'),

@@ -17,6 +17,7 @@ export interface Endpoint {
 /** What one broker gives its request handlers. */
 export interface Services {
   brokerId: number;
+  logDir: string;
   clusterId: string;
   clock: Clock;
   settings: BrokerSettings;
@@ -28,7 +29,16 @@ export interface Services {
   onRefused: (refusal: Refusal, clientId: string | null) => void;
 }
 
+/** What is known of a connection's other end, from its requests so far. */
+export interface Client {
+  id: string | null;
+  software: string | null;
+  requestCount: number;
+  lastRequest: string | null;
+}
+
 export interface RequestContext {
+  client: Client;
   version: number;
   clientId: string | null;
   /** Aborts when the client has gone, or the broker stops. */

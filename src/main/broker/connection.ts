@@ -1,12 +1,15 @@
 import type { Socket } from 'node:net';
+import type { ClientSummary } from '../../shared/api/cluster.ts';
 import { MalformedMessage } from '../protocol/reader.ts';
+import { delay } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
-import { CloseConnection, type Reply, type Services } from './api.ts';
-import { type Client, dispatch } from './dispatch.ts';
+import { type Client, CloseConnection, type Reply, type Services } from './api.ts';
+import { dispatch } from './dispatch.ts';
 import { FrameBuffer } from './frame-buffer.ts';
 
 /** How much is read ahead while a request is being answered. Reading on is how a hang-up is noticed. */
 const MAX_READ_AHEAD_BYTES = 1024 * 1024;
+const MAX_NAME_LENGTH = 200;
 
 /**
  * One client's socket. Like Kafka, it takes the next request only once the last is answered, which
@@ -15,14 +18,16 @@ const MAX_READ_AHEAD_BYTES = 1024 * 1024;
 export class Connection {
   private readonly frames: FrameBuffer;
   private readonly gone = new AbortController();
-  private readonly client: Client = { id: null, signal: this.gone.signal };
+  private readonly client: Client = { id: null, software: null, requestCount: 0, lastRequest: null };
+  private readonly connectedAtMs: number;
   private answering = false;
 
   constructor(
     private readonly socket: Socket,
     private readonly services: Services,
-    private readonly log: Logger,
+    private readonly broker: { log: Logger; latencyMs: () => number },
   ) {
+    this.connectedAtMs = services.clock.nowMs();
     this.frames = new FrameBuffer(services.settings.number('socket.request.max.bytes'));
     socket.on('data', (chunk: Buffer) => {
       this.frames.push(chunk);
@@ -36,6 +41,19 @@ export class Connection {
     });
     socket.on('close', () => this.gone.abort());
     socket.resume();
+  }
+
+  summary(): ClientSummary {
+    const { id, software, requestCount, lastRequest } = this.client;
+    const { remoteAddress, remotePort } = this.socket;
+    return {
+      clientId: id?.slice(0, MAX_NAME_LENGTH) ?? null,
+      software: software?.slice(0, MAX_NAME_LENGTH) ?? null,
+      address: `${remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`,
+      connectedAtMs: this.connectedAtMs,
+      requestCount,
+      lastRequest,
+    };
   }
 
   close(): void {
@@ -53,8 +71,8 @@ export class Connection {
           else socket.resume();
           return;
         }
-        const reply = dispatch(frame, this.services, this.client);
-        if (reply instanceof Promise) void this.sendLater(reply);
+        const reply = dispatch(frame, this.services, this.client, this.gone.signal);
+        if (reply instanceof Promise || this.broker.latencyMs() > 0) void this.sendLater(reply);
         else this.send(reply);
       }
       if (frames.bufferedBytes > MAX_READ_AHEAD_BYTES) socket.pause();
@@ -63,10 +81,13 @@ export class Connection {
     }
   }
 
-  private async sendLater(reply: Promise<Reply>): Promise<void> {
+  private async sendLater(pending: Reply | Promise<Reply>): Promise<void> {
     this.answering = true;
     try {
-      this.send(await reply);
+      const reply = await pending;
+      const latencyMs = this.broker.latencyMs();
+      if (reply && latencyMs > 0) await delay(this.services.clock, latencyMs, this.gone.signal);
+      this.send(reply);
     } catch (error) {
       this.fail(error);
     }
@@ -83,13 +104,13 @@ export class Connection {
   }
 
   private fail(error: unknown): void {
-    const { remoteAddress, remotePort } = this.socket;
-    const who = `${this.client.id === null ? 'a client' : `client "${this.client.id.slice(0, 200)}"`} at ${remoteAddress}:${remotePort}`;
+    const { clientId, address } = this.summary();
+    const who = `${clientId === null ? 'a client' : `client "${clientId}"`} at ${address}`;
     const closed = `Broker ${this.services.brokerId} closed the connection of ${who}`;
-    if (error instanceof CloseConnection) this.log('warning', `${closed}: ${error.message}.`);
+    if (error instanceof CloseConnection) this.broker.log('warning', `${closed}: ${error.message}.`);
     else if (error instanceof MalformedMessage)
-      this.log('warning', `${closed}: its request is malformed: ${error.message}`);
-    else this.log('error', `${closed}: ${error instanceof Error ? error.stack : String(error)}`);
+      this.broker.log('warning', `${closed}: its request is malformed: ${error.message}`);
+    else this.broker.log('error', `${closed}: ${error instanceof Error ? error.stack : String(error)}`);
     this.close();
   }
 }

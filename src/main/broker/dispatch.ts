@@ -1,16 +1,22 @@
 import { apiName } from '../protocol/api-names.ts';
 import { readRequestHeader } from '../protocol/frames.ts';
 import { Reader } from '../protocol/reader.ts';
-import { type Api, CloseConnection, type Reply, type Services } from './api.ts';
+import { type Api, type Client, CloseConnection, type Reply, type Services } from './api.ts';
+import { alterPartitionReassignments } from './apis/alter-partition-reassignments.ts';
 import { apiVersions, refuseApiVersions } from './apis/api-versions.ts';
 import { createPartitions } from './apis/create-partitions.ts';
 import { createTopics } from './apis/create-topics.ts';
 import { deleteTopics } from './apis/delete-topics.ts';
+import { describeCluster } from './apis/describe-cluster.ts';
 import { describeConfigs } from './apis/describe-configs.ts';
+import { describeLogDirs } from './apis/describe-log-dirs.ts';
+import { electLeaders } from './apis/elect-leaders.ts';
 import { fetch } from './apis/fetch.ts';
 import { findCoordinator } from './apis/find-coordinator.ts';
+import { incrementalAlterConfigs } from './apis/incremental-alter-configs.ts';
 import { initProducerId } from './apis/init-producer-id.ts';
 import { listOffsets } from './apis/list-offsets.ts';
+import { listPartitionReassignments } from './apis/list-partition-reassignments.ts';
 import { metadata } from './apis/metadata.ts';
 import { offsetForLeaderEpoch } from './apis/offset-for-leader-epoch.ts';
 import { produce } from './apis/produce.ts';
@@ -30,27 +36,34 @@ const APIS: readonly Api[] = [
   initProducerId,
   offsetForLeaderEpoch,
   describeConfigs,
+  describeLogDirs,
   createPartitions,
+  electLeaders,
+  incrementalAlterConfigs,
+  alterPartitionReassignments,
+  listPartitionReassignments,
+  describeCluster,
 ];
 
 const apisByKey = new Map(APIS.map((api) => [api.key, api]));
 
-export interface Client {
-  /** From its latest request. */
-  id: string | null;
-  signal: AbortSignal;
-}
-
 /** Answers one request, given without its size prefix. Throws where the connection has to close. */
-export function dispatch(frame: Buffer, services: Services, client: Client): Reply | Promise<Reply> {
+export function dispatch(
+  frame: Buffer,
+  services: Services,
+  client: Client,
+  signal: AbortSignal,
+): Reply | Promise<Reply> {
   const reader = new Reader(frame);
   const { apiKey, apiVersion: version, correlationId, clientId } = readRequestHeader(reader);
   client.id = clientId;
   const api = apisByKey.get(apiKey);
   if (!api) throw new CloseConnection(`${apiName(apiKey) ?? `API key ${apiKey}`} is not supported`);
+  client.requestCount++;
+  client.lastRequest = api.name;
   const { min, max } = api.served;
   if (version >= min && version <= max) {
-    return api.respond(reader, correlationId, services, { version, clientId, signal: client.signal });
+    return api.respond(reader, correlationId, services, { client, version, clientId, signal });
   }
   if (api === versionsApi) return refuseApiVersions(correlationId);
   throw new CloseConnection(`${api.name} is served in versions ${min} to ${max}, not ${version}`);

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { type Fault, FAULTS } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { errorCodeOf } from '../system/disk.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
 import { collectSetting, collectTopic, parseCount } from './arguments.ts';
+import type { BrokerFlags } from './broker.ts';
 import { ExitCode } from './exit-code.ts';
 import type { SeekFlags } from './seek.ts';
 import type { ServeFlags } from './serve.ts';
@@ -32,6 +34,43 @@ program
   .option('--json', 'print one line of JSON once the brokers are ready')
   // Each command loads its own code, so that none pays for the others at start-up.
   .action(async (flags: ServeFlags) => (await import('./serve.ts')).serve(flags));
+
+const broker = program
+  .command('broker')
+  .description('apply a fault to a broker of the running cluster, or add or remove one');
+const brokerCommand = (name: string, description: string): Command =>
+  broker
+    .command(name)
+    .description(description)
+    .option('--data <dir>', "the cluster's data folder (default: the app's)");
+const ID = ['<id>', "the broker's id", parseCount] as const;
+
+const FAULT_HELP: Record<Fault, string> = {
+  stop: 'hand over leadership, flush and stop',
+  crash: 'drop connections and memory; the next start recovers',
+  start: 'start a broker that is down',
+  isolate: 'cut it off from replication; clients still reach it',
+  rejoin: 'end its isolation',
+};
+for (const fault of FAULTS) {
+  brokerCommand(fault, FAULT_HELP[fault])
+    .argument(...ID)
+    .action(async (id: number, flags: BrokerFlags) =>
+      (await import('./broker.ts')).applyFault(fault, id, flags),
+    );
+}
+brokerCommand('latency', 'delay its replies and its replication')
+  .argument(...ID)
+  .argument('<ms>', 'milliseconds; 0 ends it', parseCount)
+  .action(async (id: number, ms: number, flags: BrokerFlags) =>
+    (await import('./broker.ts')).setLatency(id, ms, flags),
+  );
+brokerCommand('add', 'add an empty broker').action(async (flags: BrokerFlags) =>
+  (await import('./broker.ts')).addBroker(flags),
+);
+brokerCommand('remove', 'remove a broker that holds no replica')
+  .argument(...ID)
+  .action(async (id: number, flags: BrokerFlags) => (await import('./broker.ts')).removeBroker(id, flags));
 
 program
   .command('seek')

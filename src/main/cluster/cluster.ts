@@ -1,43 +1,47 @@
 import { join } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
-import type { Endpoint } from '../broker/api.ts';
-import { Broker } from '../broker/broker.ts';
-import { type Listener, LOOPBACK } from '../broker/listener.ts';
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
 import { Controller } from '../controller/controller.ts';
+import type { LogEnds } from '../controller/leadership.ts';
+import { orRefusal } from '../protocol/refusal.ts';
+import { Links } from '../replication/links.ts';
+import { repeat } from '../system/clock.ts';
 import type { System } from '../system/system.ts';
+import { type Bind, BrokerNode } from './broker-node.ts';
 import { openDataFolder } from './data-folder.ts';
 import { checkBrokersAndPort, type ClusterAddress, type ClusterOptions, DEFAULT_BROKERS } from './options.ts';
-
-export type Port = Pick<Listener, 'port' | 'accept' | 'close'>;
+import { Timeline } from './timeline.ts';
 
 export interface ClusterEnvironment {
   system: System;
   settings: BrokerSettings;
-  bind: (port: number) => Promise<Port>;
+  bind: Bind;
   onChange: (change: 'metadata' | 'data') => void;
-}
-
-export interface BrokerNode extends Endpoint {
-  logDir: string;
-  broker: Broker;
 }
 
 /** Wires one controller and its brokers together on a data folder whose lock the caller holds. */
 export class Cluster {
-  /** By broker id. */
-  readonly nodes: BrokerNode[] = [];
-  private readonly ports: Port[] = [];
+  /** In order of id. Ids may have gaps, where a broker was removed. */
+  nodes: readonly BrokerNode[] = [];
+  readonly links: Links;
   private readonly life = new AbortController();
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
   static async start(options: ClusterOptions, environment: ClusterEnvironment): Promise<Cluster> {
-    const { system, settings } = environment;
+    const { system, settings, onChange } = environment;
     const { clusterId, foldsCase } = await openDataFolder(system, options.dataFolder);
+    const timeline = new Timeline(system, () => onChange('metadata'));
     const directory = join(options.dataFolder, 'controller');
-    const controller = await Controller.open(system, { directory, clusterId, settings, foldsCase });
-    const cluster = new Cluster(environment, clusterId, controller);
+    const controller = await Controller.open(system, {
+      directory,
+      clusterId,
+      settings,
+      foldsCase,
+      report: timeline.report,
+    });
+    const cluster = new Cluster(options, environment, clusterId, controller, timeline);
     try {
-      await cluster.open(options);
+      await cluster.open();
     } catch (error) {
       // The first failure is the one to report.
       await cluster.close().catch(() => {});
@@ -47,10 +51,14 @@ export class Cluster {
   }
 
   private constructor(
+    readonly options: ClusterOptions,
     readonly environment: ClusterEnvironment,
     readonly clusterId: string,
     readonly controller: Controller,
-  ) {}
+    readonly timeline: Timeline,
+  ) {
+    this.links = new Links((id) => controller.leadership.isIsolated(id));
+  }
 
   get address(): ClusterAddress {
     return {
@@ -59,47 +67,101 @@ export class Cluster {
     };
   }
 
-  async close(): Promise<void> {
-    this.life.abort();
-    const stopping = [
-      ...this.nodes.map(({ broker }) => broker.stop()),
-      ...this.ports.map((port) => port.close()),
-    ];
-    await Promise.allSettled(stopping);
-    await this.controller.close();
-    await Promise.all(stopping);
+  findNode(id: number): BrokerNode | undefined {
+    return this.nodes.find((node) => node.id === id);
   }
 
-  private async open(options: ClusterOptions): Promise<void> {
-    const { controller, clusterId } = this;
-    const { system, settings, bind, onChange } = this.environment;
-    const ids = Array.from({ length: this.brokerCount(options) }, (_, id) => id);
-    // Ports come first, so that one in use is reported before a long recovery, not after.
-    for (const id of ids) this.ports.push(await bind(options.port === 0 ? 0 : options.port + id));
+  requireNode(id: number): BrokerNode {
+    const node = this.findNode(id);
+    if (node) return node;
+    const ids = this.nodes.map((other) => other.id).join(', ');
+    throw new CordwoodError('invalid', `There is no broker ${id}. The brokers are ${ids}.`, 'broker');
+  }
 
-    controller.begin(ids);
-    for (const [id, { port }] of this.ports.entries()) {
-      const logDir = join(options.dataFolder, `broker-${id}`);
-      const broker = await Broker.start(system, {
-        id,
-        logDir,
-        clusterId,
-        settings,
-        controller,
-        liveBrokers: () => this.nodes,
-        onActivity: () => onChange('data'),
-      });
-      this.nodes.push({ id, host: LOOPBACK, port, logDir, broker });
-    }
+  /** A node under the lowest free id, unless given one. It is not yet among `nodes`. */
+  newNode(brokerId = freeId(this.nodes)): BrokerNode {
+    const { controller, clusterId, links, timeline } = this;
+    const { system, settings, bind, onChange } = this.environment;
+    const { port, dataFolder } = this.options;
+    checkBrokersAndPort(brokerId + 1, port);
+    return new BrokerNode(system, bind, port === 0 ? 0 : port + brokerId, {
+      brokerId,
+      logDir: join(dataFolder, `broker-${brokerId}`),
+      clusterId,
+      settings,
+      controller,
+      links,
+      report: timeline.report,
+      liveBrokers: () => this.nodes.filter(({ state }) => state === 'up'),
+      onActivity: () => onChange('data'),
+    });
+  }
+
+  enlist(node: BrokerNode): void {
+    this.nodes = [...this.nodes, node].sort((a, b) => a.id - b.id);
+  }
+
+  /** Starts and stops take time, so they run one after another, each on the state that the last one left. */
+  inTurn<Value>(action: () => Promise<Value> | Value): Promise<Value> {
+    const turn = this.lastTurn.then(() => {
+      if (this.life.signal.aborted) throw new CordwoodError('not-running', 'The cluster has stopped.');
+      return action();
+    });
+    this.lastTurn = turn.catch(() => {});
+    return turn;
+  }
+
+  /** Nobody hands over leadership, so the ISRs stay as they are for the next start. */
+  close(): Promise<void> {
+    return this.inTurn(async () => {
+      this.life.abort();
+      const stopping = this.nodes.map((node) => node.shutDown('stopped'));
+      await Promise.allSettled(stopping);
+      await this.controller.close();
+      await Promise.all(stopping);
+    });
+  }
+
+  private async open(): Promise<void> {
+    const { controller, options } = this;
+    const { system, onChange } = this.environment;
+    const stored = controller.image.brokerIds;
+    const count = this.brokerCount();
+    for (const id of stored) this.enlist(this.newNode(id));
+    while (this.nodes.length < count) this.enlist(this.newNode());
+
+    // Ports come first, so that one in use is reported before a long recovery, not after.
+    for (const node of this.nodes) await node.listen();
+    const logEnds = new Map<number, LogEnds>();
+    for (const node of this.nodes) logEnds.set(node.id, (await node.load()).logEnds);
+    for (const { id } of this.nodes) if (!stored.includes(id)) controller.addBroker(id);
+    controller.leadership.startCluster(logEnds);
+    for (const node of this.nodes) node.start();
+
     controller.onChange(() => onChange('metadata'), this.life.signal);
+    this.watchLeaders();
     for (const topic of options.topics ?? []) {
       if (!controller.image.topicNamed(topic.name)) controller.createTopic(topic);
     }
     await Promise.all([controller.synced(), system.disk.sync(options.dataFolder)]);
-    for (const { id, broker } of this.nodes) this.ports[id]?.accept((socket) => broker.accept(socket));
+    for (const node of this.nodes) node.serve();
   }
 
-  private brokerCount({ brokers, port, dataFolder }: ClusterOptions): number {
+  private watchLeaders(): void {
+    const { leadership } = this.controller;
+    const { system, settings } = this.environment;
+    // Seconds are counted as they tick, so that waking from sleep sets off no election.
+    let seconds = 0;
+    repeat(system.clock, 1000, this.life.signal, () => {
+      leadership.catchUp();
+      const isDue = ++seconds % settings.number('leader.imbalance.check.interval.seconds') === 0;
+      if (isDue && settings.flag('auto.leader.rebalance.enable'))
+        orRefusal(() => leadership.electAllPreferred());
+    });
+  }
+
+  private brokerCount(): number {
+    const { brokers, port, dataFolder } = this.options;
     const stored = this.controller.image.brokerIds.length;
     const count = brokers ?? (stored || DEFAULT_BROKERS);
     checkBrokersAndPort(count, port);
@@ -111,4 +173,9 @@ export class Cluster {
       'brokers',
     );
   }
+}
+
+function freeId(nodes: readonly BrokerNode[]): number {
+  const gap = nodes.findIndex(({ id }, place) => id !== place);
+  return gap < 0 ? nodes.length : gap;
 }

@@ -1,77 +1,119 @@
+import { join } from 'node:path';
 import type {
+  ClientSummary,
+  ClusterEvent,
   ClusterOverview,
   ConfigEntry,
+  PartitionMove,
   PartitionSummary,
   ProduceResult,
 } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { describeTopicConfigs } from '../controller/config/topic-config.ts';
+import { nameOf, type Partition, requirePartition } from '../controller/metadata-image.ts';
+import { planDrain, planRebalance } from '../controller/move-plans.ts';
 import type { NewTopic } from '../controller/topic-plans.ts';
 import type { TopicPartition } from '../format/partition-folder-name.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { readProducedBatch } from '../log/validate-batch.ts';
+import { type BrokerControl, controlBrokers } from './broker-control.ts';
 import type { Cluster } from './cluster.ts';
-import { listPartitions, summarizeCluster } from './summaries.ts';
+import type { ClusterAddress } from './options.ts';
+import { listPartitions, type PartitionQuery, summarizeCluster, summarizeMove } from './summaries.ts';
 
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
-export interface ClusterControl {
+export interface ClusterControl extends BrokerControl {
+  address(): ClusterAddress;
   overview(): ClusterOverview;
-  partitions(query: { topic?: string; start: number; limit: number }): PartitionSummary[];
+  partitions(query: PartitionQuery): PartitionSummary[];
   partitionCount(topic: string): number;
   configs(topic: string): ConfigEntry[];
+  clients(query: { broker: number; start: number; limit: number }): ClientSummary[];
+  events(query: { broker?: number; limit: number }): ClusterEvent[];
   createTopic(topic: NewTopic): Promise<void>;
   addPartitions(topic: string, total: number): Promise<void>;
   deleteTopic(topic: string): Promise<void>;
-  /** Appends a batch exactly as a Produce request would. */
+  electPreferred(): Promise<number>;
+  forceElection(partition: TopicPartition): Promise<void>;
+  planMoves(without?: number): PartitionMove[];
+  move(moves: readonly (TopicPartition & { to: number[] | null })[]): Promise<void>;
+  /** Appends a batch as a Produce request with `acks=1` would. */
   produce(target: TopicPartition, batch: Uint8Array): Promise<ProduceResult>;
-  view(replica: TopicPartition & { broker: number }): PartitionView;
+  /** Just the folder when its broker is down, since only the files can tell then. */
+  view(replica: TopicPartition & { broker: number }): PartitionView | string;
 }
 
 export function controlCluster(cluster: Cluster): ClusterControl {
-  const { controller, nodes } = cluster;
+  const { controller } = cluster;
+  const { image, leadership } = controller;
+  const locate = ({ topic, partition }: TopicPartition): Partition =>
+    requirePartition(controller.requireTopic(topic), partition);
+  const durably = async <Value>(change: () => Value): Promise<Value> => {
+    const value = change();
+    await controller.synced();
+    return value;
+  };
+
   return {
+    ...controlBrokers(cluster),
+    address: () => cluster.address,
     overview: () => summarizeCluster(cluster),
     partitions: (query) => listPartitions(cluster, query),
     partitionCount: (topic) => controller.requireTopic(topic).partitions.length,
+    events: (query) => cluster.timeline.list(query),
 
     configs: (topic) =>
       describeTopicConfigs(controller.requireTopic(topic).configs, cluster.environment.settings).map(
         ({ name, value, source, definition }) => ({ name, value, source, honoured: !definition.ignored }),
       ),
 
-    createTopic(topic) {
-      controller.createTopic(topic);
-      return controller.synced();
+    clients: ({ broker, start, limit }) =>
+      [...(cluster.requireNode(broker).broker?.connections ?? [])]
+        .slice(start, start + limit)
+        .map((connection) => connection.summary()),
+
+    createTopic: (topic) => durably(() => void controller.createTopic(topic)),
+    addPartitions: (topic, total) =>
+      durably(() => controller.addPartitions(controller.requireTopic(topic), total)),
+    deleteTopic: (topic) => durably(() => controller.deleteTopic(controller.requireTopic(topic))),
+    electPreferred: () => durably(() => leadership.electAllPreferred()),
+    forceElection: (partition) => durably(() => leadership.elect(locate(partition), 'unclean')),
+
+    planMoves(without) {
+      const moves =
+        without === undefined ? planRebalance(image) : planDrain(image, cluster.requireNode(without).id);
+      return moves.map((move) => summarizeMove(cluster, move));
     },
 
-    addPartitions(topic, total) {
-      controller.addPartitions(controller.requireTopic(topic), total);
-      return controller.synced();
-    },
+    move: (moves) => durably(() => leadership.move(new Map(moves.map((move) => [locate(move), move.to])))),
 
-    deleteTopic(topic) {
-      controller.deleteTopic(controller.requireTopic(topic));
-      return controller.synced();
-    },
-
-    async produce({ topic: name, partition }, bytes) {
-      const topic = controller.requireTopic(name);
-      const node = nodes[topic.partitions[partition]?.leader ?? -1];
-      if (!node)
-        throw new CordwoodError('not-found', `Topic ${name} has no partition ${partition}.`, 'partition');
-      const replica = node.broker.replicas.requireLeader(topic, partition);
+    async produce(target, bytes) {
+      const partition = locate(target);
+      const services = cluster.findNode(partition.state.leader)?.broker?.services;
+      if (!services)
+        throw new CordwoodError(
+          'refused',
+          `${nameOf(partition)} is offline: no broker that is in sync is up.`,
+          'partition',
+        );
+      const leader = services.replicas.requireLeader(partition.topic, partition.index);
       const batch = readProducedBatch(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-      const { baseOffset } = replica.appendAsLeader(batch);
-      node.broker.services.onProduced(batch.header.recordCount);
-      await replica.settle();
-      return { partition, offset: baseOffset, broker: node.id };
+      const { baseOffset } = leader.append(batch, { waitsForIsr: false });
+      services.onProduced(batch.header.recordCount);
+      await leader.replica.flushIfDue();
+      return { partition: partition.index, offset: baseOffset, broker: services.brokerId };
     },
 
-    view({ topic, partition, broker }) {
-      const replica = nodes[broker]?.broker.replicas.find(controller.requireTopic(topic), partition);
-      if (!replica)
-        throw new CordwoodError('not-found', `Broker ${broker} holds no replica of ${topic}-${partition}.`);
-      return replica.view();
+    view({ broker, ...target }) {
+      const partition = locate(target);
+      const node = cluster.findNode(broker);
+      if (!node || !partition.state.replicas.includes(broker)) {
+        throw new CordwoodError('not-found', `Broker ${broker} holds no replica of ${nameOf(partition)}.`);
+      }
+      return (
+        node.broker?.store.find(partition.topic.id, partition.index)?.view() ??
+        join(node.logDir, nameOf(partition))
+      );
     },
   };
 }

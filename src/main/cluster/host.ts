@@ -4,7 +4,9 @@ import { Listener } from '../broker/listener.ts';
 import { BrokerSettings } from '../controller/config/broker-settings.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
+import { type BrokerControl, controlBrokers } from './broker-control.ts';
 import { Cluster, type ClusterEnvironment } from './cluster.ts';
+import { serveControl } from './control-socket.ts';
 import { readClusterId } from './data-folder.ts';
 import { lockFolder } from './lock.ts';
 import { checkBrokersAndPort, type ClusterOptions } from './options.ts';
@@ -28,7 +30,12 @@ export async function hostCluster(
     const settings = new BrokerSettings(options.settings ?? {});
     readClusterId(system.disk, dataFolder);
 
-    const lock = await lockFolder(dataFolder);
+    // A command that comes during the start waits for it.
+    let onStarted: (control: BrokerControl) => void = () => {};
+    const started = new Promise<BrokerControl>((resolve) => (onStarted = resolve));
+    const lock = await lockFolder(dataFolder, (client, secret) => {
+      void started.then((control) => serveControl(client, secret, control, toUserError));
+    });
     const bind = (port: number): Promise<Listener> => Listener.bind(port, settings.number('max.connections'));
     const cluster = await Cluster.start(
       { ...options, dataFolder },
@@ -37,6 +44,7 @@ export async function hostCluster(
       await lock.release();
       throw error;
     });
+    onStarted(controlBrokers(cluster));
     let closing: Promise<void> | undefined;
     return { cluster, close: () => (closing ??= cluster.close().finally(() => lock.release())) };
   } catch (error) {

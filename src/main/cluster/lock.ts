@@ -9,7 +9,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
@@ -25,14 +25,24 @@ export interface FolderLock {
   release(): Promise<void>;
 }
 
-export async function lockFolder(folder: string): Promise<FolderLock> {
+/** `onClient` gets each connection to the lock's socket, and the secret that it must present. */
+export async function lockFolder(
+  folder: string,
+  onClient: (client: Socket, secret: string) => void = (client) => client.destroy(),
+): Promise<FolderLock> {
   fs.mkdirSync(folder, { recursive: true });
   const lock = join(folder, LOCK_NAME);
   const token = randomBytes(6).toString('hex');
   const draft = `${lock}.${token}`;
   const socket = makeSocketPath(token);
-  const server = createServer((client) => client.destroy());
+  const secret = randomBytes(16).toString('hex');
+  const clients = new Set<Socket>();
+  const server = createServer((client) => {
+    clients.add(client.on('error', () => {}).on('close', () => clients.delete(client)));
+    onClient(client, secret);
+  });
   const closeSocket = async (): Promise<void> => {
+    for (const client of clients) client.destroy();
     if (server.listening) await once(server.close(), 'close');
     removeSocket(socket);
   };
@@ -40,7 +50,7 @@ export async function lockFolder(folder: string): Promise<FolderLock> {
   try {
     await once(server.listen(socket), 'listening');
     fs.mkdirSync(draft);
-    const claim = { socket, processId: process.pid, folder: identify(folder) };
+    const claim = { socket, secret, processId: process.pid, folder: identify(folder) };
     fs.writeFileSync(join(draft, token), JSON.stringify(claim), { mode: 0o600 });
     await install(draft, lock, folder);
   } catch (error) {
@@ -55,6 +65,20 @@ export async function lockFolder(folder: string): Promise<FolderLock> {
       await closeSocket();
     },
   };
+}
+
+/** How to reach the folder's holder, if it has one. The holder may have died since. */
+export function readClaim(folder: string): { socket: string; secret: string } | null {
+  const lock = join(folder, LOCK_NAME);
+  const [name] = unlessGone(() => fs.readdirSync(lock)) ?? [];
+  const { socket, secret, folder: owner } = name === undefined ? {} : parseClaim(join(lock, name));
+  return typeof socket === 'string' && typeof secret === 'string' && owner === identify(folder)
+    ? { socket, secret }
+    : null;
+}
+
+function parseClaim(path: string): Record<string, unknown> {
+  return parseObject(unlessGone(() => fs.readFileSync(path, 'utf8')) ?? '');
 }
 
 async function install(draft: string, lock: string, folder: string): Promise<void> {
@@ -72,7 +96,7 @@ async function install(draft: string, lock: string, folder: string): Promise<voi
 
 /** Removes a dead claim, and refuses to go on past a live one. */
 async function evict(path: string, folder: string): Promise<void> {
-  const claim = parseObject(unlessGone(() => fs.readFileSync(path, 'utf8')) ?? '');
+  const claim = parseClaim(path);
   if (typeof claim.socket === 'string' && basename(claim.socket).startsWith('cordwood')) {
     if (!(await answers(claim.socket))) {
       removeSocket(claim.socket);
@@ -132,7 +156,7 @@ function unlessGone<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
-    if (errorCodeOf(error) === 'ENOENT') return undefined;
+    if (['ENOENT', 'ENOTDIR'].includes(errorCodeOf(error) ?? '')) return undefined;
     throw error;
   }
 }

@@ -2,24 +2,57 @@
 import type {
   BrokerSummary,
   ClusterOverview,
+  PartitionMove,
   PartitionSummary,
+  ReplicaSummary,
   TopicSummary,
 } from '../../shared/api/cluster.ts';
-import { toLogConfig } from '../controller/config/topic-config.ts';
-import { NO_LEADER, type PartitionState, type Topic } from '../controller/metadata-image.ts';
-import type { BrokerNode, Cluster } from './cluster.ts';
+import { toLogConfig, topicSetting } from '../controller/config/topic-config.ts';
+import {
+  NO_LEADER,
+  type Partition,
+  type PartitionState,
+  replicationFactorOf,
+  type Topic,
+} from '../controller/metadata-image.ts';
+import type { PlannedMove } from '../controller/move-plans.ts';
+import { minInSyncReplicas } from '../replication/replica.ts';
+import type { BrokerNode, ReplicaFigures } from './broker-node.ts';
+import type { Cluster } from './cluster.ts';
+
+export interface PartitionQuery {
+  topic?: string;
+  broker?: number;
+  start: number;
+  limit: number;
+}
+
+const NO_FILES: ReplicaFigures = {
+  logStartOffset: 0n,
+  highWatermark: 0n,
+  logEndOffset: 0n,
+  sizeBytes: 0,
+  segmentCount: 0,
+};
 
 export function summarizeCluster(cluster: Cluster): ClusterOverview {
   const { settings } = cluster.environment;
+  const { image, leadership } = cluster.controller;
   const { segmentBytes, indexIntervalBytes } = toLogConfig({}, settings);
+  const topics = sortedTopics(cluster).map((topic) => ({
+    topic,
+    partitions: partitionsOf(topic).map((partition) => summarizePartition(cluster, partition)),
+  }));
+  const partitions = topics.flatMap((entry) => entry.partitions);
   return {
     clusterId: cluster.clusterId,
     bootstrap: cluster.address.bootstrap,
-    brokers: cluster.nodes.map(summarizeBroker),
-    topics: sortedTopics(cluster).map((topic) => summarizeTopic(cluster, topic)),
+    brokers: cluster.nodes.map((node) => summarizeBroker(cluster, node, partitions)),
+    topics: topics.map((entry) => summarizeTopic(entry.topic, entry.partitions)),
+    misledPartitions: [...image.partitions()].filter((partition) => leadership.isMisled(partition)).length,
     defaults: {
       partitions: settings.number('num.partitions'),
-      replicationFactor: settings.number('default.replication.factor'),
+      replicationFactor: settings.defaultReplicationFactor(cluster.nodes.length),
       segmentBytes,
       indexIntervalBytes,
     },
@@ -28,75 +61,119 @@ export function summarizeCluster(cluster: Cluster): ClusterOverview {
 
 export function listPartitions(
   cluster: Cluster,
-  query: { topic?: string; start: number; limit: number },
+  { topic, broker, start, limit }: PartitionQuery,
 ): PartitionSummary[] {
-  const topics =
-    query.topic === undefined ? sortedTopics(cluster) : [cluster.controller.requireTopic(query.topic)];
-  return topics
-    .flatMap((topic) => topic.partitions.map((state, index) => ({ topic, index, state })))
-    .slice(query.start, query.start + query.limit)
-    .map(({ topic, index, state }) => summarizePartition(cluster, topic, index, state));
+  return (topic === undefined ? sortedTopics(cluster) : [cluster.controller.requireTopic(topic)])
+    .flatMap(partitionsOf)
+    .filter(({ state }) => broker === undefined || state.replicas.includes(broker))
+    .slice(start, start + limit)
+    .map((partition) => summarizePartition(cluster, partition));
+}
+
+export function summarizeMove(cluster: Cluster, move: PlannedMove): PartitionMove {
+  const { topic, index, state, to } = move;
+  const sizeBytes = Math.max(
+    ...summarizePartition(cluster, move).replicas.map((replica) => replica.sizeBytes),
+  );
+  const copies = to.filter((id) => !state.replicas.includes(id)).length;
+  return {
+    topic: topic.name,
+    partition: index,
+    from: [...state.replicas],
+    to,
+    copyBytes: copies * sizeBytes,
+  };
 }
 
 function sortedTopics({ controller }: Cluster): Topic[] {
   return [...controller.image.topics()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function summarizeBroker({ id, host, port, logDir, broker }: BrokerNode): BrokerSummary {
-  const replicas = [...broker.replicas.all()];
+function partitionsOf(topic: Topic): Partition[] {
+  return topic.partitions.map((state, index) => ({ topic, index, state }));
+}
+
+function summarizeBroker(
+  { controller, links }: Cluster,
+  node: BrokerNode,
+  partitions: PartitionSummary[],
+): BrokerSummary {
+  const { id, state, stateSinceMs, host, port, logDir } = node;
+  const replicas = partitions.flatMap(
+    (partition) => partition.replicas.find(({ broker }) => broker === id) ?? [],
+  );
   return {
     id,
+    state,
+    stateSinceMs,
+    isolated: controller.leadership.isIsolated(id),
+    latencyMs: links.latencyMs(id),
     host,
     port,
     logDir,
-    connections: broker.connections.size,
-    leaderCount: replicas.filter(({ state }) => state.leader === id).length,
+    connections: node.broker?.connections.size ?? 0,
+    leaderCount: partitions.filter(({ leader }) => leader === id).length,
     replicaCount: replicas.length,
-    sizeBytes: replicas.reduce((sum, { log }) => sum + log.sizeBytes, 0),
-    recordsPerSecond: broker.traffic.history(),
+    sizeBytes: totalBytes(replicas),
+    recordsPerSecond: node.traffic.history(),
   };
 }
 
-function summarizeTopic(cluster: Cluster, topic: Topic): TopicSummary {
-  const partitions = topic.partitions.map((state, index) => summarizePartition(cluster, topic, index, state));
+function summarizeTopic(topic: Topic, partitions: PartitionSummary[]): TopicSummary {
+  const led = partitions.filter(({ leader }) => leader !== null);
   return {
     name: topic.name,
     id: topic.id,
     partitionCount: partitions.length,
-    replicationFactor: partitions[0]?.replicas.length ?? 0,
+    replicationFactor: replicationFactorOf(topic.partitions[0]),
+    offlinePartitions: partitions.length - led.length,
+    underReplicatedPartitions: led.filter(({ replicas }) => replicas.some(({ inSync }) => !inSync)).length,
     offsetCount: partitions.reduce(
       (sum, { highWatermark, logStartOffset }) => sum + highWatermark - logStartOffset,
       0n,
     ),
-    sizeBytes: partitions
-      .flatMap(({ replicas }) => replicas)
-      .reduce((sum, { sizeBytes }) => sum + sizeBytes, 0),
+    sizeBytes: totalBytes(partitions.flatMap(({ replicas }) => replicas)),
   };
 }
 
-function summarizePartition(
-  { nodes }: Cluster,
-  topic: Topic,
-  index: number,
-  state: PartitionState,
-): PartitionSummary {
-  const leader = nodes[state.leader]?.broker.replicas.find(topic, index);
+function summarizePartition(cluster: Cluster, { topic, index, state }: Partition): PartitionSummary {
+  const copies = state.replicas.map((broker) => {
+    const node = cluster.findNode(broker);
+    return { broker, online: node?.state === 'up', ...(node?.figures(topic.id, index) ?? NO_FILES) };
+  });
+  const ahead =
+    copies.find(({ broker }) => broker === state.leader) ??
+    copies.reduce((a, b) => (b.logEndOffset > a.logEndOffset ? b : a));
+  const wantedInSync = Number(
+    topicSetting('min.insync.replicas', topic.configs, cluster.environment.settings),
+  );
   return {
     topic: topic.name,
     partition: index,
     leader: state.leader === NO_LEADER ? null : state.leader,
     leaderEpoch: state.leaderEpoch,
-    logStartOffset: leader?.log.logStartOffset ?? 0n,
-    highWatermark: leader?.highWatermark ?? 0n,
-    replicas: state.replicas.map((broker) => {
-      const log = nodes[broker]?.broker.replicas.find(topic, index)?.log;
-      return {
-        broker,
-        inSync: state.isr.includes(broker),
-        logEndOffset: log?.logEndOffset ?? 0n,
-        sizeBytes: log?.sizeBytes ?? 0,
-        segmentCount: log?.segments.length ?? 0,
-      };
-    }),
+    logStartOffset: ahead.logStartOffset,
+    highWatermark: ahead.highWatermark,
+    minInSyncReplicas: minInSyncReplicas(wantedInSync, state),
+    replicas: copies.map(({ broker, online, logEndOffset, sizeBytes, segmentCount }) => ({
+      broker,
+      online,
+      inSync: state.isr.includes(broker),
+      lag: logEndOffset < ahead.logEndOffset ? ahead.logEndOffset - logEndOffset : 0n,
+      moving: movement(state, broker),
+      logEndOffset,
+      sizeBytes,
+      segmentCount,
+    })),
   };
+}
+
+function movement({ move }: PartitionState, broker: number): ReplicaSummary['moving'] {
+  if (!move) return null;
+  if (!move.to.includes(broker)) return 'removing';
+  return move.from.includes(broker) ? null : 'adding';
+}
+
+function totalBytes(replicas: readonly ReplicaSummary[]): number {
+  return replicas.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
 }

@@ -1,9 +1,11 @@
 import { CordwoodError } from '../../shared/errors.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
+import { isSystemError } from '../system/disk.ts';
 
-/** A Kafka refusal in the form that the window and the CLI show. Other errors pass unchanged. */
+/** A Kafka refusal, or a failing disk, in the form that the window and the CLI show. Other errors pass unchanged. */
 export function toUserError(error: unknown): unknown {
+  if (isSystemError(error)) return new CordwoodError('folder-unusable', error.message);
   if (!(error instanceof Refusal)) return error;
   if (error.code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION)
     return new CordwoodError('not-found', error.message, error.field);

@@ -26,5 +26,5 @@ const system = realSystem((level, message) => void parent.log.asEvent(level, mes
 const notifier = new ChangeNotifier(
   system.clock,
   (change) => void parent.changed.asEvent(change),
-  () => hosted?.cluster.nodes.some(({ broker }) => broker.traffic.isMoving) ?? false,
+  () => hosted?.cluster.nodes.some(({ traffic }) => traffic.isMoving) ?? false,
 );

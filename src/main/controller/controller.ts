@@ -4,7 +4,10 @@ import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { System } from '../system/system.ts';
 import type { BrokerSettings } from './config/broker-settings.ts';
-import { MetadataImage, type MetadataRecord, partitionRecord, type Topic } from './metadata-image.ts';
+import type { Overrides } from './config/topic-config.ts';
+import type { Report } from './happenings.ts';
+import { Leadership } from './leadership.ts';
+import { MetadataImage, type MetadataRecord, nameOf, partitionRecord, type Topic } from './metadata-image.ts';
 import { MetadataLog } from './metadata-log.ts';
 import { type NewTopic, type PlanContext, planPartitions, planTopic } from './topic-plans.ts';
 
@@ -18,6 +21,7 @@ export interface ControllerOptions {
   clusterId: string;
   settings: BrokerSettings;
   foldsCase: boolean;
+  report: Report;
 }
 
 /**
@@ -26,6 +30,7 @@ export interface ControllerOptions {
  */
 export class Controller {
   readonly image = new MetadataImage();
+  readonly leadership: Leadership;
   private readonly listeners = new Set<MetadataListener>();
   private readonly context: PlanContext;
   private nextProducerId: number;
@@ -45,10 +50,12 @@ export class Controller {
   private constructor(
     private readonly system: System,
     private readonly log: MetadataLog,
-    { settings, foldsCase }: ControllerOptions,
+    { settings, foldsCase, report }: ControllerOptions,
   ) {
     for (const record of log.replay()) this.image.apply(record);
-    this.context = { image: this.image, settings, foldsCase };
+    const { image } = this;
+    this.leadership = new Leadership({ image, settings, report, commit: (records) => this.commit(records) });
+    this.context = { image, settings, foldsCase, isUp: (id) => this.leadership.isUp(id) };
     this.nextProducerId = this.image.producerIdsReservedBelow;
   }
 
@@ -62,17 +69,20 @@ export class Controller {
     return this.lastSync;
   }
 
-  /** Registers new brokers, and starts a new leader epoch, since a crash may have cost a log its tail. */
-  begin(brokerIds: readonly number[]): void {
-    const added = brokerIds.filter((id) => !this.image.brokerIds.includes(id));
-    this.commit([
-      ...added.map((id): MetadataRecord => ({ type: 'broker', key: { id }, value: {} })),
-      ...[...this.image.topics()].flatMap(({ id, partitions }) =>
-        partitions.map((state, index) =>
-          partitionRecord(id, index, { ...state, leaderEpoch: state.leaderEpoch + 1 }),
-        ),
-      ),
-    ]);
+  addBroker(id: number): void {
+    this.commit([{ type: 'broker', key: { id }, value: {} }]);
+  }
+
+  removeBroker(id: number): void {
+    const held = [...this.image.partitions()].filter(({ state }) => state.replicas.includes(id));
+    const refuse = (reason: string): Refusal =>
+      new Refusal(ErrorCode.INVALID_REQUEST, `Broker ${id} cannot be removed: ${reason}.`);
+    if (this.image.brokerIds.length === 1) throw refuse('it is the only one');
+    if (held[0]) {
+      const others = held.length > 1 ? ` and ${held.length - 1} more` : '';
+      throw refuse(`it holds replicas, of ${nameOf(held[0])}${others}. Move them to other brokers first`);
+    }
+    this.commit([{ type: 'broker', key: { id }, value: null }]);
   }
 
   requireTopic(name: string): Topic {
@@ -107,10 +117,17 @@ export class Controller {
     total: number,
     options: { assignments?: readonly (readonly number[])[] | null; validateOnly?: boolean } = {},
   ): void {
-    const added = planPartitions(topic, total, options.assignments ?? null, this.image);
+    const added = planPartitions(topic, total, options.assignments ?? null, this.context);
     if (options.validateOnly) return;
     const first = topic.partitions.length;
     this.commit(added.map((state, index) => partitionRecord(topic.id, first + index, state)));
+  }
+
+  /** Replaces all of a topic's own settings. */
+  configureTopic({ id, name }: Topic, configs: Overrides): void {
+    this.commit([{ type: 'topic', key: { id }, value: { name, configs } }]);
+    // An offline partition may just have been allowed an unclean election.
+    this.leadership.settle();
   }
 
   deleteTopic({ id, name, partitions }: Topic): void {

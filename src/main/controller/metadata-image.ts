@@ -1,3 +1,5 @@
+import { ErrorCode } from '../protocol/error-code.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import type { Overrides } from './config/topic-config.ts';
 
 export const NO_LEADER = -1;
@@ -5,9 +7,15 @@ export const NO_LEADER = -1;
 export interface PartitionState {
   /** The preferred leader comes first. */
   readonly replicas: readonly number[];
+  /** Each holds every acknowledged record. The last member stays in while it is down. */
   readonly isr: readonly number[];
   readonly leader: number;
+  /** Rises with each new leader; -1 before the first. */
   readonly leaderEpoch: number;
+  /** While it is under way, `replicas` is both lists together. */
+  readonly move?: { readonly from: readonly number[]; readonly to: readonly number[] };
+  /** Those that left the ISR for having lost data since the partition last had a leader. */
+  readonly damaged?: readonly number[];
 }
 
 export interface Topic {
@@ -17,9 +25,15 @@ export interface Topic {
   readonly partitions: readonly PartitionState[];
 }
 
+export interface Partition {
+  readonly topic: Topic;
+  readonly index: number;
+  readonly state: PartitionState;
+}
+
 /** A null value removes its key. Keys are unique to a thing, so that the log can be compacted. */
 export type MetadataRecord =
-  | { type: 'broker'; key: { id: number }; value: Record<string, never> }
+  | { type: 'broker'; key: { id: number }; value: Record<string, never> | null }
   | { type: 'topic'; key: { id: string }; value: { name: string; configs: Overrides } | null }
   | { type: 'partition'; key: { topicId: string; index: number }; value: PartitionState | null }
   | { type: 'producerIds'; key: Record<string, never>; value: { reservedBelow: number } };
@@ -40,6 +54,12 @@ export class MetadataImage {
     return this.byId.values();
   }
 
+  *partitions(): Generator<Partition> {
+    for (const topic of this.byId.values()) {
+      for (const [index, state] of topic.partitions.entries()) yield { topic, index, state };
+    }
+  }
+
   topicNamed(name: string): Topic | undefined {
     return this.byName.get(name);
   }
@@ -51,7 +71,10 @@ export class MetadataImage {
   apply(record: MetadataRecord): void {
     switch (record.type) {
       case 'broker':
-        this.brokerIds = [...new Set([...this.brokerIds, record.key.id])].sort((a, b) => a - b);
+        this.brokerIds = this.brokerIds
+          .filter((id) => id !== record.key.id)
+          .concat(record.value ? [record.key.id] : [])
+          .sort((a, b) => a - b);
         return;
       case 'topic':
         return record.value ? this.putTopic(record.key.id, record.value) : this.removeTopic(record.key.id);
@@ -81,6 +104,25 @@ export class MetadataImage {
     this.byId.delete(id);
     this.byName.delete(topic.name);
   }
+}
+
+export function requirePartition(topic: Topic, index: number): Partition {
+  const state = topic.partitions[index];
+  if (state) return { topic, index, state };
+  throw new Refusal(
+    ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
+    `Topic ${topic.name} has no partition ${index}.`,
+    'partition',
+  );
+}
+
+/** A move's extra replicas do not count. */
+export function replicationFactorOf(state: PartitionState | undefined): number {
+  return (state?.move?.to ?? state?.replicas ?? []).length;
+}
+
+export function nameOf({ topic, index }: Pick<Partition, 'topic' | 'index'>): string {
+  return `${topic.name}-${index}`;
 }
 
 export function partitionRecord(

@@ -6,9 +6,13 @@ import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { BrokerSettings } from './config/broker-settings.ts';
 import { normalizeOverrides } from './config/topic-config.ts';
-import type { MetadataImage, PartitionState, Topic } from './metadata-image.ts';
-
-const MAX_REPLICATION_FACTOR = 1;
+import {
+  type MetadataImage,
+  NO_LEADER,
+  type PartitionState,
+  replicationFactorOf,
+  type Topic,
+} from './metadata-image.ts';
 
 export interface NewTopic {
   name: string;
@@ -25,6 +29,7 @@ export interface PlanContext {
   settings: BrokerSettings;
   /** Whether the disk takes "Orders-0" and "orders-0" for one folder. */
   foldsCase: boolean;
+  isUp: (brokerId: number) => boolean;
 }
 
 export function planTopic(request: NewTopic, id: string, context: PlanContext): Topic {
@@ -35,15 +40,15 @@ export function planTopic(request: NewTopic, id: string, context: PlanContext): 
   if (assignments) {
     checkRoom(assignments.length, image);
     checkAssignments(assignments, assignments[0]?.length ?? 0, image);
-    return { id, name, configs, partitions: assignments.map(newPartition) };
+    return { id, name, configs, partitions: assignments.map((replicas) => newPartition(replicas, context)) };
   }
-  const { replicationFactor = settings.number('default.replication.factor') } = request;
+  const { replicationFactor = settings.defaultReplicationFactor(image.brokerIds.length) } = request;
   checkReplicationFactor(replicationFactor, image);
   if (partitions < 1) {
     throw new Refusal(ErrorCode.INVALID_PARTITIONS, 'A topic needs at least one partition.', 'partitions');
   }
   checkRoom(partitions, image);
-  return { id, name, configs, partitions: place(0, partitions, replicationFactor, image) };
+  return { id, name, configs, partitions: place(0, partitions, replicationFactor, context) };
 }
 
 /** The partitions to append so that `topic` has `total`. */
@@ -51,8 +56,9 @@ export function planPartitions(
   topic: Topic,
   total: number,
   assignments: readonly (readonly number[])[] | null,
-  image: MetadataImage,
+  context: PlanContext,
 ): PartitionState[] {
+  const { image } = context;
   const current = topic.partitions.length;
   if (total <= current) {
     throw new Refusal(
@@ -62,15 +68,15 @@ export function planPartitions(
     );
   }
   checkRoom(total - current, image);
-  const replicationFactor = topic.partitions[0]?.replicas.length ?? 1;
-  if (!assignments) return place(current, total, replicationFactor, image);
+  const replicationFactor = replicationFactorOf(topic.partitions[0]);
+  if (!assignments) return place(current, total, replicationFactor, context);
   if (assignments.length !== total - current) {
     throw badAssignment(
       `${total - current} partitions are to be added, but ${assignments.length} are assigned.`,
     );
   }
   checkAssignments(assignments, replicationFactor, image);
-  return assignments.map(newPartition);
+  return assignments.map((replicas) => newPartition(replicas, context));
 }
 
 function checkName(name: string, { image, foldsCase }: PlanContext): void {
@@ -115,7 +121,6 @@ function checkReplicationFactor(factor: number, { brokerIds }: MetadataImage): v
   if (factor < 1) refuse('a partition needs a replica');
   if (factor > brokerIds.length)
     refuse(`each replica needs its own broker, and the cluster has ${brokerIds.length}`);
-  if (factor > MAX_REPLICATION_FACTOR) refuse('Cordwood keeps one replica of each partition');
 }
 
 function checkAssignments(
@@ -124,32 +129,37 @@ function checkAssignments(
   image: MetadataImage,
 ): void {
   for (const replicas of assignments) {
-    if (replicas.length === 0) throw badAssignment('A partition needs at least one replica.');
-    const unknown = replicas.find((id) => !image.brokerIds.includes(id));
-    if (unknown !== undefined) {
-      throw badAssignment(`There is no broker ${unknown}. The brokers are ${image.brokerIds.join(', ')}.`);
-    }
-    const repeated = replicas.find((id, place) => replicas.indexOf(id) !== place);
-    if (repeated !== undefined) throw badAssignment(`Broker ${repeated} is named twice for one partition.`);
+    checkReplicas(replicas, image);
     if (replicas.length !== factor) {
       throw badAssignment(
         `A partition is given ${replicas.length} replicas where the others have ${factor}.`,
       );
     }
   }
-  checkReplicationFactor(factor, image);
+}
+
+export function checkReplicas(replicas: readonly number[], { brokerIds }: MetadataImage): void {
+  if (replicas.length === 0) throw badAssignment('A partition needs at least one replica.');
+  const unknown = replicas.find((id) => !brokerIds.includes(id));
+  if (unknown !== undefined)
+    throw badAssignment(`There is no broker ${unknown}. The brokers are ${brokerIds.join(', ')}.`);
+  const repeated = replicas.find((id, place) => replicas.indexOf(id) !== place);
+  if (repeated !== undefined) throw badAssignment(`Broker ${repeated} is named twice for one partition.`);
 }
 
 function badAssignment(message: string): Refusal {
   return new Refusal(ErrorCode.INVALID_REPLICA_ASSIGNMENT, message, 'replicas');
 }
 
-function place(from: number, until: number, factor: number, { brokerIds }: MetadataImage): PartitionState[] {
+function place(from: number, until: number, factor: number, context: PlanContext): PartitionState[] {
   return Array.from({ length: until - from }, (_, added) =>
-    newPartition(placeReplicas(from + added, factor, brokerIds)),
+    newPartition(placeReplicas(from + added, factor, context.image.brokerIds), context),
   );
 }
 
-function newPartition(replicas: readonly number[]): PartitionState {
-  return { replicas, isr: replicas, leader: replicas[0] ?? -1, leaderEpoch: 0 };
+/** Placement ignores which brokers are down, so that it stays predictable; those catch up when they return. */
+function newPartition(replicas: readonly number[], { isUp }: PlanContext): PartitionState {
+  const isr = replicas.filter(isUp);
+  if (isr[0] === undefined) return { replicas, isr: replicas, leader: NO_LEADER, leaderEpoch: -1 };
+  return { replicas, isr, leader: isr[0], leaderEpoch: 0 };
 }

@@ -9,6 +9,7 @@ import { readBytes } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';
 import { readBatchPage } from './batch-page.ts';
 import { explainSeek } from './explain-seek.ts';
+import { viewFolder } from './folder-view.ts';
 import { openBatch, type OpenedBatch } from './opened-batch.ts';
 import { type PartitionReader, readPartition } from './partition-reader.ts';
 
@@ -38,12 +39,19 @@ const answers: { [Name in FileCall]: (reader: PartitionReader, input: Arguments<
   },
 };
 
-/** Answers one of the window's questions about a partition's files. */
+/** Answers one of the window's questions about a partition's files, given a view of them or their folder. */
 export function inspect<Name extends FileCall>(
-  view: PartitionView,
+  source: PartitionView | string,
   name: Name,
   input: Arguments<Name>,
 ): Result<Name> {
+  if (typeof source === 'string' && realDisk.size(source) === null) {
+    throw new CordwoodError(
+      'not-found',
+      'This replica has no folder. Its broker will copy the partition when it starts.',
+    );
+  }
+  const view = typeof source === 'string' ? viewFolder(source) : source;
   return readPartition(view, (reader) => answers[name](reader, input));
 }
 

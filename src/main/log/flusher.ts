@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
 import type { Cancel } from '../system/clock.ts';
+import { errorCodeOf } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 
 /** Forces one log's files to the device, and keeps its recovery point. Callers that overlap share a sync. */
@@ -10,6 +12,7 @@ export class Flusher {
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | null = null;
   private cancelTimer: Cancel | null = null;
+  private syncingUpTo = 0n;
   private stopped = false;
 
   constructor(
@@ -22,6 +25,12 @@ export class Flusher {
   /** Notes a file or directory that the next flush must sync. */
   touch(path: string): void {
     this.unsynced.add(path);
+  }
+
+  /** Notes that the log was truncated, so that what is written next is not taken for flushed. */
+  rewind(offset: bigint): void {
+    if (offset < this.recoveryPoint) this.recoveryPoint = offset;
+    if (offset < this.syncingUpTo) this.syncingUpTo = offset;
   }
 
   /** Resolves once everything written before the call is on the device. */
@@ -46,6 +55,11 @@ export class Flusher {
     });
   }
 
+  fail(error: unknown): void {
+    this.failure = error instanceof Error ? error : new Error(messageOf(error));
+    this.system.log('error', `A log refuses writes until its broker restarts: ${messageOf(error)}`);
+  }
+
   /** Starts no further sync. Resolves when the one under way has ended. */
   stop(): Promise<void> {
     this.stopped = true;
@@ -53,23 +67,29 @@ export class Flusher {
     return this.running;
   }
 
+  /** Truncation may remove a file at any time before its turn. The folder must still be there. */
+  private async syncUnlessRemoved(path: string): Promise<void> {
+    const { disk } = this.system;
+    try {
+      await disk.sync(path);
+    } catch (error) {
+      if (errorCodeOf(error) !== 'ENOENT' || disk.size(dirname(path)) === null) throw error;
+    }
+  }
+
   private async syncAll(): Promise<void> {
     if (this.failure) throw this.failure;
     if (this.stopped) return;
     const paths = this.unsynced;
-    const endOffset = this.logEndOffset();
+    this.syncingUpTo = this.logEndOffset();
     this.unsynced = new Set();
     try {
-      await Promise.all([...paths].map((path) => this.system.disk.sync(path)));
-      this.recoveryPoint = endOffset;
+      await Promise.all([...paths].map((path) => this.syncUnlessRemoved(path)));
+      this.recoveryPoint = this.syncingUpTo;
     } catch (error) {
       // A deleted log's files move away under a sync.
       if (this.stopped) return;
-      this.failure = error instanceof Error ? error : new Error(messageOf(error));
-      this.system.log(
-        'error',
-        `Could not flush a log, which now refuses writes until a restart: ${messageOf(error)}`,
-      );
+      this.fail(error);
       throw error;
     }
   }

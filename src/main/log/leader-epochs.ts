@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type EpochEntry, formatEpochCheckpoint, parseEpochCheckpoint } from '../format/checkpoint.ts';
 import { FormatError } from '../format/format-error.ts';
+import { swapFile } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 
 export interface EpochEnd {
@@ -39,9 +40,7 @@ export class LeaderEpochs {
   }
 
   save(): void {
-    const temporary = `${this.path}.tmp`;
-    this.system.disk.writeFile(temporary, formatEpochCheckpoint(this.entries));
-    this.system.disk.rename(temporary, this.path);
+    swapFile(this.system.disk, this.path, formatEpochCheckpoint(this.entries));
   }
 
   /** Notes a batch. True if it begins a new epoch. */

@@ -123,13 +123,13 @@ export class LogDirectory {
     this.system.log('warning', `Set ${partitionFolderName(partition)} aside as ${path}: ${reason}.`);
   }
 
-  saveRecoveryPoints(): Promise<void> {
+  saveRecoveryPoints(): void {
     const entries = [...this.logs].map(([log, { topic, partition }]) => ({
       topic,
       partition,
       offset: log.recoveryPoint,
     }));
-    return this.recoveryPoints.save(entries);
+    this.recoveryPoints.save(entries);
   }
 
   /** Flushes every log, and only then leaves the marker that spares the next start a scan. */
@@ -137,14 +137,14 @@ export class LogDirectory {
     const closing = [...this.logs.keys()].map((log) => log.close());
     await Promise.allSettled([...closing, ...this.removals]);
     await Promise.all(closing);
-    await this.saveRecoveryPoints();
+    this.saveRecoveryPoints();
     this.system.disk.writeFile(join(this.path, CLEAN_SHUTDOWN_MARKER), '{"version":0,"brokerEpoch":-1}');
   }
 
   /** Lets go of every file without flushing, as a crash would. */
   async abandon(): Promise<void> {
     const abandoning = [...this.logs.keys()].map((log) => log.abandon());
-    await Promise.all([...abandoning, ...this.removals, this.recoveryPoints.idle()]);
+    await Promise.all([...abandoning, ...this.removals]);
   }
 
   private directoryOf(partition: TopicPartition): string {

@@ -1,14 +1,13 @@
 import { formatOffsetCheckpoint, parseOffsetCheckpoint, type PartitionOffset } from '../format/checkpoint.ts';
 import { FormatError } from '../format/format-error.ts';
 import { partitionFolderName, type TopicPartition } from '../format/partition-folder-name.ts';
-import { replaceFile } from '../system/disk.ts';
+import { swapFile } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 
 /** One of a log directory's `*-offset-checkpoint` files: an offset for each partition. */
 export class OffsetCheckpoint {
   private readonly loaded = new Map<string, bigint>();
   private saved: string | undefined;
-  private saving: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly system: System,
@@ -30,20 +29,14 @@ export class OffsetCheckpoint {
     return this.loaded.get(partitionFolderName(partition)) ?? 0n;
   }
 
-  /** Writes only when something has changed, so that an idle broker leaves the disk alone. */
-  save(entries: readonly PartitionOffset[]): Promise<void> {
+  /**
+   * Writes only when something has changed, so that an idle broker leaves the disk alone. It does not
+   * sync: a file that a power cut empties or ages costs a longer recovery, and nothing else.
+   */
+  save(entries: readonly PartitionOffset[]): void {
     const text = formatOffsetCheckpoint(entries);
-    const saved = this.saving.then(async () => {
-      if (text === this.saved) return;
-      await replaceFile(this.system.disk, this.path, text);
-      this.saved = text;
-    });
-    this.saving = saved.catch(() => {});
-    return saved;
-  }
-
-  /** Resolves when no write is under way. */
-  idle(): Promise<void> {
-    return this.saving;
+    if (text === this.saved) return;
+    swapFile(this.system.disk, this.path, text);
+    this.saved = text;
   }
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import {
   assignOffsets,
   type Batch,
@@ -10,9 +11,10 @@ import type { System } from '../system/system.ts';
 import { Flusher } from './flusher.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
+import { findBatch } from './lookup.ts';
 import { ProducerSnapshots } from './producer-snapshots.ts';
 import { ProducerState } from './producer-state.ts';
-import { loadLog, type LogContents, type OpenOptions } from './recovery.ts';
+import { loadLog, type LogContents, type OpenOptions, restoreProducers } from './recovery.ts';
 import { Segment } from './segment.ts';
 import { validateBatch } from './validate-batch.ts';
 
@@ -31,7 +33,7 @@ export interface AppendResult {
 export class PartitionLog {
   /** Oldest first; never empty. */
   readonly segments: Segment[];
-  readonly producers: ProducerState;
+  producers: ProducerState;
   readonly epochs: LeaderEpochs;
   logEndOffset: bigint;
 
@@ -39,7 +41,8 @@ export class PartitionLog {
   private readonly flusher: Flusher;
   private readonly snapshots: ProducerSnapshots;
   private activeSinceMs = 0;
-  private maxSegmentAgeMs = 0n;
+  /** The share of `segment.jitter.ms` that the active segment drew. */
+  private jitter = 0;
   /** Whether a clean stop has anything to save. */
   private changed: boolean;
 
@@ -62,7 +65,7 @@ export class PartitionLog {
   private constructor(
     private readonly system: System,
     readonly directory: string,
-    readonly config: LogConfig,
+    public config: LogConfig,
     contents: LogContents,
     recoveryPoint: bigint | null,
   ) {
@@ -127,14 +130,33 @@ export class PartitionLog {
       );
     }
     this.changed = true;
-    const roll = { maxAgeMs: this.maxSegmentAgeMs, ageMs: this.activeAgeMs };
-    if (this.active.isFullFor(header, config, roll)) this.roll(header.baseOffset);
-    if (header.partitionLeaderEpoch > this.epochs.latest) this.beginEpoch(header);
-    this.active.append(batch, config.indexIntervalBytes);
+    if (this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
+      // Recovery expects each segment to begin where the last ended, even across a gap in the offsets.
+      const fits = header.lastOffset - this.logEndOffset <= MAX_RELATIVE_OFFSET;
+      this.roll(fits ? this.logEndOffset : header.baseOffset);
+    }
+    try {
+      if (header.partitionLeaderEpoch > this.epochs.latest) this.beginEpoch(header);
+      this.active.append(batch, config.indexIntervalBytes);
+    } catch (error) {
+      this.epochs.truncate(this.logEndOffset);
+      throw error;
+    }
     this.logEndOffset = header.lastOffset + 1n;
     this.producers.apply(header);
     flusher.touch(this.active.log.path);
     if (config.flushMs < MAX_FLUSH_DELAY_MS) flusher.flushWithin(config.flushMs);
+  }
+
+  /** Removes the batch that holds `offset` and all after it, as a follower must when its leader lacks them. */
+  truncateTo(offset: bigint): void {
+    try {
+      this.truncateFiles(offset);
+    } catch (error) {
+      // Half done, the files and what is known of them disagree, and only recovery can mend that.
+      this.flusher.fail(error);
+      throw error;
+    }
   }
 
   flush(): Promise<void> {
@@ -159,6 +181,30 @@ export class PartitionLog {
     return this.flusher.stop();
   }
 
+  private truncateFiles(offset: bigint): void {
+    const { segments, flusher } = this;
+    const first = findBatch(segments, offset);
+    const place = segments.findIndex((segment) => segment === first?.segment);
+    const segment = segments[place];
+    if (!first || !segment) return;
+    const { baseOffset } = first.header;
+    this.changed = true;
+    // Newest first and snapshots before batches, so that a crash at any step leaves a log that is a prefix.
+    this.snapshots.removeWhere((snapshot) => snapshot > baseOffset);
+    for (const later of segments.splice(place + 1).reverse()) {
+      later.close();
+      for (const { path } of later.files) this.system.disk.remove(path);
+    }
+    this.active = segment;
+    segment.truncate(first.position, baseOffset);
+    this.logEndOffset = segment.tail().endOffset;
+    flusher.rewind(this.logEndOffset);
+    this.producers = restoreProducers(this.snapshots, segments, this.logEndOffset);
+    this.epochs.truncate(this.logEndOffset);
+    this.epochs.save();
+    for (const path of [segment.log.path, this.epochs.path, this.directory]) flusher.touch(path);
+  }
+
   private roll(baseOffset: bigint): void {
     this.sealActive(baseOffset);
     const next = Segment.create(this.system, this.directory, baseOffset);
@@ -179,22 +225,14 @@ export class PartitionLog {
 
   /** The checkpoint goes first: an epoch without batches is dropped at the next start, but not the reverse. */
   private beginEpoch({ partitionLeaderEpoch, baseOffset }: BatchHeader): void {
-    this.epochs.truncate(baseOffset);
     this.epochs.observe(partitionLeaderEpoch, baseOffset);
-    try {
-      this.epochs.save();
-    } catch (error) {
-      this.epochs.truncate(baseOffset);
-      throw error;
-    }
+    this.epochs.save();
     this.flusher.touch(this.epochs.path);
     this.flusher.touch(this.directory);
   }
 
   private startRollClock(): void {
-    const { segmentMs, segmentJitterMs } = this.config;
-    const maxJitterMs = Number(segmentJitterMs < segmentMs ? segmentJitterMs : segmentMs);
-    this.maxSegmentAgeMs = segmentMs - BigInt(Math.floor(this.system.random() * maxJitterMs));
+    this.jitter = this.system.random();
     this.activeSinceMs = this.system.clock.nowMs();
   }
 

@@ -36,7 +36,11 @@ export function loadLog(system: System, directory: string, options: OpenOptions)
 }
 
 /** Producer state as of `offset`, from the newest usable snapshot and the batches after it. */
-function restoreProducers(snapshots: ProducerSnapshots, segments: Segment[], offset: bigint): ProducerState {
+export function restoreProducers(
+  snapshots: ProducerSnapshots,
+  segments: Segment[],
+  offset: bigint,
+): ProducerState {
   const snapshot = snapshots.load(offset);
   if (snapshot.offset < offset) {
     for (const header of readableHeaders(segments, snapshot.offset, offset)) snapshot.state.apply(header);

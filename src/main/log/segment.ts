@@ -20,19 +20,16 @@ export class Segment extends SegmentReader {
   }
 
   /** Whether this batch has to start a new segment. `ageMs` stands in where batches have no timestamps. */
-  isFullFor(
-    header: BatchHeader,
-    config: LogConfig,
-    roll: { maxAgeMs: bigint; ageMs: () => bigint },
-  ): boolean {
+  isFullFor(header: BatchHeader, config: LogConfig, roll: { jitter: number; ageMs: () => bigint }): boolean {
     if (header.lastOffset - this.baseOffset > MAX_RELATIVE_OFFSET) return true;
     if (this.sizeBytes === 0) return false;
     const { offsetIndex, timeIndex } = this;
+    const segmentMs = Number(config.segmentMs);
+    const maxAgeMs = segmentMs - roll.jitter * Math.min(Number(config.segmentJitterMs), segmentMs);
     this.firstTimestamp ??= this.scan().next()?.header.maxTimestamp ?? NO_TIMESTAMP;
     return (
       this.sizeBytes + header.sizeBytes > config.segmentBytes ||
-      (this.firstTimestamp >= 0n ? header.maxTimestamp - this.firstTimestamp : roll.ageMs()) >
-        roll.maxAgeMs ||
+      (this.firstTimestamp >= 0n ? header.maxTimestamp - this.firstTimestamp : roll.ageMs()) > maxAgeMs ||
       (offsetIndex.entryCount + 1) * offsetIndex.entryBytes > config.segmentIndexBytes ||
       // The time index keeps one slot for its closing entry.
       (timeIndex.entryCount + 2) * timeIndex.entryBytes > config.segmentIndexBytes

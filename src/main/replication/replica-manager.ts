@@ -1,194 +1,224 @@
-import { join } from 'node:path';
-import { messageOf } from '../../shared/errors.ts';
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
-import { toLogConfig } from '../controller/config/topic-config.ts';
-import type { MetadataImage, MetadataRecord, PartitionState, Topic } from '../controller/metadata-image.ts';
-import { partitionFolderName } from '../format/partition-folder-name.ts';
-import type { FoundFolder, LogDirectory } from '../log/log-directory.ts';
-import { OffsetCheckpoint } from '../log/offset-checkpoint.ts';
-import type { PartitionLog } from '../log/partition-log.ts';
-import { storageRefusal } from '../log/storage-refusal.ts';
+import { toLogConfig, topicSetting } from '../controller/config/topic-config.ts';
+import type { Controller } from '../controller/controller.ts';
+import type { Report } from '../controller/happenings.ts';
+import { type MetadataRecord, nameOf, requirePartition, type Topic } from '../controller/metadata-image.ts';
+import type { LogIdentity } from '../log/log-directory.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
-import { Refusal } from '../protocol/refusal.ts';
+import { orRefusal, Refusal } from '../protocol/refusal.ts';
+import { repeat } from '../system/clock.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
-import { Replica } from './replica.ts';
+import { Fetcher } from './fetcher.ts';
+import { type FetchPosition, type FollowerReply, Leader, type LeaderServices } from './leader.ts';
+import type { Links, Peer } from './links.ts';
+import type { Replica } from './replica.ts';
+import type { ReplicaStore } from './replica-store.ts';
 
 const ANY_EPOCH = -1;
+const MAX_TICK_MS = 1000;
+const MIN_TICK_MS = 10;
 
 export interface ReplicaManagerOptions {
   brokerId: number;
-  directory: LogDirectory;
-  image: MetadataImage;
+  controller: Controller;
   settings: BrokerSettings;
+  links: Links;
+  report: Report;
+  onActivity: () => void;
 }
 
-/** The replicas on one broker. It keeps the log directory in step with the metadata. */
-export class ReplicaManager {
-  /** By topic id, then by partition. */
-  private readonly replicas = new Map<string, Map<number, Replica>>();
-  private readonly highWatermarks: OffsetCheckpoint;
+/** Gives each of a broker's replicas the role that the metadata says: leader, follower, or gone. */
+export class ReplicaManager implements Peer {
+  private readonly leaders = new Map<Replica, Leader>();
+  private readonly fetcher: Fetcher;
+  /** Set while a folder could not be made or removed, say on a full disk. */
+  private isBehind = false;
 
   constructor(
     private readonly system: System,
+    readonly store: ReplicaStore,
     private readonly options: ReplicaManagerOptions,
   ) {
-    this.highWatermarks = new OffsetCheckpoint(
-      system,
-      join(options.directory.path, 'replication-offset-checkpoint'),
-    );
+    this.fetcher = new Fetcher(system, {
+      ...options,
+      follows: (replica) => this.find(replica.identity) === replica && !this.leaders.has(replica),
+      onCopied: options.onActivity,
+      onTruncatedBelowHighWatermark: () => store.saveCheckpoints(),
+    });
   }
 
-  /** Opens the folders that the metadata places here, retires the others, and creates what is missing. */
-  async load(): Promise<void> {
-    for (const folder of this.options.directory.findFolders()) await this.loadFolder(folder);
-    for (const topic of this.options.image.topics()) {
-      for (const [index, state] of topic.partitions.entries()) {
-        if (!this.isPlacedHere(state) || this.find(topic, index)) continue;
-        this.system.log('warning', `The folder of ${topic.name}-${index} is missing, so it starts empty.`);
-        this.create(topic, index, state);
-      }
-    }
+  start(signal: AbortSignal): void {
+    const { brokerId, controller, settings, links } = this.options;
+    signal.addEventListener('abort', () => this.stop(), { once: true });
+    controller.onChange((records) => this.apply(records), signal);
+    this.reconcileAll();
+    links.attach(brokerId, this, signal);
+
+    const maxLagMs = settings.number('replica.lag.time.max.ms');
+    const tickMs = Math.max(MIN_TICK_MS, Math.min(MAX_TICK_MS, maxLagMs / 4));
+    repeat(this.system.clock, tickMs, signal, () => {
+      if (this.isBehind) this.reconcileAll();
+      for (const leader of this.leaders.values()) leader.tick(tickMs, maxLagMs);
+    });
   }
 
-  *all(): Generator<Replica> {
-    for (const partitions of this.replicas.values()) yield* partitions.values();
-  }
-
-  find(topic: Topic, index: number): Replica | undefined {
-    return this.replicas.get(topic.id)?.get(index);
-  }
-
-  /** The replica that serves clients here, or Kafka's reason why there is none. */
-  requireLeader(topic: Topic, index: number, currentLeaderEpoch = ANY_EPOCH): Replica {
-    const state = topic.partitions[index];
-    if (!state) {
-      throw new Refusal(
-        ErrorCode.UNKNOWN_TOPIC_OR_PARTITION,
-        `Topic ${topic.name} has no partition ${index}.`,
-        'partition',
-      );
-    }
+  /** The leader that serves clients here, or Kafka's reason why there is none. */
+  requireLeader(topic: Topic, index: number, currentLeaderEpoch = ANY_EPOCH): Leader {
+    const { brokerId } = this.options;
+    const partition = requirePartition(topic, index);
+    const { replicas, leader: leaderId, leaderEpoch } = partition.state;
     if (
-      this.isPlacedHere(state) &&
+      replicas.includes(brokerId) &&
       currentLeaderEpoch !== ANY_EPOCH &&
-      currentLeaderEpoch !== state.leaderEpoch
+      currentLeaderEpoch !== leaderEpoch
     ) {
       const code =
-        currentLeaderEpoch < state.leaderEpoch
-          ? ErrorCode.FENCED_LEADER_EPOCH
-          : ErrorCode.UNKNOWN_LEADER_EPOCH;
+        currentLeaderEpoch < leaderEpoch ? ErrorCode.FENCED_LEADER_EPOCH : ErrorCode.UNKNOWN_LEADER_EPOCH;
       throw new Refusal(
         code,
-        `${topic.name}-${index} is at leader epoch ${state.leaderEpoch}, not ${currentLeaderEpoch}.`,
+        `${nameOf(partition)} is at leader epoch ${leaderEpoch}, not ${currentLeaderEpoch}.`,
       );
     }
-    if (state.leader !== this.options.brokerId) {
+    const replica = this.store.find(topic.id, index);
+    const leader = replica && this.leaders.get(replica);
+    if (leader) return leader;
+    if (leaderId === brokerId && !replica) {
       throw new Refusal(
-        ErrorCode.NOT_LEADER_OR_FOLLOWER,
-        `Broker ${this.options.brokerId} does not lead ${topic.name}-${index}.`,
+        ErrorCode.KAFKA_STORAGE_ERROR,
+        `The folder of ${nameOf(partition)} could not be created.`,
       );
     }
-    try {
-      // A folder that could not be made when the topic was, say on a full disk, is tried again.
-      return this.find(topic, index) ?? this.create(topic, index, state);
-    } catch (error) {
-      throw storageRefusal(error, `${topic.name}-${index}`);
-    }
+    throw new Refusal(
+      ErrorCode.NOT_LEADER_OR_FOLLOWER,
+      `Broker ${brokerId} does not lead ${nameOf(partition)}.`,
+    );
   }
 
-  apply(records: readonly MetadataRecord[]): void {
-    for (const record of records) {
-      if (record.type !== 'partition') continue;
+  serveFollower(
+    partition: LogIdentity,
+    leaderEpoch: number,
+    followerId: number,
+    position: FetchPosition,
+  ): FollowerReply | null {
+    const replica = this.find(partition);
+    const leader = replica && this.leaders.get(replica);
+    return leader?.epoch === leaderEpoch ? leader.serveFollower(followerId, position) : null;
+  }
+
+  wake(partition: LogIdentity): void {
+    const replica = this.find(partition);
+    if (replica) this.fetcher.wake(replica);
+  }
+
+  wakeAll(): void {
+    for (const replica of this.store.all()) this.fetcher.restart(replica);
+  }
+
+  private find({ topicId, partition }: LogIdentity): Replica | undefined {
+    return this.store.find(topicId, partition);
+  }
+
+  private stop(): void {
+    this.fetcher.stop();
+    for (const replica of this.leaders.keys()) this.resign(replica);
+  }
+
+  private apply(records: readonly MetadataRecord[]): void {
+    const { image } = this.options.controller;
+    this.reconcileEach(
+      records.flatMap(({ type, key }) => {
+        if (type === 'partition') return [key];
+        if (type !== 'topic') return [];
+        return image.topicWithId(key.id)?.partitions.map((_, index) => ({ topicId: key.id, index })) ?? [];
+      }),
+    );
+  }
+
+  private reconcileAll(): void {
+    this.isBehind = false;
+    this.reconcileEach([
+      // What has gone comes first, since a new topic may need its name.
+      ...[...this.store.all()].map(({ identity }) => ({
+        topicId: identity.topicId,
+        index: identity.partition,
+      })),
+      ...[...this.options.controller.image.partitions()].map(({ topic, index }) => ({
+        topicId: topic.id,
+        index,
+      })),
+    ]);
+    this.store.saveCheckpoints();
+  }
+
+  private reconcileEach(partitions: readonly { topicId: string; index: number }[]): void {
+    let failure: Error | undefined;
+    let anyDeleted = false;
+    for (const { topicId, index } of partitions) {
       try {
-        this.reconcile(record.key.topicId, record.key.index, record.value);
+        if (this.reconcile(topicId, index) === 'deleted') anyDeleted = true;
       } catch (error) {
         if (!isSystemError(error)) throw error;
-        this.system.log(
-          'error',
-          `Broker ${this.options.brokerId} could not update a partition: ${error.message}`,
-        );
+        failure = error;
       }
     }
-  }
-
-  async saveCheckpoints(): Promise<void> {
-    try {
-      await Promise.all([this.saveHighWatermarks(), this.options.directory.saveRecoveryPoints()]);
-    } catch (error) {
-      this.system.log(
-        'warning',
-        `Broker ${this.options.brokerId} could not save a checkpoint: ${messageOf(error)}`,
-      );
-    }
-  }
-
-  async close(): Promise<void> {
-    await this.saveCheckpoints();
-    await this.options.directory.close();
-  }
-
-  async abandon(): Promise<void> {
-    await Promise.all([this.options.directory.abandon(), this.highWatermarks.idle()]);
-  }
-
-  private async loadFolder(folder: FoundFolder): Promise<void> {
-    const { directory, image, settings } = this.options;
-    if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId))
-      return directory.deleteFolder(folder);
-    const topic = image.topicNamed(folder.topic);
-    const state = topic?.partitions[folder.partition];
-    if (!topic || !state || !this.isPlacedHere(state)) {
-      return directory.setAside(
-        folder,
-        `the metadata places no ${partitionFolderName(folder)} on this broker`,
-      );
-    }
-    if (folder.topicId !== null && folder.topicId !== topic.id) {
-      return directory.setAside(folder, `its topic id is ${folder.topicId}, not ${topic.id}`);
-    }
-    const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
-    this.add(topic, folder.partition, state, log);
-  }
-
-  private reconcile(topicId: string, index: number, state: PartitionState | null): void {
-    const topic = this.options.image.topicWithId(topicId);
-    const partitions = this.replicas.get(topicId);
-    const replica = partitions?.get(index);
-    if (topic && state && this.isPlacedHere(state)) {
-      if (replica) replica.state = state;
-      else this.create(topic, index, state);
-      replica?.notify();
-    } else if (partitions && replica) {
-      partitions.delete(index);
-      if (partitions.size === 0) this.replicas.delete(topicId);
-      replica.notify();
-      this.options.directory.deleteLog(replica.log);
-    }
-  }
-
-  private create(topic: Topic, partition: number, state: PartitionState): Replica {
-    const identity = { topic: topic.name, partition, topicId: topic.id };
-    const log = this.options.directory.createLog(identity, toLogConfig(topic.configs, this.options.settings));
-    return this.add(topic, partition, state, log);
-  }
-
-  private add(topic: Topic, partition: number, state: PartitionState, log: PartitionLog): Replica {
-    const replica = new Replica({ topic: topic.name, partition, topicId: topic.id }, log, state);
-    this.replicas.set(
-      topic.id,
-      (this.replicas.get(topic.id) ?? new Map<number, Replica>()).set(partition, replica),
-    );
-    return replica;
-  }
-
-  private isPlacedHere(state: PartitionState): boolean {
-    return state.replicas.includes(this.options.brokerId);
-  }
-
-  private saveHighWatermarks(): Promise<void> {
-    return this.highWatermarks.save(
-      [...this.all()].map(({ identity, highWatermark }) => ({ ...identity, offset: highWatermark })),
+    // Or a later partition of the same name would inherit these offsets, and seem to have lost data.
+    if (anyDeleted) this.store.saveCheckpoints();
+    if (!failure) return;
+    this.isBehind = true;
+    this.system.log(
+      'error',
+      `Broker ${this.options.brokerId} could not update its folders: ${failure.message}`,
     );
   }
+
+  private reconcile(topicId: string, index: number): 'deleted' | 'current' {
+    const { brokerId, controller, settings } = this.options;
+    const topic = controller.image.topicWithId(topicId);
+    const state = topic?.partitions[index];
+    const found = this.store.find(topicId, index);
+    if (!topic || !state?.replicas.includes(brokerId)) {
+      if (!found) return 'current';
+      this.resign(found);
+      this.store.delete(found);
+      return 'deleted';
+    }
+
+    const replica = found ?? this.store.create({ topic, index, state });
+    const isNewTerm =
+      replica.state.leaderEpoch !== state.leaderEpoch || replica.state.leader !== state.leader;
+    replica.state = state;
+    replica.log.config = toLogConfig(topic.configs, settings);
+    replica.wantedInSync = Number(topicSetting('min.insync.replicas', topic.configs, settings));
+    if (isNewTerm) this.resign(replica);
+    if (state.leader === brokerId) this.lead(replica).refresh();
+    else if (isNewTerm) this.fetcher.restart(replica);
+    else this.fetcher.wake(replica);
+    replica.notify();
+    return 'current';
+  }
+
+  private lead(replica: Replica): Leader {
+    const leader = this.leaders.get(replica) ?? new Leader(replica, this.leaderServices);
+    this.leaders.set(replica, leader);
+    return leader;
+  }
+
+  private resign(replica: Replica): void {
+    const leader = this.leaders.get(replica);
+    if (leader) leader.isCurrent = false;
+    this.leaders.delete(replica);
+    replica.notify();
+  }
+
+  private readonly leaderServices: LeaderServices = {
+    alterIsr: ({ identity }, isr) => {
+      const { controller } = this.options;
+      const partition = requirePartition(controller.requireTopicWithId(identity.topicId), identity.partition);
+      // If the metadata cannot be written, the ISR stays as it is, and the next tick or fetch asks again.
+      orRefusal(() => controller.leadership.alterIsr(partition, isr));
+    },
+    wake: ({ identity }, followerId) =>
+      this.options.links.reach(this.options.brokerId, followerId)?.wake(identity),
+  };
 }

@@ -1,25 +1,30 @@
-import type { PartitionState } from '../controller/metadata-image.ts';
+import { type PartitionState, replicationFactorOf } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
-import type { Batch } from '../format/record-batch.ts';
 import type { LogIdentity } from '../log/log-directory.ts';
-import type { AppendResult, PartitionLog } from '../log/partition-log.ts';
+import type { PartitionLog } from '../log/partition-log.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { storageRefusal } from '../log/storage-refusal.ts';
 
-/** One broker's copy of a partition: its log, its role, and how much of it consumers may see. */
+/** One broker's copy of a partition: its log, and how much of it consumers may see. */
 export class Replica {
   readonly name: string;
-  /** Consumers see only the offsets below this, which every in-sync replica holds. */
-  highWatermark: bigint;
+  /** The topic's `min.insync.replicas`. */
+  wantedInSync = 1;
   private readonly watchers = new Set<() => void>();
 
   constructor(
+    readonly brokerId: number,
     readonly identity: LogIdentity,
     readonly log: PartitionLog,
     public state: PartitionState,
+    /** Consumers see only the offsets below this, which every in-sync replica holds. */
+    public highWatermark: bigint,
   ) {
     this.name = partitionFolderName(identity);
-    this.highWatermark = log.logEndOffset;
+  }
+
+  get minInSyncReplicas(): number {
+    return minInSyncReplicas(this.wantedInSync, this.state);
   }
 
   /** Calls `watcher` whenever a waiting request should look again, until the result is called. */
@@ -32,16 +37,8 @@ export class Replica {
     for (const watcher of this.watchers) watcher();
   }
 
-  appendAsLeader(batch: Batch): AppendResult {
-    const result = this.useLog((log) => log.appendAsLeader(batch, this.state.leaderEpoch));
-    // The leader is the whole ISR.
-    this.highWatermark = this.log.logEndOffset;
-    this.notify();
-    return result;
-  }
-
-  /** What has to happen before an append is acknowledged; null when nothing has. */
-  settle(): Promise<void> | null {
+  /** The flush that `flush.messages` wants before the last append is acknowledged, if any. */
+  flushIfDue(): Promise<void> | null {
     if (!this.log.isFlushDue) return null;
     return this.log.flush().catch((error: unknown) => {
       throw storageRefusal(error, this.name);
@@ -62,4 +59,9 @@ export class Replica {
     const extents = segments.map((segment) => segment.extent());
     return { directory, segments: extents, logStartOffset, highWatermark: this.highWatermark, logEndOffset };
   }
+}
+
+/** As in Kafka, a partition is never asked for more in-sync replicas than it has replicas. */
+export function minInSyncReplicas(wanted: number, state: PartitionState): number {
+  return Math.min(wanted, state.move?.from.length ?? wanted, replicationFactorOf(state));
 }

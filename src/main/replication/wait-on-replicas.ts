@@ -1,20 +1,26 @@
 import type { Clock } from '../system/clock.ts';
 import type { Replica } from './replica.ts';
 
+export interface Wait {
+  clock: Clock;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
 /** Parks a request until `isReady` holds after a change to one of the replicas, its time is up, or it is aborted. */
 export function waitOnReplicas(
   replicas: readonly Replica[],
   isReady: () => boolean,
-  { clock, timeoutMs, signal }: { clock: Clock; timeoutMs: number; signal: AbortSignal },
+  { clock, timeoutMs, signal }: Wait,
 ): Promise<void> {
-  if (signal.aborted) return Promise.resolve();
+  if (signal?.aborted) return Promise.resolve();
   return new Promise((resolve, reject) => {
     let checking = false;
     let finished = false;
     const finish = (): void => {
       finished = true;
       for (const cancel of cancels) cancel();
-      signal.removeEventListener('abort', finish);
+      signal?.removeEventListener('abort', finish);
       resolve();
     };
     // Looking afterwards, not during the change, costs one check for a request that touched many partitions.
@@ -32,6 +38,6 @@ export function waitOnReplicas(
       });
     };
     const cancels = [clock.after(timeoutMs, finish), ...replicas.map((replica) => replica.watch(check))];
-    signal.addEventListener('abort', finish);
+    signal?.addEventListener('abort', finish);
   });
 }

@@ -31,3 +31,18 @@ export function repeat(clock: Clock, intervalMs: number, signal: AbortSignal, ca
     callback();
   }
 }
+
+/** Resolves after `delayMs`, or as soon as `signal` aborts. */
+export function delay(clock: Clock, delayMs: number, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const cancel = clock.after(delayMs, finish);
+    signal.addEventListener('abort', finish);
+
+    function finish(): void {
+      cancel();
+      signal.removeEventListener('abort', finish);
+      resolve();
+    }
+  });
+}

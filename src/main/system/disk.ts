@@ -51,6 +51,12 @@ export function readBytes(file: ReadableFile, position: number, length: number):
   return count === length ? bytes : bytes.subarray(0, count);
 }
 
+/** Replaces a file so that a crash of the process leaves either the old content or the new. */
+export function swapFile(disk: Disk, path: string, content: string): void {
+  disk.writeFile(`${path}.tmp`, content);
+  disk.rename(`${path}.tmp`, path);
+}
+
 /** Replaces a file so that a crash, or a power cut, leaves either the old content or the new. */
 export async function replaceFile(disk: Disk, path: string, content: string): Promise<void> {
   const temporary = `${path}.tmp`;

@@ -3,14 +3,18 @@
  * the renderer imports only the types.
  */
 import { z } from 'zod';
-import { MAX_PAGE_BYTES, MAX_PAGE_ROWS } from '../limits.ts';
+import { MAX_BROKERS, MAX_PAGE_BYTES, MAX_PAGE_ROWS, MAX_PARTITIONS } from '../limits.ts';
 import { MAX_INT64 } from '../seek-target.ts';
-import type {
-  ClusterOverview,
-  ClusterStatus,
-  ConfigEntry,
-  PartitionSummary,
-  ProduceResult,
+import {
+  type ClientSummary,
+  type ClusterEvent,
+  type ClusterOverview,
+  type ClusterStatus,
+  type ConfigEntry,
+  FAULTS,
+  type PartitionMove,
+  type PartitionSummary,
+  type ProduceResult,
 } from './cluster.ts';
 import type {
   BatchDetail,
@@ -42,7 +46,9 @@ const topic = z.string();
 
 const page = { start: count, limit: rows };
 const byteRange = { start: count, length: count.max(MAX_PAGE_BYTES) };
-const replica = { topic, partition: count, broker: count };
+const broker = count;
+const partition = { topic, partition: count };
+const replica = { ...partition, broker };
 /** `segment` is a base offset. */
 const segment = { ...replica, segment: int64 };
 const batch = { ...segment, batchPosition: count };
@@ -54,6 +60,20 @@ export const calls = {
   'cluster.overview': call({}).returns<ClusterOverview>(),
   /** Creates the sample topics, and names the record that is worth seeking first. */
   'cluster.addSampleData': call({}).returns<{ topic: string; partition: number; offset: bigint }>(),
+
+  /** Resolves once the fault has taken effect. */
+  'brokers.fault': call({ broker, fault: z.enum(FAULTS) }).returns<null>(),
+  /** 0 removes it. */
+  'brokers.setLatency': call({ broker, latencyMs: z.int() }).returns<null>(),
+  /** The new broker's id. It holds nothing until replicas are moved to it. */
+  'brokers.add': call({}).returns<number>(),
+  /** Refused while the broker holds a replica. */
+  'brokers.remove': call({ broker }).returns<null>(),
+  /** Oldest connection first. */
+  'brokers.clients': call({ broker, ...page }).returns<ClientSummary[]>(),
+
+  /** Newest first, since this launch; with `broker`, only those that concern it. */
+  'events.list': call({ broker: broker.optional(), limit: rows }).returns<ClusterEvent[]>(),
 
   'topics.create': call({
     name: topic,
@@ -74,8 +94,25 @@ export const calls = {
     headers: z.array(z.strictObject({ key: z.string(), value: bytes.nullable() })).max(MAX_PAGE_ROWS),
   }).returns<ProduceResult>(),
 
-  /** A page of one topic's partitions, or of all of them in order of topic name and number. */
-  'partitions.list': call({ topic: topic.optional(), ...page }).returns<PartitionSummary[]>(),
+  /** A page of partitions in order of topic name and number: all, one topic's, or those on one broker. */
+  'partitions.list': call({ topic: topic.optional(), broker: broker.optional(), ...page }).returns<
+    PartitionSummary[]
+  >(),
+  /** Gives each partition back to its preferred leader where that one is in sync; returns how many. */
+  'partitions.electPreferred': call({}).returns<number>(),
+  /** Gives an offline partition to the live replica with the best log. What that one lacks is lost. */
+  'partitions.forceElection': call(partition).returns<null>(),
+  /**
+   * Previews the moves that would put every replica at broker (i + j) mod n or, with `without`, that
+   * would empty that broker. Where no other broker is free to take a replica, `to` is shorter than `from`.
+   */
+  'partitions.planMoves': call({ without: broker.optional() }).returns<PartitionMove[]>(),
+  /** Starts moving each partition to `to`, or none if one is refused. Null cancels a move under way. */
+  'partitions.move': call({
+    moves: z
+      .array(z.strictObject({ ...partition, to: z.array(broker).max(MAX_BROKERS).nullable() }))
+      .max(MAX_PARTITIONS),
+  }).returns<null>(),
 
   'files.list': call(replica).returns<ReplicaFiles>(),
   /** The batch that holds byte `position` (past the end: the last one), and its neighbours. */

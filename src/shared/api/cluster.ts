@@ -13,6 +13,8 @@ export interface ClusterOverview {
   brokers: BrokerSummary[];
   /** Sorted by name. */
   topics: TopicSummary[];
+  /** Partitions whose preferred leader is in sync but does not lead. */
+  misledPartitions: number;
   /** What a new topic gets unless told otherwise. */
   defaults: {
     partitions: number;
@@ -22,8 +24,19 @@ export interface ClusterOverview {
   };
 }
 
+export const FAULTS = ['stop', 'crash', 'start', 'isolate', 'rejoin'] as const;
+export type Fault = (typeof FAULTS)[number];
+
+export type BrokerState = 'up' | 'starting' | 'stopped' | 'crashed';
+
 export interface BrokerSummary {
   id: number;
+  state: BrokerState;
+  stateSinceMs: number;
+  /** Cut off from replication in both directions. Clients still reach it. */
+  isolated: boolean;
+  /** Added to each of its replies, and to each fetch between it and another broker. */
+  latencyMs: number;
   host: string;
   port: number;
   logDir: string;
@@ -41,6 +54,9 @@ export interface TopicSummary {
   id: string;
   partitionCount: number;
   replicationFactor: number;
+  offlinePartitions: number;
+  /** Those with a leader and with a replica that is not in sync. */
+  underReplicatedPartitions: number;
   /** High watermark minus log start, summed over the partitions. */
   offsetCount: bigint;
   /** Bytes in the `.log` files of all replicas. */
@@ -55,13 +71,22 @@ export interface PartitionSummary {
   leaderEpoch: number;
   logStartOffset: bigint;
   highWatermark: bigint;
+  /** With fewer in sync, `acks=all` is refused and the high watermark stands still. */
+  minInSyncReplicas: number;
   /** The preferred leader comes first. */
   replicas: ReplicaSummary[];
 }
 
 export interface ReplicaSummary {
   broker: number;
+  /** Whether its broker is up. If not, the figures are as it left them. */
+  online: boolean;
+  /** The last in-sync replica stays so while it is offline: the partition waits for it. */
   inSync: boolean;
+  /** Offsets behind the leader or, without one, behind the longest replica. */
+  lag: bigint;
+  /** Set while the partition is being moved. */
+  moving: 'adding' | 'removing' | null;
   logEndOffset: bigint;
   sizeBytes: number;
   segmentCount: number;
@@ -81,4 +106,35 @@ export interface ProduceResult {
   offset: bigint;
   /** The leader that took it. */
   broker: number;
+}
+
+export interface ClientSummary {
+  clientId: string | null;
+  /** Such as "apache-kafka-java 4.4.0"; null for a client that does not say. */
+  software: string | null;
+  address: string;
+  connectedAtMs: number;
+  requestCount: number;
+  /** The API that it called last, such as "Fetch". */
+  lastRequest: string | null;
+}
+
+export interface ClusterEvent {
+  /** Rises with each event. An event's message may grow while like ones are folded into it. */
+  id: number;
+  timeMs: number;
+  kind: 'broker' | 'election' | 'isr' | 'truncation' | 'move';
+  severity: 'info' | 'warning' | 'danger';
+  /** A sentence in plain words. */
+  message: string;
+}
+
+export interface PartitionMove {
+  topic: string;
+  partition: number;
+  /** Broker ids, the preferred leader first. */
+  from: number[];
+  to: number[];
+  /** What the new replicas will have to copy. */
+  copyBytes: number;
 }

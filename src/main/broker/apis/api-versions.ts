@@ -9,13 +9,14 @@ const SOFTWARE_NAME = /^[a-zA-Z0-9](?:[a-zA-Z0-9.-]*[a-zA-Z0-9])?$/;
 export function apiVersions(apis: () => readonly Api[]): Api {
   return defineApi(ApiVersionsApi, {
     versions: VERSIONS,
-    handle({ clientSoftwareName, clientSoftwareVersion }, _services, { version }) {
+    handle({ clientSoftwareName, clientSoftwareVersion }, _services, { version, client }) {
       if (
         version >= 3 &&
         !(SOFTWARE_NAME.test(clientSoftwareName) && SOFTWARE_NAME.test(clientSoftwareVersion))
       ) {
         return { errorCode: ErrorCode.INVALID_REQUEST };
       }
+      if (version >= 3) client.software = `${clientSoftwareName} ${clientSoftwareVersion}`;
       return {
         apiKeys: apis().map(({ key, advertised }) => ({
           apiKey: key,

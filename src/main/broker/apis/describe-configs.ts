@@ -14,8 +14,8 @@ import { defineApi, type Services } from '../api.ts';
 
 export const CONFIG_SOURCE = { topic: 1, broker: 4, default: 5 };
 const CONFIG_TYPE = { boolean: 1, string: 2, int: 3, long: 5, double: 6, list: 7 };
-const TOPIC = 2;
-const BROKER = 4;
+export const TOPIC = 2;
+export const BROKER = 4;
 
 export const describeConfigs = defineApi(DescribeConfigsApi, {
   versions: { min: 1, max: 4 },
@@ -57,6 +57,7 @@ function describe(
   }
   // The empty name asks for cluster-wide defaults set while running, and there are none.
   if (resourceName === '') return [];
-  if (resourceName === String(brokerId)) return describeBrokerConfigs(settings);
+  if (resourceName === String(brokerId))
+    return describeBrokerConfigs(settings, controller.image.brokerIds.length);
   throw new Refusal(ErrorCode.INVALID_REQUEST, `This is broker ${brokerId}, not "${resourceName}".`);
 }

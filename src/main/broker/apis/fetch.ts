@@ -1,4 +1,5 @@
 /** Fetch sessions are declined, which is legal: every reply lists exactly the partitions asked for. */
+import type { EpochEnd } from '../../log/leader-epochs.ts';
 import { findSlice, type LogSlice, readSlice } from '../../log/log-slice.ts';
 import type { Draft } from '../../protocol/api-codec.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
@@ -23,6 +24,8 @@ const NO_RECORDS = Buffer.alloc(0);
 interface Read {
   replica: Replica;
   slice: LogSlice | null;
+  /** Set when the fetcher's last epoch shows that it holds records which this log does not. */
+  diverging: EpochEnd | null;
 }
 
 /** What a reply would hold now. Making a plan reads no records, so a waiting fetch can afford one at each append. */
@@ -59,20 +62,26 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
         : controller.requireTopic(asked.topic);
     // In a fetch, Kafka takes any negative epoch to mean none.
     const leaderEpoch = Math.max(partition.currentLeaderEpoch, -1);
-    const replica = replicas.requireLeader(topic, partition.partition, leaderEpoch);
-    const slice = sliceFor(replica, partition.fetchOffset, {
+    const leader = replicas.requireLeader(topic, partition.partition, leaderEpoch);
+    const { replica } = leader;
+    const { fetchOffset: offset, lastFetchedEpoch: lastEpoch } = partition;
+    if (lastEpoch > leader.epoch)
+      throw new Refusal(ErrorCode.OFFSET_OUT_OF_RANGE, `Epoch ${lastEpoch} is yet to come.`);
+    const diverging = leader.divergence({ offset, lastEpoch });
+    if (diverging) return { replica, slice: null, diverging };
+    const slice = sliceFor(replica, offset, {
       maxBytes: Math.min(partition.partitionMaxBytes, maxBytes - bytes),
       atLeastOneBatch: bytes === 0,
     });
     bytes += slice?.length ?? 0;
     plan.replicas.push(replica);
-    return { replica, slice };
+    return { replica, slice, diverging };
   };
 
   for (const topic of request.topics) {
     const partitions = topic.partitions.map((partition) => {
       const read = orRefusal(() => locate(topic, partition));
-      if (read instanceof Refusal || read.slice?.isPartial) plan.isReady = true;
+      if (read instanceof Refusal || read.diverging || read.slice?.isPartial) plan.isReady = true;
       return { index: partition.partition, read };
     });
     if (partitions.length > 0) plan.topics.push({ topic, partitions });
@@ -129,8 +138,9 @@ function respond(
   };
 }
 
-function readPartition({ replica, slice }: Read, isolationLevel: number): Draft<PartitionData> {
+function readPartition({ replica, slice, diverging }: Read, isolationLevel: number): Draft<PartitionData> {
   return {
+    ...(diverging && { divergingEpoch: diverging }),
     highWatermark: replica.highWatermark,
     lastStableOffset: replica.highWatermark,
     logStartOffset: replica.log.logStartOffset,

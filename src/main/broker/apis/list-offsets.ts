@@ -3,6 +3,7 @@ import { findRecordByTime, newestTimestamp } from '../../log/lookup.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { ListOffsetsApi, type ListOffsetsPartition } from '../../protocol/generated/list-offsets.ts';
 import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import type { Leader } from '../../replication/leader.ts';
 import type { Replica } from '../../replication/replica.ts';
 import { defineApi, repeated } from '../api.ts';
 
@@ -47,6 +48,7 @@ export const listOffsets = defineApi(ListOffsetsApi, {
             find(
               replicas.requireLeader(controller.requireTopic(name), partitionIndex, currentLeaderEpoch),
               timestamp,
+              version,
             ),
           );
           return found instanceof Refusal
@@ -62,10 +64,17 @@ function onceEach(partitions: ListOffsetsPartition[]): ListOffsetsPartition[] {
   return [...new Map(partitions.map((partition) => [partition.partitionIndex, partition])).values()];
 }
 
-function find(replica: Replica, timestamp: bigint): Found {
+function find({ replica, epochStartOffset }: Leader, timestamp: bigint, version: number): Found {
   const { log, highWatermark, state } = replica;
+  // The last leader may have shown consumers more than this one knows to be safe, and offsets must not go back.
+  const refuseIfCatchingUp = (): void => {
+    if (highWatermark >= epochStartOffset) return;
+    const code = version >= 5 ? ErrorCode.OFFSET_NOT_AVAILABLE : ErrorCode.LEADER_NOT_AVAILABLE;
+    throw new Refusal(code, `The new leader of ${replica.name} is still learning its high watermark.`);
+  };
   switch (timestamp) {
     case LATEST:
+      refuseIfCatchingUp();
       return { offset: highWatermark, leaderEpoch: state.leaderEpoch };
     case EARLIEST:
     case EARLIEST_LOCAL: {
@@ -81,8 +90,11 @@ function find(replica: Replica, timestamp: bigint): Found {
     }
     case LATEST_TIERED:
       return {};
-    default:
-      return findByTime(replica, timestamp);
+    default: {
+      const found = findByTime(replica, timestamp);
+      if (found.offset === undefined) refuseIfCatchingUp();
+      return found;
+    }
   }
 }
 

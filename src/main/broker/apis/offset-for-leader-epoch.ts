@@ -8,11 +8,11 @@ export const offsetForLeaderEpoch = defineApi(OffsetForLeaderEpochApi, {
     topics: topics.map(({ topic, partitions }) => ({
       topic,
       partitions: partitions.map(({ partition, currentLeaderEpoch, leaderEpoch }) => {
-        const replica = orRefusal(() =>
+        const leader = orRefusal(() =>
           replicas.requireLeader(controller.requireTopic(topic), partition, currentLeaderEpoch),
         );
-        if (replica instanceof Refusal) return { partition, errorCode: replica.code };
-        const { log, state } = replica;
+        if (leader instanceof Refusal) return { partition, errorCode: leader.code };
+        const { log, state } = leader.replica;
         if (leaderEpoch < 0 || leaderEpoch > state.leaderEpoch) return { partition };
         // The current epoch may not have written a batch yet, and then the log does not know it.
         if (leaderEpoch === state.leaderEpoch) return { partition, leaderEpoch, endOffset: log.logEndOffset };

@@ -7,9 +7,13 @@ import {
   ProduceApi,
 } from '../../protocol/generated/produce.ts';
 import { errorFields, Refusal } from '../../protocol/refusal.ts';
+import { awaitReplication } from '../../replication/await-replication.ts';
 import { CloseConnection, defineApi, type RequestContext, type Services } from '../api.ts';
 
 type Answer = Partial<PartitionProduceResponse>;
+type Write = PartitionProduceData & { topic: string; acks: number; timeoutMs: number };
+
+const ACKS_ALL = -1;
 
 const FIRST_ZSTD_VERSION = 7;
 /** Kafka reports the log's start with any other refusal by the log. */
@@ -24,8 +28,9 @@ export const produce = defineApi(ProduceApi, {
   versions: { min: 3, max: 11 },
   // librdkafka before 2.11.1 does not compress unless it sees version 0, so Kafka 4 offers it too.
   advertised: { min: 0, max: 11 },
-  handle({ acks, topicData }, services, context) {
-    const waits: Promise<void>[] = [];
+  handle(request, services, context) {
+    const { acks, topicData } = request;
+    const waits: Promise<unknown>[] = [];
     const responses = topicData.map(({ name, partitionData }) => ({
       name,
       partitionResponses: partitionData.map((data) => {
@@ -35,7 +40,12 @@ export const produce = defineApi(ProduceApi, {
         try {
           if (acks < -1 || acks > 1)
             throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
-          const wait = append(name, data, answer, services, context);
+          const wait = append(
+            { ...data, topic: name, acks, timeoutMs: request.timeoutMs },
+            answer,
+            services,
+            context,
+          );
           if (wait) waits.push(wait.catch(refuse));
         } catch (error) {
           refuse(error);
@@ -55,13 +65,12 @@ export const produce = defineApi(ProduceApi, {
 
 /** Fills in `answer`, and returns what has to finish before it may be sent. */
 function append(
-  topic: string,
-  { index, records }: PartitionProduceData,
+  { topic, index, records, acks, timeoutMs }: Write,
   answer: Answer,
   services: Services,
-  { version }: RequestContext,
-): Promise<void> | null {
-  const replica = services.replicas.requireLeader(services.controller.requireTopic(topic), index);
+  { version, signal }: RequestContext,
+): Promise<unknown> | null {
+  const leader = services.replicas.requireLeader(services.controller.requireTopic(topic), index);
   const batch = readProducedBatch(records);
   if (version < FIRST_ZSTD_VERSION && compressionOf(batch.header) === 'zstd') {
     throw new Refusal(
@@ -69,12 +78,17 @@ function append(
       `zstd needs Produce version ${FIRST_ZSTD_VERSION}.`,
     );
   }
-  answer.logStartOffset = replica.log.logStartOffset;
-  const { baseOffset, logAppendTime } = replica.appendAsLeader(batch);
+  answer.logStartOffset = leader.replica.log.logStartOffset;
+  const waitsForIsr = acks === ACKS_ALL;
+  const { baseOffset, endOffset, logAppendTime } = leader.append(batch, { waitsForIsr });
   answer.baseOffset = baseOffset;
   answer.logAppendTimeMs = logAppendTime;
   services.onProduced(batch.header.recordCount);
-  return replica.settle();
+  const flushed = leader.replica.flushIfDue();
+  const replicated = waitsForIsr
+    ? awaitReplication(leader, endOffset, { clock: services.clock, timeoutMs, signal })
+    : null;
+  return flushed && replicated ? Promise.all([flushed, replicated]) : (flushed ?? replicated);
 }
 
 function refusalFields(error: unknown, services: Services, { clientId }: RequestContext): Answer {

@@ -1,18 +1,21 @@
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { boolean, type ConfigDefinition, int, normalizeValue } from './definition.ts';
+import { boolean, type ConfigDefinition, int, long, normalizeValue } from './definition.ts';
 import { type TopicDefinition, topicDefinitions } from './topic-definitions.ts';
 
 const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
 
 const OWN_DEFINITIONS = {
   'auto.create.topics.enable': { rule: boolean, defaultValue: 'true' },
-  'default.replication.factor': { rule: int(1), defaultValue: '1' },
+  'auto.leader.rebalance.enable': { rule: boolean, defaultValue: 'true' },
+  'default.replication.factor': { rule: int(1), defaultValue: '3' },
   'delete.topic.enable': { rule: boolean, defaultValue: 'true' },
   'fetch.max.bytes': { rule: int(1024), defaultValue: '57671680' },
+  'leader.imbalance.check.interval.seconds': { rule: long(1), defaultValue: '300' },
   'max.connections': { rule: int(1), defaultValue: '10000' },
   'num.partitions': { rule: int(1), defaultValue: '1' },
   'producer.id.expiration.ms': { rule: int(1), defaultValue: '86400000' },
+  'replica.lag.time.max.ms': { rule: long(1), defaultValue: '30000' },
   'socket.request.max.bytes': { rule: int(1, MAX_REQUEST_BYTES), defaultValue: '104857600' },
 } satisfies Record<string, ConfigDefinition>;
 
@@ -53,6 +56,12 @@ export class BrokerSettings {
 
   number(name: OwnName): number {
     return Number(this.given.get(name) ?? OWN_DEFINITIONS[name].defaultValue);
+  }
+
+  /** Unless it was set, it shrinks to fit the cluster. */
+  defaultReplicationFactor(brokerCount: number): number {
+    const factor = this.number('default.replication.factor');
+    return this.given.has('default.replication.factor') ? factor : Math.min(factor, brokerCount);
   }
 
   flag(name: OwnName): boolean {

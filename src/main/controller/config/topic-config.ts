@@ -45,9 +45,13 @@ export function describeTopicConfigs(overrides: Overrides, settings: BrokerSetti
   return [...topicDefinitions].map(([name, definition]) => describe(name, definition, overrides, settings));
 }
 
-export function describeBrokerConfigs(settings: BrokerSettings): DescribedConfig[] {
+export function describeBrokerConfigs(settings: BrokerSettings, brokerCount: number): DescribedConfig[] {
   return [...brokerDefinitions].map(([name, definition]) => {
-    const fallback: ConfigValue = { name, value: definition.defaultValue, source: 'default' };
+    const defaultValue =
+      name === 'default.replication.factor'
+        ? String(Math.min(Number(definition.defaultValue), brokerCount))
+        : definition.defaultValue;
+    const fallback: ConfigValue = { name, value: defaultValue, source: 'default' };
     const value = settings.given.get(name);
     if (value === undefined) return { ...fallback, definition, levels: [fallback] };
     const given: ConfigValue = { name, value, source: 'broker' };
@@ -55,9 +59,12 @@ export function describeBrokerConfigs(settings: BrokerSettings): DescribedConfig
   });
 }
 
+export function topicSetting(name: TopicConfigName, overrides: Overrides, settings: BrokerSettings): string {
+  return describe(name, TOPIC_DEFINITIONS[name], overrides, settings).value;
+}
+
 export function toLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
-  const value = (name: TopicConfigName): string =>
-    describe(name, TOPIC_DEFINITIONS[name], overrides, settings).value;
+  const value = (name: TopicConfigName): string => topicSetting(name, overrides, settings);
   const compression = value('compression.type');
   return {
     segmentBytes: Number(value('segment.bytes')),

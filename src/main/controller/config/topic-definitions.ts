@@ -42,7 +42,7 @@ export const TOPIC_DEFINITIONS = {
   'message.timestamp.type': { rule: oneOf('CreateTime', 'LogAppendTime'), defaultValue: 'CreateTime', synonyms: ['log.message.timestamp.type'] },
   'min.cleanable.dirty.ratio': { rule: ratio, defaultValue: '0.5', synonyms: ['log.cleaner.min.cleanable.ratio'], ignored },
   'min.compaction.lag.ms': { rule: long(0), defaultValue: '0', synonyms: ['log.cleaner.min.compaction.lag.ms'], ignored },
-  'min.insync.replicas': { rule: int(1), defaultValue: '1', synonyms: ['min.insync.replicas'], ignored },
+  'min.insync.replicas': { rule: int(1), defaultValue: '1', synonyms: ['min.insync.replicas'] },
   'preallocate': { rule: boolean, defaultValue: 'false', synonyms: ['log.preallocate'], ignored },
   'remote.copy.lag.bytes': { rule: long(-1), defaultValue: '-1', synonyms: ['log.remote.copy.lag.bytes'], ignored },
   'remote.copy.lag.ms': { rule: long(-1), defaultValue: '0', synonyms: ['log.remote.copy.lag.ms'], ignored },
@@ -55,7 +55,7 @@ export const TOPIC_DEFINITIONS = {
   'segment.index.bytes': { rule: int(4), defaultValue: '10485760', synonyms: ['log.index.size.max.bytes'] },
   'segment.jitter.ms': { rule: long(0), defaultValue: '0', synonyms: ['log.roll.jitter.ms', 'log.roll.jitter.hours'] },
   'segment.ms': { rule: long(1), defaultValue: WEEK_MS, synonyms: ['log.roll.ms', 'log.roll.hours'] },
-  'unclean.leader.election.enable': { rule: boolean, defaultValue: 'false', synonyms: ['unclean.leader.election.enable'], ignored },
+  'unclean.leader.election.enable': { rule: boolean, defaultValue: 'false', synonyms: ['unclean.leader.election.enable'] },
 } satisfies Record<string, TopicDefinition>;
 
 export type TopicConfigName = keyof typeof TOPIC_DEFINITIONS;

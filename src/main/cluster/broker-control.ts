@@ -1,0 +1,143 @@
+import type { Fault } from '../../shared/api/cluster.ts';
+import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { MAX_LATENCY_MS } from '../../shared/limits.ts';
+import type { Happening } from '../controller/happenings.ts';
+import type { BrokerNode } from './broker-node.ts';
+import type { Cluster } from './cluster.ts';
+import type { ClusterAddress } from './options.ts';
+
+/** What can be done to a broker, from the app, the CLI or the library. Each resolves once it has taken effect. */
+export interface BrokerControl {
+  /** False if the broker was in that state already. */
+  applyFault(brokerId: number, fault: Fault): Promise<boolean>;
+  setLatency(brokerId: number, latencyMs: number): Promise<void>;
+  addBroker(): Promise<ClusterAddress['brokers'][number]>;
+  removeBroker(brokerId: number): Promise<void>;
+}
+
+export function controlBrokers(cluster: Cluster): BrokerControl {
+  const { controller, links } = cluster;
+  const { leadership } = controller;
+  const { disk, clock } = cluster.environment.system;
+  const announce = ({ id }: BrokerNode, severity: Happening['severity'], what: string): void =>
+    cluster.timeline.report({ kind: 'broker', severity, brokers: [id], text: `Broker ${id} ${what}.` });
+
+  async function start(node: BrokerNode, register = (): void => {}): Promise<void> {
+    const before = node.state === 'crashed' ? 'crashed' : 'stopped';
+    try {
+      await node.listen();
+      const { logEnds } = await node.load();
+      register();
+      announce(node, 'info', before === 'crashed' ? 'recovered its logs and started' : 'started');
+      leadership.brokerUp(node.id, logEnds);
+    } catch (error) {
+      await node.shutDown(before).catch(() => {});
+      if (!(error instanceof CordwoodError && error.kind === 'port-in-use')) throw error;
+      throw new CordwoodError(
+        'port-in-use',
+        `Broker ${node.id} cannot start, because another program has port ${node.port}.`,
+      );
+    }
+    node.start();
+    node.serve();
+  }
+
+  async function stop(node: BrokerNode): Promise<void> {
+    announce(node, 'warning', 'stopped');
+    leadership.brokerDown(node.id, `broker ${node.id} stopped`);
+    // Its waiting requests learn of the new leaders before their connections close.
+    await clock.yield();
+    await node.shutDown('stopped').catch((error: unknown) => {
+      announce(
+        node,
+        'danger',
+        `could not flush its logs, and will recover them when it starts: ${messageOf(error)}`,
+      );
+    });
+  }
+
+  function crash(node: BrokerNode): Promise<void> {
+    announce(node, 'danger', 'crashed');
+    const released = node.shutDown('crashed');
+    leadership.brokerDown(node.id, `broker ${node.id} crashed`);
+    return released;
+  }
+
+  function setIsolated(node: BrokerNode, isolated: boolean): void {
+    announce(
+      node,
+      isolated ? 'warning' : 'info',
+      isolated ? 'was cut off from replication' : 'rejoined replication',
+    );
+    leadership.setIsolated(node.id, isolated);
+    links.wakeAll();
+  }
+
+  const faults: Record<
+    Fault,
+    { applies: (node: BrokerNode) => boolean; apply: (node: BrokerNode) => Promise<void> | void }
+  > = {
+    stop: { applies: ({ state }) => state === 'up', apply: stop },
+    crash: { applies: ({ state }) => state === 'up', apply: crash },
+    start: { applies: ({ state }) => state !== 'up', apply: start },
+    isolate: { applies: ({ id }) => !leadership.isIsolated(id), apply: (node) => setIsolated(node, true) },
+    rejoin: { applies: ({ id }) => leadership.isIsolated(id), apply: (node) => setIsolated(node, false) },
+  };
+
+  return {
+    applyFault: (brokerId, fault) =>
+      cluster.inTurn(async () => {
+        const node = cluster.requireNode(brokerId);
+        if (!faults[fault].applies(node)) return false;
+        await faults[fault].apply(node);
+        return true;
+      }),
+
+    setLatency: (brokerId, latencyMs) =>
+      cluster.inTurn(() => {
+        const node = cluster.requireNode(brokerId);
+        if (!Number.isInteger(latencyMs) || latencyMs < 0 || latencyMs > MAX_LATENCY_MS) {
+          throw new CordwoodError(
+            'invalid',
+            `A latency is a whole number of milliseconds from 0 to ${MAX_LATENCY_MS}.`,
+            'latencyMs',
+          );
+        }
+        if (latencyMs === links.latencyMs(brokerId)) return;
+        announce(
+          node,
+          latencyMs > 0 ? 'warning' : 'info',
+          latencyMs > 0 ? `was slowed by ${latencyMs} ms` : 'is no longer slowed',
+        );
+        links.setLatency(brokerId, latencyMs);
+        links.wakeAll();
+      }),
+
+    addBroker: () =>
+      cluster.inTurn(async () => {
+        const node = cluster.newNode();
+        await start(node, () => {
+          controller.addBroker(node.id);
+          cluster.enlist(node);
+        });
+        await controller.synced();
+        return { id: node.id, port: node.port, logDir: node.logDir };
+      }),
+
+    removeBroker: (brokerId) =>
+      cluster.inTurn(async () => {
+        const node = cluster.requireNode(brokerId);
+        controller.removeBroker(brokerId);
+        cluster.nodes = cluster.nodes.filter((other) => other !== node);
+        leadership.brokerDown(brokerId, 'it was removed');
+        leadership.setIsolated(brokerId, false);
+        links.setLatency(brokerId, 0);
+        announce(node, 'info', 'was removed');
+        await Promise.all([node.shutDown('stopped'), controller.synced()]);
+        // A folder in it was set aside or left behind, and may hold the only copy of something.
+        const isEmpty =
+          disk.size(node.logDir) !== null && !disk.list(node.logDir).some(({ isDirectory }) => isDirectory);
+        if (isEmpty) await disk.removeDirectory(node.logDir);
+      }),
+  };
+}

@@ -1,0 +1,103 @@
+import type { BrokerState } from '../../shared/api/cluster.ts';
+import type { Endpoint } from '../broker/api.ts';
+import { Broker, type BrokerOptions } from '../broker/broker.ts';
+import { type Listener, LOOPBACK } from '../broker/listener.ts';
+import type { Replica } from '../replication/replica.ts';
+import type { System } from '../system/system.ts';
+import { Traffic } from './traffic.ts';
+
+export type Port = Pick<Listener, 'port' | 'accept' | 'close'>;
+export type Bind = (port: number) => Promise<Port>;
+
+export interface ReplicaFigures {
+  logStartOffset: bigint;
+  highWatermark: bigint;
+  logEndOffset: bigint;
+  sizeBytes: number;
+  segmentCount: number;
+}
+
+/** A broker as the cluster knows it: an id, a port and a folder that outlast any one run. */
+export class BrokerNode implements Endpoint {
+  readonly id: number;
+  readonly host = LOOPBACK;
+  readonly logDir: string;
+  readonly traffic: Traffic;
+  state: BrokerState = 'stopped';
+  stateSinceMs = 0;
+  /** The current run, once it has loaded. */
+  broker: Broker | null = null;
+  private listener: Port | null = null;
+  /** As the last run left them, by topic id and partition, so that the app can show a broker that is down. */
+  private lastFigures = new Map<string, ReplicaFigures>();
+
+  constructor(
+    private readonly system: System,
+    private readonly bind: Bind,
+    /** 0 until a free one has been picked; the same from then on. */
+    public port: number,
+    private readonly options: Omit<BrokerOptions, 'onProduced'>,
+  ) {
+    this.id = options.brokerId;
+    this.logDir = options.logDir;
+    this.traffic = new Traffic(system.clock);
+  }
+
+  figures(topicId: string, index: number): ReplicaFigures | undefined {
+    const replica = this.broker?.store.find(topicId, index);
+    return replica ? figuresOf(replica) : this.lastFigures.get(`${topicId} ${index}`);
+  }
+
+  /** Takes the port. Clients that connect now wait until `serve`. */
+  async listen(): Promise<void> {
+    this.listener = await this.bind(this.port);
+    this.port = this.listener.port;
+    this.setState('starting');
+  }
+
+  async load(): Promise<Broker> {
+    const onProduced = (recordCount: number): void => {
+      this.traffic.add(recordCount);
+      this.options.onActivity();
+    };
+    return (this.broker = await Broker.load(this.system, { ...this.options, onProduced }));
+  }
+
+  /** Takes up the roles that the controller has just given it. */
+  start(): void {
+    this.lastFigures.clear();
+    this.setState('up');
+    this.broker?.start();
+  }
+
+  serve(): void {
+    const { broker } = this;
+    if (broker) this.listener?.accept((socket) => broker.accept(socket));
+  }
+
+  /** Connections and replication end at once; the result resolves when the port and files are free. */
+  async shutDown(state: 'stopped' | 'crashed'): Promise<void> {
+    const { broker, listener } = this;
+    for (const replica of broker?.store.all() ?? []) {
+      this.lastFigures.set(`${replica.identity.topicId} ${replica.identity.partition}`, figuresOf(replica));
+    }
+    this.broker = this.listener = null;
+    this.setState(state);
+    const closing = [state === 'stopped' ? broker?.stop() : broker?.crash(), listener?.close()].flatMap(
+      (step) => step ?? [],
+    );
+    await Promise.allSettled(closing);
+    await Promise.all(closing);
+  }
+
+  private setState(state: BrokerState): void {
+    this.state = state;
+    this.stateSinceMs = this.system.clock.nowMs();
+    this.options.onActivity();
+  }
+}
+
+function figuresOf({ log, highWatermark }: Replica): ReplicaFigures {
+  const { logStartOffset, logEndOffset, sizeBytes, segments } = log;
+  return { logStartOffset, highWatermark, logEndOffset, sizeBytes, segmentCount: segments.length };
+}

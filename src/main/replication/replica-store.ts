@@ -1,0 +1,133 @@
+import { join } from 'node:path';
+import type { BrokerSettings } from '../controller/config/broker-settings.ts';
+import { toLogConfig } from '../controller/config/topic-config.ts';
+import type { MetadataImage, Partition } from '../controller/metadata-image.ts';
+import { partitionFolderName } from '../format/partition-folder-name.ts';
+import type { FoundFolder, LogDirectory } from '../log/log-directory.ts';
+import { OffsetCheckpoint } from '../log/offset-checkpoint.ts';
+import type { PartitionLog } from '../log/partition-log.ts';
+import { isSystemError } from '../system/disk.ts';
+import type { System } from '../system/system.ts';
+import { Replica } from './replica.ts';
+
+export interface ReplicaStoreOptions {
+  brokerId: number;
+  directory: LogDirectory;
+  image: MetadataImage;
+  settings: BrokerSettings;
+}
+
+/** The replicas in one broker's log directory, and their checkpoints. */
+export class ReplicaStore {
+  /** By topic id, then by partition. */
+  private readonly replicas = new Map<string, Map<number, Replica>>();
+  private readonly highWatermarks: OffsetCheckpoint;
+
+  constructor(
+    private readonly system: System,
+    private readonly options: ReplicaStoreOptions,
+  ) {
+    this.highWatermarks = new OffsetCheckpoint(
+      system,
+      join(options.directory.path, 'replication-offset-checkpoint'),
+    );
+  }
+
+  /** Opens the folders that the metadata places here, and retires the others. Creates nothing. */
+  async load(): Promise<void> {
+    for (const folder of this.options.directory.findFolders()) await this.loadFolder(folder);
+  }
+
+  /**
+   * The partitions that count this broker as in sync although its files are missing, or end before the
+   * high watermark that it last saved. Ask after `load`, and before anything is created or saved.
+   */
+  findDamaged(): Partition[] {
+    const { image, brokerId } = this.options;
+    return [...image.partitions()].filter(({ topic, index, state }) => {
+      if (!state.isr.includes(brokerId) || state.leaderEpoch < 0) return false;
+      const replica = this.find(topic.id, index);
+      return !replica || replica.log.logEndOffset < this.highWatermarks.offsetAtStart(replica.identity);
+    });
+  }
+
+  *all(): Generator<Replica> {
+    for (const partitions of this.replicas.values()) yield* partitions.values();
+  }
+
+  find(topicId: string, index: number): Replica | undefined {
+    return this.replicas.get(topicId)?.get(index);
+  }
+
+  create(partition: Partition): Replica {
+    const { directory, settings } = this.options;
+    const { topic, index } = partition;
+    const identity = { topic: topic.name, partition: index, topicId: topic.id };
+    return this.add(partition, directory.createLog(identity, toLogConfig(topic.configs, settings)), 0n);
+  }
+
+  delete({ identity, log }: Replica): void {
+    const partitions = this.replicas.get(identity.topicId);
+    partitions?.delete(identity.partition);
+    if (partitions?.size === 0) this.replicas.delete(identity.topicId);
+    this.options.directory.deleteLog(log);
+  }
+
+  saveCheckpoints(): void {
+    try {
+      this.highWatermarks.save(
+        [...this.all()].map(({ identity, highWatermark }) => ({ ...identity, offset: highWatermark })),
+      );
+      this.options.directory.saveRecoveryPoints();
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      this.system.log(
+        'warning',
+        `Broker ${this.options.brokerId} could not save a checkpoint: ${error.message}`,
+      );
+    }
+  }
+
+  close(): Promise<void> {
+    this.saveCheckpoints();
+    return this.options.directory.close();
+  }
+
+  abandon(): Promise<void> {
+    return this.options.directory.abandon();
+  }
+
+  private async loadFolder(folder: FoundFolder): Promise<void> {
+    const { directory, image, settings, brokerId } = this.options;
+    if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId))
+      return directory.deleteFolder(folder);
+    const topic = image.topicNamed(folder.topic);
+    const state = topic?.partitions[folder.partition];
+    if (!topic || !state?.replicas.includes(brokerId)) {
+      return directory.setAside(
+        folder,
+        `the metadata places no ${partitionFolderName(folder)} on this broker`,
+      );
+    }
+    if (folder.topicId !== null && folder.topicId !== topic.id) {
+      return directory.setAside(folder, `its topic id is ${folder.topicId}, not ${topic.id}`);
+    }
+    const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
+    const saved = this.highWatermarks.offsetAtStart(folder);
+    this.add(
+      { topic, index: folder.partition, state },
+      log,
+      saved < log.logEndOffset ? saved : log.logEndOffset,
+    );
+  }
+
+  private add({ topic, index, state }: Partition, log: PartitionLog, highWatermark: bigint): Replica {
+    const identity = { topic: topic.name, partition: index, topicId: topic.id };
+    const replica = new Replica(this.options.brokerId, identity, log, state, highWatermark);
+    this.replicas.set(
+      topic.id,
+      (this.replicas.get(topic.id) ?? new Map<number, Replica>()).set(index, replica),
+    );
+    return replica;
+  }
+}
