@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { partitionForKey } from '../../src/main/admin/partitioner.ts';
 import { addSampleData } from '../../src/main/admin/sample-data/index.ts';
-import { controlCluster } from '../../src/main/cluster/control.ts';
+
 import { WORKED_EXAMPLE } from '../support/scratch.ts';
 import { testCluster } from '../support/test-cluster.ts';
 
 test('the sample data holds the worked example byte for byte, and is never added over existing topics', async () => {
-  const { cluster, dataFolder } = await testCluster();
-  const control = controlCluster(cluster);
+  const { control, dataFolder } = await testCluster();
   expect(await addSampleData(control as never)).toEqual({ topic: 'first', partition: 0, offset: 2490n });
   await expect(addSampleData(control as never)).rejects.toThrow('a topic has it already');
   expect(control.overview().topics.map(({ name, offsetCount }) => [name, offsetCount])).toEqual([

@@ -14,7 +14,7 @@ const LONG_POLL = { maxWaitMs: 600_000, minBytes: 1 };
 async function withBatches(...batches: string[][]) {
   const context = await testCluster({ brokers: 1, topics: [{ name: 't', partitions: 2 }] });
   for (const values of batches) await produce(context.client, 't', batchOf(values).bytes);
-  const replica = [...context.cluster.nodes[0]!.broker.replicas.all()][0]!;
+  const replica = [...context.cluster.nodes[0]!.broker!.store.all()][0]!;
   const watch = vi.spyOn(replica, 'watch');
   return { ...context, parked: () => vi.waitFor(() => expect(watch).toHaveBeenCalled(), 20_000) };
 }

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildBatch } from '../../src/main/format/build-batch.ts';
 import { assignOffsets } from '../../src/main/format/record-batch.ts';
+import { splitBatches } from '../support/batches.ts';
 import { runCli } from '../support/run-cli.ts';
 import { fingerprint, scratchFolder, WORKED_EXAMPLE } from '../support/scratch.ts';
 
@@ -89,6 +90,39 @@ test('a record in a damaged batch is not passed off as sound', async () => {
     code: 1,
     stdout: '',
     stderr: expect.stringMatching(/at byte 49343: .*checksum/),
+  });
+});
+
+test.each([
+  ['a later batch', 53_652],
+  ['the middle of a batch', 49_120],
+])('an index entry that points to %s is not trusted', async (_place, position) => {
+  const folder = copyOfExample();
+  const file = join(folder, '00000000000000000000.index');
+  const bytes = fs.readFileSync(file);
+  bytes.writeInt32BE(position, bytes.indexOf(Buffer.from('000009b70000bfd7', 'hex')) + 4);
+  fs.writeFileSync(file, bytes);
+  expect(await seek(folder, '--offset', '2490')).toMatchObject({
+    indexEntry: null,
+    record: { value: 'msg-2490' },
+  });
+  expect((await runCli('seek', folder, '--offset', '2490')).stdout).toContain(
+    `position ${position} does not match the log`,
+  );
+});
+
+test.each([
+  ['00000000000000005377.log', ['--offset', '2490'], ['--offset', '5999']],
+  ['00000000000000000000.log', ['--time', '1700005990000'], ['--offset', '5376']],
+])('damage at the end of %s stops only the lookups that reach it', async (name, elsewhere, there) => {
+  const folder = copyOfExample();
+  const bytes = fs.readFileSync(join(folder, name));
+  splitBatches(bytes).at(-1)!.bytes[16] = 9;
+  fs.writeFileSync(join(folder, name), bytes);
+  expect(await seek(folder, ...elsewhere)).toMatchObject({ code: 0, reason: null });
+  expect(await runCli('seek', folder, ...there)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('the magic is 9'),
   });
 });
 

@@ -18,6 +18,7 @@ function fileWith(content: string | Buffer) {
 
 test.each([
   ['SIGINT', []],
+  ['SIGHUP', []],
   ['SIGTERM', ['--ui']],
 ] as const)('%s stops it cleanly, with a client connected (%j)', async (signal, args) => {
   const server = await serve({ data: scratchFolder(), args: ['--topic', 'orders:4', ...args] });

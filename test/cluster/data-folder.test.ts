@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { DeleteTopicsApi } from '../../src/main/protocol/generated/delete-topics.ts';
 import { MetadataApi } from '../../src/main/protocol/generated/metadata.ts';
-import { batchOf } from '../support/batches.ts';
+import { batchOf, splitBatches } from '../support/batches.ts';
 import { consumeAll, createTopic, describeTopic, produce } from '../support/kafka-calls.ts';
 import { fingerprint, scratchFolder, WORKED_EXAMPLE } from '../support/scratch.ts';
 import { testCluster } from '../support/test-cluster.ts';
@@ -122,19 +122,66 @@ test('a deletion that a crash interrupted is finished at the next start', async 
   );
 });
 
-test.each([
+const METADATA = 'controller/metadata-0/00000000000000000000.log';
+const edit = (file: string, change: (bytes: Buffer) => Buffer) =>
+  fs.writeFileSync(file, change(fs.readFileSync(file)));
+
+describe.each([
   ['a clean stop', false],
   ['a crash', true],
-])('damaged metadata stops every start after %s, and nothing is cut or set aside', async (_stop, crashed) => {
+])('after %s, every start is refused and no partition is touched if the metadata', (_stop, crashed) => {
+  test.each<[string, (path: (name: string) => string) => void]>([
+    ['has a changed record', (path) => edit(path(METADATA), (bytes) => bytes.fill('?', 80, 81))],
+    [
+      'has a changed last record',
+      (path) => edit(path(METADATA), (bytes) => bytes.fill('?', bytes.length - 2)),
+    ],
+    [
+      'has a length that looks like a torn write',
+      (path) => edit(path(METADATA), (bytes) => bytes.fill(1, 9, 10)),
+    ],
+    ['has lost whole batches', (path) => edit(path(METADATA), (bytes) => splitBatches(bytes)[0]!.bytes)],
+    ['has lost its segment', (path) => fs.rmSync(path(METADATA))],
+    ['has lost its folder', (path) => fs.rmSync(path('controller'), { recursive: true })],
+  ])('%s', async (_damage, damage) => {
+    const { dataFolder, path } = await stoppedCluster();
+    const backup = scratchFolder();
+    fs.cpSync(path('controller'), backup, { recursive: true });
+    if (crashed) fs.rmSync(path('controller/.kafka_cleanshutdown'));
+    damage(path);
+    const before = fingerprint(path('broker-0'));
+    for (let attempt = 0; attempt < 2; attempt++) {
+      await expect(testCluster({ dataFolder }).then(() => 'started')).rejects.toThrow('metadata is damaged');
+    }
+    expect(fingerprint(path('broker-0'))).toEqual(before);
+
+    fs.rmSync(path('controller'), { recursive: true });
+    fs.cpSync(backup, path('controller'), { recursive: true });
+    expect(await consumeAll((await testCluster({ dataFolder })).client, 't')).toHaveLength(2);
+  });
+});
+
+test('a start that is refused leaves no new broker or topic behind', async () => {
+  const { dataFolder } = await stoppedCluster();
+  await expect(
+    testCluster({ dataFolder, brokers: 4, topics: [{ name: 'a.b' }, { name: 'a_b' }] }),
+  ).rejects.toThrow('collides');
+  await expect(
+    testCluster({ dataFolder, brokers: 2, settings: { 'default.replication.factor': '3' } }),
+  ).rejects.toThrow('only 2 brokers');
+  const { client } = await testCluster({ dataFolder });
+  expect(await client.request(MetadataApi, 12, { topics: null })).toMatchObject({
+    brokers: [{ nodeId: 0 }],
+    topics: [{ name: 't' }],
+  });
+});
+
+test('a log that has lost its end since the stop says which offsets are gone', async () => {
   const { dataFolder, path } = await stoppedCluster();
-  const file = path('controller/metadata-0/00000000000000000000.log');
-  const damaged = fs.readFileSync(file).fill('?', 80, 81);
-  fs.writeFileSync(file, damaged);
-  if (crashed) fs.rmSync(path('controller/.kafka_cleanshutdown'));
-  for (let attempt = 0; attempt < 2; attempt++)
-    await expect(testCluster({ dataFolder })).rejects.toThrow('metadata is damaged');
-  expect(fs.readFileSync(file)).toEqual(damaged);
-  expect(fs.existsSync(path('broker-0/t-0'))).toBe(true);
+  fs.rmSync(path('broker-0/t-0/00000000000000000001.log'));
+  const { client, probe } = await testCluster({ dataFolder });
+  expect(probe.lines[0]).toContain('has lost offsets 1 to 1');
+  expect(await consumeAll(client, 't')).toEqual(['a'.repeat(600)]);
 });
 
 test('a metadata write that a crash tore is dropped, and the rest is kept', async () => {

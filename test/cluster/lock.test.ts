@@ -1,9 +1,10 @@
-import { cpSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lockFolder } from '../../src/main/cluster/lock.ts';
+import { lockFolder, readClaim } from '../../src/main/cluster/lock.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
+import { testCluster } from '../support/test-cluster.ts';
 
 test('a held lock refuses the next, and a released one leaves nothing behind', async () => {
   const folder = scratchFolder();
@@ -45,4 +46,22 @@ test("of many contenders for a dead one's lock, exactly one wins", async () => {
   const won = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
   for (const lock of won) await lock.release();
   expect(won).toHaveLength(1);
+});
+
+test('a holder whose socket was cleared away still keeps the next one out', async () => {
+  const folder = scratchFolder();
+  const lock = await lockFolder(folder);
+  rmSync(dirname(readClaim(folder)!.socket), { recursive: true });
+  await expect(lockFolder(folder)).rejects.toMatchObject({ kind: 'folder-in-use' });
+  await lock.release();
+});
+
+test('a cluster whose claim another has replaced stops, and does not claim a clean stop', async () => {
+  const { dataFolder, client, evicted } = await testCluster();
+  const lock = join(dataFolder, '.cordwood-lock');
+  renameSync(join(lock, readdirSync(lock)[0]!), join(lock, 'another'));
+  expect((await evicted).message).toContain('another Cordwood has taken');
+  await client.closed;
+  expect(readdirSync(lock)).toEqual(['another']);
+  expect(readdirSync(join(dataFolder, 'broker-0'))).not.toContain('.kafka_cleanshutdown');
 });

@@ -24,6 +24,7 @@ const step = fc.oneof(
   { weight: 12, arbitrary: append },
   { weight: 1, arbitrary: fc.constant({ kind: 'reopen' as const }) },
   { weight: 1, arbitrary: fc.constant({ kind: 'crash' as const }) },
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('truncate' as const), at: fc.nat() }) },
   {
     weight: 1,
     arbitrary: fc.record({ kind: fc.constant('cut' as const), at: fc.nat(), zeroFill: fc.boolean() }),
@@ -42,7 +43,7 @@ interface ModelBatch {
   records: { value: string; timestamp: bigint }[];
 }
 
-test('the log matches a list of batches through appends, rolls, reopenings, crashes and cuts at any byte', async () => {
+test('the log matches a list of batches through appends, rolls, truncations, reopenings, crashes and cuts at any byte', async () => {
   const root = scratchFolder();
   const { system } = testSystem();
   const property = fc.asyncProperty(
@@ -76,6 +77,14 @@ test('the log matches a list of batches through appends, rolls, reopenings, cras
           if (step.newEpoch) epoch++;
           expect(log.appendAsLeader(batch, epoch).baseOffset).toBe(BigInt(next));
           model.push({ size: batch.bytes.length, epoch, records });
+          continue;
+        }
+        if (step.kind === 'truncate') {
+          const offset = step.at % (Number(log.logEndOffset) + 1);
+          log.truncateTo(BigInt(offset));
+          let end = 0;
+          model = model.filter(({ records }) => (end += records.length) <= offset);
+          expectAgreement(log, model);
           continue;
         }
         await (step.kind === 'reopen' ? log.close() : log.abandon());

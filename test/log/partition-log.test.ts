@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { assignOffsets } from '../../src/main/format/record-batch.ts';
 import { PartitionLog } from '../../src/main/log/partition-log.ts';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { batchOf, splitBatches } from '../support/batches.ts';
@@ -96,7 +97,8 @@ describe('after a crash', () => {
 
   test.each([
     ['checksum', 700],
-    ['base offset', 500],
+    ['base offset, far too high', 500],
+    ['base offset, a little too high', 507],
   ])('a batch with a bad %s ends the log, and every later byte is kept', async (_field, position) => {
     const { log, path, directory, reopen } = newLog({ 'segment.bytes': 1500 });
     fill(log, 7);
@@ -120,6 +122,17 @@ describe('after a crash', () => {
     expect((await reopen(log.recoveryPoint)).logEndOffset).toBe(95n);
     expect(probe.logBytesRead).toBe(2500);
   });
+});
+
+test('a batch after a gap starts a segment of its own, which survives a crash', async () => {
+  const { log, reopen } = newLog();
+  const batch = batchOf(['late']);
+  assignOffsets(batch, 40n, 0);
+  log.append(batch);
+  await log.flush();
+  await log.abandon();
+  const recovered = await reopen(log.recoveryPoint);
+  expect([bases(recovered), recovered.logEndOffset]).toEqual([[0, 40], 41n]);
 });
 
 describe('after a clean stop', () => {

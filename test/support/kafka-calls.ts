@@ -7,12 +7,12 @@ import { ProduceApi } from '../../src/main/protocol/generated/produce.ts';
 import { valuesIn } from './batches.ts';
 import type { WireClient } from './wire-client.ts';
 
-export function produceRequest(topic: string, records: Buffer | null, { partition = 0, acks = -1 } = {}) {
-  return {
-    acks,
-    timeoutMs: 30_000,
-    topicData: [{ name: topic, partitionData: [{ index: partition, records }] }],
-  };
+export function produceRequest(
+  topic: string,
+  records: Buffer | null,
+  { partition = 0, acks = -1, timeoutMs = 30_000 } = {},
+) {
+  return { acks, timeoutMs, topicData: [{ name: topic, partitionData: [{ index: partition, records }] }] };
 }
 
 export async function produce(client: WireClient, ...request: Parameters<typeof produceRequest>) {

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { parseObject } from '../cluster/data-folder.ts';
 import { DEFAULT_PORT } from '../cluster/options.ts';
+import { parseObject } from '../system/json.ts';
 
 /** The platform's usual place for an application's data, unless CORDWOOD_HOME names another. */
 function home(): string {

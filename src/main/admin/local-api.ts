@@ -1,4 +1,5 @@
 import type { Api, Arguments, Result } from '../../shared/api/calls.ts';
+import type { ClusterStatus } from '../../shared/api/cluster.ts';
 import type { FileCall } from '../inspect/inspector.ts';
 import { savePort } from './home.ts';
 import type { InspectorThread } from './inspector-thread.ts';
@@ -17,12 +18,12 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
   const done = (): null => null;
 
   return {
-    'cluster.status': () => Promise.resolve(cluster.status),
+    'cluster.status': () => Promise.resolve(withAdvice(cluster.status)),
     async 'cluster.start'({ port }) {
       const wasFailed = cluster.status.state === 'failed';
       await cluster.start(port);
       if (wasFailed && port !== undefined && cluster.status.state === 'running') savePort(port);
-      return cluster.status;
+      return withAdvice(cluster.status);
     },
     'cluster.overview': () => cluster.running.control.overview(),
     // These two build batches, so they bring the codecs with them: not something to load at start-up.
@@ -64,4 +65,10 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'files.decompressedBytes': fromFiles('files.decompressedBytes'),
     'files.seek': fromFiles('files.seek'),
   };
+}
+
+function withAdvice(status: ClusterStatus): ClusterStatus {
+  if (status.state !== 'failed' || !status.error.kind.startsWith('folder-')) return status;
+  const message = `${status.error.message} To use another folder, start Cordwood with CORDWOOD_HOME set.`;
+  return { ...status, error: { ...status.error, message } };
 }

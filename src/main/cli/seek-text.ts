@@ -48,11 +48,14 @@ export function describeSeek({
 
 function describeSearch<Entry>(
   file: string,
-  { entryCount, probes, found }: IndexStep<Entry>,
+  { entryCount, probes, found, rejected }: IndexStep<Entry>,
   show: (entry: Entry) => string,
 ): string {
   if (entryCount === 0) return `   ${file} has no entries, so start at the beginning`;
-  const outcome = found ? show(found.entry) : 'none is at or below the target, so start at the beginning';
+  const missed = rejected
+    ? `${show(rejected.entry)} does not match the log`
+    : 'none is at or below the target';
+  const outcome = found ? show(found.entry) : `${missed}, so start at the beginning`;
   return `   ${file}, ${probes.length} of ${count(entryCount, 'entry', 'entries')} compared: ${outcome}`;
 }
 

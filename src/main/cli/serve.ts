@@ -12,6 +12,7 @@ import { standardErrorLogger as log } from '../system/logger.ts';
 import { stopOnSignal } from '../system/shutdown.ts';
 import { realSystem } from '../system/system.ts';
 import { readConfigFile } from './config-file.ts';
+import { ExitCode } from './exit-code.ts';
 
 export interface ServeFlags {
   data?: string;
@@ -63,6 +64,10 @@ function gatherSettings({ config, set }: ServeFlags): Record<string, string> {
 async function serveHeadless(options: ClusterOptions): Promise<Served> {
   const { hostCluster } = await import('../cluster/host.ts');
   const hosted = await hostCluster(options, realSystem(log));
+  void hosted.evicted.then(({ message }) => {
+    log('error', message);
+    process.exitCode = ExitCode.couldNotRun;
+  });
   return { address: hosted.cluster.address, ui: null, close: () => hosted.close() };
 }
 

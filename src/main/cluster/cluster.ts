@@ -8,7 +8,7 @@ import { Links } from '../replication/links.ts';
 import { repeat } from '../system/clock.ts';
 import type { System } from '../system/system.ts';
 import { type Bind, BrokerNode } from './broker-node.ts';
-import { openDataFolder } from './data-folder.ts';
+import { openDataFolder, refuseOrphanedPartitions } from './data-folder.ts';
 import { checkBrokersAndPort, type ClusterAddress, type ClusterOptions, DEFAULT_BROKERS } from './options.ts';
 import { Timeline } from './timeline.ts';
 
@@ -122,13 +122,35 @@ export class Cluster {
     });
   }
 
+  /** Lets go of every port and file at once, and writes nothing more. */
+  async abandon(): Promise<void> {
+    this.life.abort();
+    await Promise.all([...this.nodes.map((node) => node.shutDown('crashed')), this.controller.abandon()]);
+  }
+
   private async open(): Promise<void> {
     const { controller, options } = this;
-    const { system, onChange } = this.environment;
+    const { system, settings, onChange } = this.environment;
     const stored = controller.image.brokerIds;
     const count = this.brokerCount();
     for (const id of stored) this.enlist(this.newNode(id));
     while (this.nodes.length < count) this.enlist(this.newNode());
+
+    if (stored.length === 0) refuseOrphanedPartitions(system.disk, options.dataFolder);
+    // A start that is refused must leave no new broker or topic behind.
+    const wanted = new Map(options.topics?.map((topic) => [topic.name, topic]));
+    const topics = [...wanted.values()].filter(({ name }) => !controller.image.topicNamed(name));
+    controller.checkTopics(
+      topics,
+      this.nodes.map(({ id }) => id),
+    );
+    const factor = settings.defaultReplicationFactor(count);
+    if (factor > count) {
+      throw new CordwoodError(
+        'invalid',
+        `default.replication.factor is ${factor}, but there are only ${count} brokers.`,
+      );
+    }
 
     // Ports come first, so that one in use is reported before a long recovery, not after.
     for (const node of this.nodes) await node.listen();
@@ -140,9 +162,7 @@ export class Cluster {
 
     controller.onChange(() => onChange('metadata'), this.life.signal);
     this.watchLeaders();
-    for (const topic of options.topics ?? []) {
-      if (!controller.image.topicNamed(topic.name)) controller.createTopic(topic);
-    }
+    for (const topic of topics) controller.createTopic(topic);
     await Promise.all([controller.synced(), system.disk.sync(options.dataFolder)]);
     for (const node of this.nodes) node.serve();
   }

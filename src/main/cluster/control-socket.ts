@@ -8,7 +8,7 @@ import { connect, type Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { CordwoodError } from '../../shared/errors.ts';
 import { openRpc, type Pipe, type Remote } from '../../shared/rpc.ts';
-import { parseObject } from './data-folder.ts';
+import { parseObject } from '../system/json.ts';
 import { readClaim } from './lock.ts';
 
 const MAX_BYTES = 1024 * 1024;

@@ -39,8 +39,8 @@ export interface ClusterControl extends BrokerControl {
   move(moves: readonly (TopicPartition & { to: number[] | null })[]): Promise<void>;
   /** Appends a batch as a Produce request with `acks=1` would. */
   produce(target: TopicPartition, batch: Uint8Array): Promise<ProduceResult>;
-  /** Just the folder when its broker is down, since only the files can tell then. */
-  view(replica: TopicPartition & { broker: number }): PartitionView | string;
+  /** Of one segment, if named. Just the folder when its broker is down, since only the files can tell then. */
+  view(replica: TopicPartition & { broker: number; segment?: bigint }): PartitionView | string;
 }
 
 export function controlCluster(cluster: Cluster): ClusterControl {
@@ -104,16 +104,18 @@ export function controlCluster(cluster: Cluster): ClusterControl {
       return { partition: partition.index, offset: baseOffset, broker: services.brokerId };
     },
 
-    view({ broker, ...target }) {
+    view({ broker, segment, ...target }) {
       const partition = locate(target);
       const node = cluster.findNode(broker);
       if (!node || !partition.state.replicas.includes(broker)) {
         throw new CordwoodError('not-found', `Broker ${broker} holds no replica of ${nameOf(partition)}.`);
       }
-      return (
-        node.broker?.store.find(partition.topic.id, partition.index)?.view() ??
-        join(node.logDir, nameOf(partition))
-      );
+      const view = node.broker?.store.find(partition.topic.id, partition.index)?.view();
+      if (!view) return join(node.logDir, nameOf(partition));
+      return {
+        ...view,
+        segments: view.segments.filter(({ baseOffset }) => baseOffset === (segment ?? baseOffset)),
+      };
     },
   };
 }

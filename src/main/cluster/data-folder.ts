@@ -1,8 +1,11 @@
 /** `cluster.json` marks a folder as ours, and holds its format version and the cluster's id. */
 import { join } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
+import { metadataDamaged } from '../controller/metadata-log.ts';
 import { META_PROPERTIES, randomUuid } from '../format/identity.ts';
+import { parsePartitionFolderName } from '../format/partition-folder-name.ts';
 import { type Disk, replaceFile } from '../system/disk.ts';
+import { parseObject } from '../system/json.ts';
 import type { System } from '../system/system.ts';
 
 const FORMAT_VERSION = 1;
@@ -21,7 +24,7 @@ export function readClusterId(disk: Disk, folder: string): string | null {
   const what = names.includes(META_PROPERTIES)
     ? 'looks like a Kafka log directory'
     : `holds other files, such as "${foreign}"`;
-  throw refuse(`${folder} is not a Cordwood data folder: it ${what}. Choose an empty or new folder.`);
+  throw refuse(`${folder} is not a Cordwood data folder: it ${what}.`);
 }
 
 /** The caller holds the folder's lock. */
@@ -43,28 +46,29 @@ export async function openDataFolder(
   return { clusterId, foldsCase: disk.size(join(folder, CLUSTER_FILE.toUpperCase())) !== null };
 }
 
+/** For a cluster with no metadata: starting afresh would set aside every partition that its brokers hold. */
+export function refuseOrphanedPartitions(disk: Disk, folder: string): void {
+  for (const { name, isDirectory } of disk.list(folder)) {
+    if (!isDirectory || !/^broker-\d+$/.test(name)) continue;
+    const orphan = disk
+      .list(join(folder, name))
+      .find((entry) => entry.isDirectory && parsePartitionFolderName(entry.name));
+    if (orphan) throw metadataDamaged(`it is empty, although ${join(folder, name, orphan.name)} exists`);
+  }
+}
+
 function parseClusterFile(disk: Disk, folder: string): string {
   const path = join(folder, CLUSTER_FILE);
   const { formatVersion, clusterId } = parseObject(String(disk.readFile(path)));
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
     throw refuse(
       `${folder} was written by a newer Cordwood: its format is ${formatVersion}, and this release reads ` +
-        `format ${FORMAT_VERSION}. Update Cordwood, or choose another folder.`,
+        `format ${FORMAT_VERSION}. Update Cordwood.`,
     );
   }
   if (formatVersion === FORMAT_VERSION && typeof clusterId === 'string' && /^[\w-]{22}$/.test(clusterId))
     return clusterId;
-  throw refuse(`${path} is damaged or is not Cordwood's. Restore it, or choose another folder.`);
-}
-
-/** Empty for anything but a JSON object. */
-export function parseObject(text: string): Record<string, unknown> {
-  try {
-    // Some Windows editors add a byte order mark, which `trim` removes.
-    return { ...(JSON.parse(text.trim()) as object) };
-  } catch {
-    return {};
-  }
+  throw refuse(`${path} is damaged or is not Cordwood's. Restore it from a copy.`);
 }
 
 function refuse(message: string): CordwoodError {

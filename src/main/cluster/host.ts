@@ -14,6 +14,8 @@ import { toUserError } from './user-error.ts';
 
 export interface HostedCluster {
   cluster: Cluster;
+  /** Resolves if another process takes the folder. The cluster has then stopped, without another write. */
+  evicted: Promise<CordwoodError>;
   close(): Promise<void>;
 }
 
@@ -46,7 +48,14 @@ export async function hostCluster(
     });
     onStarted(controlBrokers(cluster));
     let closing: Promise<void> | undefined;
-    return { cluster, close: () => (closing ??= cluster.close().finally(() => lock.release())) };
+    const evicted = lock.lost.then(async () => {
+      await (closing ??= cluster.abandon().finally(() => lock.release()));
+      return new CordwoodError(
+        'folder-in-use',
+        `The cluster has stopped, because another Cordwood has taken ${dataFolder}.`,
+      );
+    });
+    return { cluster, evicted, close: () => (closing ??= cluster.close().finally(() => lock.release())) };
   } catch (error) {
     if (!isSystemError(error)) throw toUserError(error);
     throw new CordwoodError(

@@ -7,21 +7,25 @@
  * removed by its unique name, so a slow contender cannot remove its successor.
  */
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import fs from 'node:fs';
-import { connect, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CordwoodError } from '../../shared/errors.ts';
 import { errorCodeOf } from '../system/disk.ts';
-import { LOCK_NAME, parseObject } from './data-folder.ts';
+import { parseObject } from '../system/json.ts';
+import { LOCK_NAME } from './data-folder.ts';
+import { LockSocket, probeSocket, removeIfEmpty, removeSocket } from './lock-socket.ts';
 
-/** Node silently truncates a longer socket path. */
-const MAX_SOCKET_PATH_BYTES = 100;
-const SOCKET_NAME = 'cordwood.sock';
 const MAX_ATTEMPTS = 20;
+/** How often a holder checks that its socket and its claim are still there. */
+const GUARD_MS = 1000;
+/** How many such checks a contender lets pass before it takes a missing socket for a dead holder. */
+const GRACE_CHECKS = 4;
 
 export interface FolderLock {
+  /** Resolves if another claim has replaced this one, as when a process that cannot see our socket starts. */
+  lost: Promise<void>;
   release(): Promise<void>;
 }
 
@@ -33,36 +37,36 @@ export async function lockFolder(
   fs.mkdirSync(folder, { recursive: true });
   const lock = join(folder, LOCK_NAME);
   const token = randomBytes(6).toString('hex');
-  const draft = `${lock}.${token}`;
-  const socket = makeSocketPath(token);
   const secret = randomBytes(16).toString('hex');
-  const clients = new Set<Socket>();
-  const server = createServer((client) => {
-    clients.add(client.on('error', () => {}).on('close', () => clients.delete(client)));
-    onClient(client, secret);
-  });
-  const closeSocket = async (): Promise<void> => {
-    for (const client of clients) client.destroy();
-    if (server.listening) await once(server.close(), 'close');
-    removeSocket(socket);
-  };
-
+  const draft = `${lock}.${token}`;
+  const socket = new LockSocket(token, (client) => onClient(client, secret));
   try {
-    await once(server.listen(socket), 'listening');
+    await socket.listen();
     fs.mkdirSync(draft);
-    const claim = { socket, secret, processId: process.pid, folder: identify(folder) };
+    const claim = { socket: socket.path, secret, processId: process.pid, folder: identify(folder) };
     fs.writeFileSync(join(draft, token), JSON.stringify(claim), { mode: 0o600 });
     await install(draft, lock, folder);
   } catch (error) {
-    await closeSocket();
+    await socket.close();
     fs.rmSync(draft, { recursive: true, force: true });
     throw error;
   }
+
+  let guard: NodeJS.Timeout | undefined;
+  const lost = new Promise<void>((resolve) => {
+    guard = setInterval(() => {
+      if (fs.existsSync(lock) && !fs.existsSync(join(lock, token))) resolve();
+      // A failure is tried again at the next check.
+      else if (socket.isMissing) socket.listen().catch(() => {});
+    }, GUARD_MS);
+  });
   return {
+    lost,
     async release() {
+      clearInterval(guard);
       fs.rmSync(join(lock, token), { force: true });
       removeIfEmpty(lock);
-      await closeSocket();
+      await socket.close();
     },
   };
 }
@@ -75,10 +79,6 @@ export function readClaim(folder: string): { socket: string; secret: string } | 
   return typeof socket === 'string' && typeof secret === 'string' && owner === identify(folder)
     ? { socket, secret }
     : null;
-}
-
-function parseClaim(path: string): Record<string, unknown> {
-  return parseObject(unlessGone(() => fs.readFileSync(path, 'utf8')) ?? '');
 }
 
 async function install(draft: string, lock: string, folder: string): Promise<void> {
@@ -96,18 +96,32 @@ async function install(draft: string, lock: string, folder: string): Promise<voi
 
 /** Removes a dead claim, and refuses to go on past a live one. */
 async function evict(path: string, folder: string): Promise<void> {
-  const claim = parseClaim(path);
-  if (typeof claim.socket === 'string' && basename(claim.socket).startsWith('cordwood')) {
-    if (!(await answers(claim.socket))) {
-      removeSocket(claim.socket);
-    } else if (claim.folder === identify(folder)) {
+  const { socket, processId, folder: owner } = parseClaim(path);
+  if (typeof socket === 'string' && owner === identify(folder)) {
+    let state = await probeSocket(socket);
+    // The process id only decides whether to wait; the socket alone decides who is alive.
+    for (let check = 0; state === 'missing' && check < GRACE_CHECKS && mayBeRunning(processId); check++) {
+      await sleep(GUARD_MS);
+      state = await probeSocket(socket);
+    }
+    if (state === 'alive') {
       throw new CordwoodError(
         'folder-in-use',
-        `${folder} is in use by another Cordwood (process ${String(claim.processId)}). Stop that one, or choose another data folder.`,
+        `${folder} is in use by another Cordwood (process ${String(processId)}). Stop that one first.`,
       );
     }
+    removeSocket(socket);
   }
   fs.rmSync(path, { force: true });
+}
+
+function mayBeRunning(processId: unknown): boolean {
+  try {
+    // Signal 0 only asks.
+    return typeof processId === 'number' && processId > 0 && process.kill(processId, 0);
+  } catch (error) {
+    return errorCodeOf(error) === 'EPERM';
+  }
 }
 
 /** A copy of a running cluster's folder has its claim too, but not its inode. */
@@ -116,40 +130,8 @@ function identify(folder: string): string {
   return `${dev}:${ino}`;
 }
 
-async function answers(socket: string): Promise<boolean> {
-  const probe = connect(socket);
-  try {
-    await once(probe, 'connect');
-    return true;
-  } catch (error) {
-    // Anything else, such as a full backlog, may hide a live holder.
-    return !['ENOENT', 'ECONNREFUSED'].includes(errorCodeOf(error) ?? '');
-  } finally {
-    probe.destroy();
-  }
-}
-
-function makeSocketPath(token: string): string {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\cordwood-${token}`;
-  const pathUnder = (parent: string): string => join(parent, `cordwood-${token}`, SOCKET_NAME);
-  const preferred = pathUnder(tmpdir());
-  const path = Buffer.byteLength(preferred) <= MAX_SOCKET_PATH_BYTES ? preferred : pathUnder('/tmp');
-  fs.mkdirSync(dirname(path), { mode: 0o700 });
-  return path;
-}
-
-function removeSocket(path: string): void {
-  if (basename(path) !== SOCKET_NAME) return;
-  fs.rmSync(path, { force: true });
-  removeIfEmpty(dirname(path));
-}
-
-function removeIfEmpty(directory: string): void {
-  try {
-    fs.rmdirSync(directory);
-  } catch {
-    // It is gone, or a new holder's claim is in it.
-  }
+function parseClaim(path: string): Record<string, unknown> {
+  return parseObject(unlessGone(() => fs.readFileSync(path, 'utf8')) ?? '');
 }
 
 function unlessGone<Value>(read: () => Value): Value | undefined {

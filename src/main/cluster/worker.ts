@@ -13,6 +13,8 @@ const functions: Pick<ClusterWorker, 'start' | 'stop'> = {
   async start(options) {
     hosted = await hostCluster(options, system, (change) => notifier.note(change));
     Object.assign(functions, controlCluster(hosted.cluster));
+    // Ending this thread is how its owner learns why.
+    void hosted.evicted.then((error) => Promise.reject(error));
     return hosted.cluster.address;
   },
   async stop() {

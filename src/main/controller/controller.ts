@@ -41,8 +41,7 @@ export class Controller {
     try {
       return new Controller(system, log, options);
     } catch (error) {
-      // Without the marker, the next start would take the damage for a torn tail and cut there.
-      await log.close();
+      await log.abandon();
       throw error;
     }
   }
@@ -97,14 +96,21 @@ export class Controller {
     throw new Refusal(ErrorCode.UNKNOWN_TOPIC_ID, `There is no topic with the id ${id}.`);
   }
 
+  /** Refuses, changing nothing, if these topics could not all be created on these brokers. */
+  checkTopics(requests: readonly NewTopic[], brokerIds: readonly number[]): void {
+    if (requests.length === 0) return;
+    const image = new MetadataImage();
+    const imagine = (topic: Topic): void => topicRecords(topic).forEach((record) => image.apply(record));
+    for (const id of brokerIds) image.apply({ type: 'broker', key: { id }, value: {} });
+    for (const topic of this.image.topics()) imagine(topic);
+    for (const request of requests) imagine(planTopic(request, request.name, { ...this.context, image }));
+  }
+
   createTopic(request: NewTopic, { validateOnly = false } = {}): Topic {
     const topic = planTopic(request, randomUuid(this.system.random), this.context);
     if (validateOnly) return topic;
-    const { id, name, configs, partitions } = topic;
-    this.commit([
-      { type: 'topic', key: { id }, value: { name, configs } },
-      ...partitions.map((state, index) => partitionRecord(id, index, state)),
-    ]);
+    const { name, partitions } = topic;
+    this.commit(topicRecords(topic));
     this.system.log(
       'info',
       `Created topic ${name} with ${partitions.length} partition${partitions.length > 1 ? 's' : ''}.`,
@@ -174,4 +180,11 @@ export class Controller {
     this.lastSync.catch(() => {});
     for (const listener of this.listeners) listener(records);
   }
+}
+
+function topicRecords({ id, name, configs, partitions }: Topic): MetadataRecord[] {
+  return [
+    { type: 'topic', key: { id }, value: { name, configs } },
+    ...partitions.map((state, index) => partitionRecord(id, index, state)),
+  ];
 }

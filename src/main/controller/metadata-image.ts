@@ -49,6 +49,7 @@ export class MetadataImage {
 
   private readonly byId = new Map<string, Topic & { partitions: PartitionState[] }>();
   private readonly byName = new Map<string, Topic>();
+  private readonly namesByLikeness = new Map<string, Set<string>>();
 
   topics(): Iterable<Topic> {
     return this.byId.values();
@@ -62,6 +63,11 @@ export class MetadataImage {
 
   topicNamed(name: string): Topic | undefined {
     return this.byName.get(name);
+  }
+
+  /** The names that differ from this one only in case, or in "." against "_". */
+  namesLike(name: string): Iterable<string> {
+    return this.namesByLikeness.get(likeness(name)) ?? [];
   }
 
   topicWithId(id: string): Topic | undefined {
@@ -94,6 +100,7 @@ export class MetadataImage {
     const topic = { id, name, configs, partitions: this.byId.get(id)?.partitions ?? [] };
     this.byId.set(id, topic);
     this.byName.set(name, topic);
+    this.namesByLikeness.set(likeness(name), new Set([...this.namesLike(name), name]));
   }
 
   private removeTopic(id: string): void {
@@ -103,7 +110,12 @@ export class MetadataImage {
     this.partitionCount -= topic.partitions.length;
     this.byId.delete(id);
     this.byName.delete(topic.name);
+    this.namesByLikeness.get(likeness(topic.name))?.delete(topic.name);
   }
+}
+
+function likeness(name: string): string {
+  return name.toLowerCase().replaceAll('.', '_');
 }
 
 export function requirePartition(topic: Topic, index: number): Partition {

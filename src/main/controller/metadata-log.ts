@@ -5,6 +5,7 @@ import { readRecords } from '../format/records.ts';
 import { LogDamage } from '../log/batch-scanner.ts';
 import { LogDirectory } from '../log/log-directory.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
+import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import { BrokerSettings } from './config/broker-settings.ts';
 import { toLogConfig } from './config/topic-config.ts';
@@ -27,11 +28,18 @@ export class MetadataLog {
       .findFolders()
       .find(({ topic, partition }) => topic === 'metadata' && partition === 0);
     // Cutting at damage, as a partition does, would silently drop every later topic.
-    const options = { config: CONFIG, cutsOnlyTornTail: true };
+    const keepsBelow = directory.flushedOffset(METADATA_PARTITION);
     const log = folder
-      ? await directory.openLog(folder, METADATA_PARTITION.topicId, options).catch(refuseDamage)
+      ? await directory
+          .openLog(folder, METADATA_PARTITION.topicId, { config: CONFIG, keepsBelow })
+          .catch(refuseDamage)
       : directory.createLog(METADATA_PARTITION, CONFIG);
-    return new MetadataLog(system, directory, log);
+    if (log.logStartOffset === 0n && log.logEndOffset >= keepsBelow)
+      return new MetadataLog(system, directory, log);
+    await directory.abandon();
+    throw metadataDamaged(
+      `${log.directory} holds offsets ${log.logStartOffset} up to ${log.logEndOffset}, where it held 0 up to ${keepsBelow}`,
+    );
   }
 
   private constructor(
@@ -67,8 +75,14 @@ export class MetadataLog {
     this.log.append(batch);
   }
 
-  flush(): Promise<void> {
-    return this.log.flush();
+  async flush(): Promise<void> {
+    await this.log.flush();
+    try {
+      // It tells the next start how much must be there.
+      this.directory.saveRecoveryPoints();
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+    }
   }
 
   close(): Promise<void> {
@@ -86,10 +100,12 @@ function decode(keyBytes: Buffer | null, valueBytes: Buffer | null): MetadataRec
 }
 
 function refuseDamage(error: unknown): never {
-  if (!(error instanceof LogDamage)) throw error;
-  throw new CordwoodError(
+  throw error instanceof LogDamage ? metadataDamaged(error.message) : error;
+}
+
+export function metadataDamaged(problem: string): CordwoodError {
+  return new CordwoodError(
     'folder-unusable',
-    `The cluster's metadata is damaged: ${error.message}. Restore that file, or cut it at that byte to ` +
-      'keep the topics that were created before. No partition was changed.',
+    `The cluster's metadata is damaged: ${problem}. Restore the controller folder from a copy. No partition was changed.`,
   );
 }

@@ -95,8 +95,7 @@ function checkName(name: string, { image, foldsCase }: PlanContext): void {
       'name',
     );
   const metricName = name.replaceAll('.', '_');
-  for (const { name: other } of image.topics()) {
-    if (other.length !== name.length) continue;
+  for (const other of image.namesLike(name)) {
     if (other.replaceAll('.', '_') === metricName)
       throw collision(other, 'Kafka treats "." and "_" as the same');
     if (foldsCase && other.toLowerCase() === name.toLowerCase())

@@ -61,6 +61,10 @@ function scanAround(
     return { upTo, beyond, damage: null };
   } catch (error) {
     if (!(error instanceof LogDamage)) throw error;
-    return { upTo, beyond, damage: { position: error.position, message: error.message } };
+    return {
+      upTo,
+      beyond,
+      damage: { position: error.position, message: `At byte ${error.position}, ${error.problem}.` },
+    };
   }
 }

@@ -41,6 +41,8 @@ function byOffset(
   steps: LookupSteps,
 ): RecordLocation | string {
   const { logStartOffset, logEndOffset } = view;
+  // This throws if the log only seems to end there, at damage.
+  if (offset >= logEndOffset) segments.at(-1)?.tail();
   if (logStartOffset === logEndOffset)
     return `The partition is empty. Its next record will get offset ${logEndOffset}.`;
   if (offset < logStartOffset) {
@@ -55,10 +57,7 @@ function byOffset(
     const next = record ? ` The next record is at offset ${record.offset}.` : '';
     return `The log has a gap at offset ${offset}, as compaction leaves.${next}`;
   }
-  if (record.header.attributes & BatchAttribute.control) {
-    return `Offset ${offset} holds a control record, such as a transaction's marker, which consumers never see.`;
-  }
-  return record;
+  return unlessControl(record);
 }
 
 function byTime(
@@ -67,11 +66,16 @@ function byTime(
   steps: LookupSteps,
 ): RecordLocation | string {
   const record = findRecordByTime(segments, { timestamp, startOffset: view.logStartOffset }, steps);
-  if (record) return record;
+  if (record) return unlessControl(record);
   if (view.logStartOffset === view.logEndOffset) return 'The partition is empty.';
   const newest = newestTimestamp(segments);
   if (newest < 0n) return 'The records of this partition have no timestamps.';
   return `No record is at or after ${formatTimestamp(timestamp)}. The newest is from ${formatTimestamp(newest)}.`;
+}
+
+function unlessControl(record: RecordLocation): RecordLocation | string {
+  if (!(record.header.attributes & BatchAttribute.control)) return record;
+  return `Offset ${record.offset} holds a control record, such as a transaction's marker, which consumers never see.`;
 }
 
 function describe({ segment, position, header, cursor }: RecordLocation, maxBytes: number): FoundRecord {

@@ -59,14 +59,17 @@ function dropUnusedSlots(segment: SegmentReader): void {
   timeIndex.narrow(({ timestamp, offset }) => timestamp !== 0n || offset !== baseOffset);
 }
 
-/** The offset after the last whole batch, where the segment is then taken to end. */
+/** The offset after the last readable batch. A torn write is left out of the segment; damage stays in, to be shown. */
 function findEnd(segment: SegmentReader): bigint {
   try {
     return segment.tail().endOffset;
   } catch (error) {
-    if (!(error instanceof LogDamage && error.isTorn)) throw error;
+    if (!(error instanceof LogDamage)) throw error;
+    const { sizeBytes } = segment;
     segment.sizeBytes = error.position;
     dropUnusedSlots(segment);
-    return findEnd(segment);
+    const endOffset = findEnd(segment);
+    if (!error.isTorn) segment.sizeBytes = sizeBytes;
+    return endOffset;
   }
 }

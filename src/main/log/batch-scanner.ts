@@ -30,7 +30,7 @@ export class LogDamage extends FormatError {
   constructor(
     path: string,
     readonly position: number,
-    problem: string,
+    readonly problem: string,
     /** Whether an unfinished write, or preallocation, would explain it. */
     readonly isTorn = false,
   ) {
@@ -74,6 +74,13 @@ export class BatchScanner {
     }
     this.position += sizeBytes;
     return { position, header };
+  }
+
+  /** The header that `next` will return. */
+  peek(): BatchHeader | undefined {
+    const batch = this.next();
+    if (batch) this.position = batch.position;
+    return batch?.header;
   }
 
   /** The whole of a batch that `next` returned. */

@@ -1,5 +1,7 @@
 import { dirname } from 'node:path';
 import { messageOf } from '../../shared/errors.ts';
+import { ErrorCode } from '../protocol/error-code.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import type { Cancel } from '../system/clock.ts';
 import { errorCodeOf } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
@@ -79,7 +81,7 @@ export class Flusher {
 
   private async syncAll(): Promise<void> {
     if (this.failure) throw this.failure;
-    if (this.stopped) return;
+    if (this.stopped) throw closed();
     const paths = this.unsynced;
     this.syncingUpTo = this.logEndOffset();
     this.unsynced = new Set();
@@ -88,9 +90,13 @@ export class Flusher {
       this.recoveryPoint = this.syncingUpTo;
     } catch (error) {
       // A deleted log's files move away under a sync.
-      if (this.stopped) return;
+      if (this.stopped) throw closed();
       this.fail(error);
       throw error;
     }
   }
+}
+
+function closed(): Refusal {
+  return new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER, 'The log was closed before it was flushed.');
 }

@@ -82,6 +82,11 @@ export class LogDirectory {
     return found;
   }
 
+  /** Everything below this offset was on the device when the node last ran. */
+  flushedOffset(partition: TopicPartition): bigint {
+    return this.recoveryPoints.offsetAtStart(partition);
+  }
+
   async openLog(
     folder: FoundFolder,
     topicId: string,
@@ -89,7 +94,7 @@ export class LogDirectory {
   ): Promise<PartitionLog> {
     const directory = this.directoryOf(folder);
     if (folder.topicId === null) this.writeTopicId(directory, topicId);
-    const recoveryPoint = this.stoppedCleanly ? null : this.recoveryPoints.offsetAtStart(folder);
+    const recoveryPoint = this.stoppedCleanly ? null : this.flushedOffset(folder);
     const log = await PartitionLog.open(this.system, directory, { ...options, recoveryPoint });
     this.logs.set(log, folder);
     return log;

@@ -3,11 +3,12 @@
  * Fetch, ListOffsets and the explained seek all run this code; the seek also passes `steps`,
  * so what it shows is what a consumer's request does.
  */
+import type { OffsetIndexEntry } from '../../shared/api/files.ts';
 import type { SeekExplanation } from '../../shared/api/seek.ts';
 import type { RecordCursor } from '../format/record-cursor.ts';
 import type { BatchHeader } from '../format/record-batch.ts';
 import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
-import type { LocatedBatch } from './batch-scanner.ts';
+import { type BatchScanner, type LocatedBatch, LogDamage } from './batch-scanner.ts';
 import { bisect } from './bisect.ts';
 import type { SegmentReader } from './segment-reader.ts';
 
@@ -64,7 +65,7 @@ export function findRecordByTime(
   const probes: number[] = [];
   for (const [place, segment] of segments.entries()) {
     note(probes, place);
-    if (segment.tail().newest.timestamp < timestamp) continue;
+    if (newestIn(segment, segments) < timestamp) continue;
     const timeIndexStep = segment.timeIndex.search((entry) => entry.timestamp <= timestamp);
     if (steps) {
       steps.segmentStep = { segmentCount: segments.length, probes, place, baseOffset: segment.baseOffset };
@@ -86,7 +87,7 @@ export function findRecordByTime(
 /** -1 when no record has one. */
 export function newestTimestamp(segments: readonly SegmentReader[]): bigint {
   return segments
-    .map((segment) => segment.tail().newest.timestamp)
+    .map((segment) => newestIn(segment, segments))
     .reduce((max, next) => (next > max ? next : max));
 }
 
@@ -100,18 +101,35 @@ export function* headersFrom(segments: readonly SegmentReader[], offset: bigint)
   }
 }
 
+/** A closed segment's time index ends with its newest, so damage there need not block lookups elsewhere. */
+function newestIn(segment: SegmentReader, segments: readonly SegmentReader[]): bigint {
+  try {
+    return segment.tail().newest.timestamp;
+  } catch (error) {
+    const closing = error instanceof LogDamage && segment !== segments.at(-1) && segment.timeIndex.last();
+    if (closing) return closing.timestamp;
+    throw error;
+  }
+}
+
 function* scanFromIndex(
   segment: SegmentReader,
   offset: bigint,
   steps?: LookupSteps,
 ): Generator<LocatedBatch> {
   const indexStep = segment.offsetIndex.search((entry) => entry.offset <= offset);
-  const startPosition = indexStep.found?.entry.position ?? 0;
+  let startPosition = indexStep.found?.entry.position ?? 0;
+  let scanner = segment.scan(startPosition);
+  if (indexStep.found && !startsAtOrBefore(scanner, indexStep.found.entry)) {
+    // The index has no checksum, and trusting a wrong entry would skip records unnoticed.
+    indexStep.rejected = indexStep.found;
+    indexStep.found = null;
+    scanner = segment.scan((startPosition = 0));
+  }
   if (steps) {
     steps.indexStep = indexStep;
     steps.scanStep = { startPosition, batchCount: 0, batches: [] };
   }
-  const scanner = segment.scan(startPosition);
   for (let batch = scanner.next(); batch; batch = scanner.next()) {
     if (steps?.scanStep) {
       const { sizeBytes, baseOffset, lastOffset } = batch.header;
@@ -119,6 +137,15 @@ function* scanFromIndex(
       note(steps.scanStep.batches, { position: batch.position, sizeBytes, baseOffset, lastOffset });
     }
     yield batch;
+  }
+}
+
+function startsAtOrBefore(scanner: BatchScanner, entry: OffsetIndexEntry): boolean {
+  try {
+    return entry.position >= 0 && (scanner.peek()?.baseOffset ?? entry.offset + 1n) <= entry.offset;
+  } catch (error) {
+    if (error instanceof LogDamage) return false;
+    throw error;
   }
 }
 

@@ -1,5 +1,4 @@
 import { dirname } from 'node:path';
-import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import {
   assignOffsets,
   type Batch,
@@ -130,10 +129,10 @@ export class PartitionLog {
       );
     }
     this.changed = true;
-    if (this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
-      // Recovery expects each segment to begin where the last ended, even across a gap in the offsets.
-      const fits = header.lastOffset - this.logEndOffset <= MAX_RELATIVE_OFFSET;
-      this.roll(fits ? this.logEndOffset : header.baseOffset);
+    // Only a follower whose leader has lost segments meets a gap. Recovery would take one inside a segment for damage.
+    const skips = header.baseOffset > this.logEndOffset && !config.compact;
+    if (skips || this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
+      this.roll(header.baseOffset);
     }
     try {
       if (header.partitionLeaderEpoch > this.epochs.latest) this.beginEpoch(header);

@@ -27,8 +27,8 @@ export interface OpenOptions {
   config: LogConfig;
   /** The offset below which the files can be trusted; null after a clean stop, when all can. */
   recoveryPoint: bigint | null;
-  /** Throws `LogDamage` rather than cut anything but an unfinished write. */
-  cutsOnlyTornTail?: boolean;
+  /** If set, throws `LogDamage` rather than remove anything but an unfinished write at or after this offset. */
+  keepsBelow?: bigint;
 }
 
 export function loadLog(system: System, directory: string, options: OpenOptions): Promise<LogContents> {
@@ -152,6 +152,9 @@ class Recovery {
     for (const segment of untrusted) {
       // This also catches a power cut that shortened the segment before by whole batches.
       if (segment.baseOffset !== endOffset) {
+        if (endOffset < (this.options.keepsBelow ?? 0n)) {
+          throw new LogDamage(segment.log.path, 0, `the log before it ends at offset ${endOffset}`);
+        }
         const path = setAsideSegment(system.disk, segment);
         const kept = path ? `Its ${segment.sizeBytes} bytes are kept in ${basename(path)}.` : 'It was empty.';
         system.log(
@@ -181,7 +184,9 @@ class Recovery {
     try {
       await this.reindex(segment, onBatch);
     } catch (error) {
-      if (!(error instanceof LogDamage) || (this.options.cutsOnlyTornTail && !error.isTorn)) throw error;
+      if (!(error instanceof LogDamage)) throw error;
+      const { keepsBelow } = this.options;
+      if (keepsBelow !== undefined && (!error.isTorn || segment.tail().endOffset < keepsBelow)) throw error;
       const cutBytes = segment.sizeBytes - error.position;
       const path = await setAsideTail(system, segment, error.position);
       system.log(
@@ -198,12 +203,14 @@ class Recovery {
     let sliceEnd = SLICE_BYTES;
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
       const { header } = scanner.readChecked(batch);
-      // The base offset lies outside the checksum.
+      // The base offset lies outside the checksum. Only compaction leaves gaps inside a segment.
       const { baseOffset, lastOffset } = header;
-      if (baseOffset < segment.tail().endOffset || lastOffset - segment.baseOffset > MAX_RELATIVE_OFFSET) {
+      const { endOffset } = segment.tail();
+      const follows = this.options.config.compact ? baseOffset >= endOffset : baseOffset === endOffset;
+      if (!follows || lastOffset - segment.baseOffset > MAX_RELATIVE_OFFSET) {
         throw scanner.damage(
           batch.position,
-          `a batch starts at offset ${baseOffset}, which cannot come here`,
+          `a batch starts at offset ${baseOffset} where ${endOffset} is due`,
         );
       }
       segment.index(batch, this.options.config.indexIntervalBytes);

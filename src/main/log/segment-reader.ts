@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import type { OffsetIndexEntry, TimeIndexEntry } from '../../shared/api/files.ts';
 import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
 import { offsetIndexLayout, timeIndexLayout } from '../format/index-entry.ts';
@@ -35,7 +35,7 @@ export class SegmentReader {
   constructor(files: FileCache, directory: string, extent: SegmentExtent) {
     const { baseOffset } = extent;
     const file = (suffix: 'log' | 'index' | 'timeindex'): CachedFile =>
-      files.file(join(directory, segmentFileName(baseOffset, suffix)));
+      files.file(directory + sep + segmentFileName(baseOffset, suffix));
     this.baseOffset = baseOffset;
     this.sizeBytes = extent.sizeBytes;
     this.log = file('log');

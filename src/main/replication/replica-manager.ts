@@ -153,17 +153,16 @@ export class ReplicaManager implements Peer {
 
   private reconcileEach(partitions: readonly { topicId: string; index: number }[]): void {
     let failure: Error | undefined;
-    let anyDeleted = false;
+
     for (const { topicId, index } of partitions) {
       try {
-        if (this.reconcile(topicId, index) === 'deleted') anyDeleted = true;
+        this.reconcile(topicId, index);
       } catch (error) {
         if (!isSystemError(error)) throw error;
         failure = error;
       }
     }
-    // Or a later partition of the same name would inherit these offsets, and seem to have lost data.
-    if (anyDeleted) this.store.saveCheckpoints();
+
     if (!failure) return;
     this.isBehind = true;
     this.system.log(
@@ -172,16 +171,16 @@ export class ReplicaManager implements Peer {
     );
   }
 
-  private reconcile(topicId: string, index: number): 'deleted' | 'current' {
+  private reconcile(topicId: string, index: number): void {
     const { brokerId, controller, settings } = this.options;
     const topic = controller.image.topicWithId(topicId);
     const state = topic?.partitions[index];
     const found = this.store.find(topicId, index);
     if (!topic || !state?.replicas.includes(brokerId)) {
-      if (!found) return 'current';
+      if (!found) return;
       this.resign(found);
       this.store.delete(found);
-      return 'deleted';
+      return;
     }
 
     const replica = found ?? this.store.create({ topic, index, state });
@@ -195,7 +194,6 @@ export class ReplicaManager implements Peer {
     else if (isNewTerm) this.fetcher.restart(replica);
     else this.fetcher.wake(replica);
     replica.notify();
-    return 'current';
   }
 
   private lead(replica: Replica): Leader {

@@ -22,6 +22,7 @@ export class ReplicaStore {
   /** By topic id, then by partition. */
   private readonly replicas = new Map<string, Map<number, Replica>>();
   private readonly highWatermarks: OffsetCheckpoint;
+  private isSaveDue = false;
 
   constructor(
     private readonly system: System,
@@ -70,10 +71,14 @@ export class ReplicaStore {
     const partitions = this.replicas.get(identity.topicId);
     partitions?.delete(identity.partition);
     if (partitions?.size === 0) this.replicas.delete(identity.topicId);
+    // Or a later partition of the same name would inherit these offsets, and seem to have lost data.
+    if (!this.isSaveDue) queueMicrotask(() => this.isSaveDue && this.saveCheckpoints());
+    this.isSaveDue = true;
     this.options.directory.deleteLog(log);
   }
 
   saveCheckpoints(): void {
+    this.isSaveDue = false;
     try {
       this.highWatermarks.save(
         [...this.all()].map(({ identity, highWatermark }) => ({ ...identity, offset: highWatermark })),
@@ -114,6 +119,12 @@ export class ReplicaStore {
     }
     const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
     const saved = this.highWatermarks.offsetAtStart(folder);
+    if (log.logEndOffset < saved) {
+      this.system.log(
+        'warning',
+        `${log.directory} has lost offsets ${log.logEndOffset} to ${saved - 1n} since the broker last ran.`,
+      );
+    }
     this.add(
       { topic, index: folder.partition, state },
       log,

@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 
-/** Runs `stop` on SIGINT or SIGTERM, then exits: with 0 if it succeeded, with 2 if not. */
+/** Runs `stop` on SIGINT, SIGTERM or a closed terminal, then exits: with 0 if it succeeded, with 2 if not. */
 export function stopOnSignal(stop: () => Promise<void>): void {
   let stopping = false;
   const handle = (): void => {
@@ -15,6 +15,5 @@ export function stopOnSignal(stop: () => Promise<void>): void {
       },
     );
   };
-  process.on('SIGINT', handle);
-  process.on('SIGTERM', handle);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, handle);
 }

@@ -29,6 +29,8 @@ export interface IndexStep<Entry> {
   probes: { slot: number; entry: Entry }[];
   /** The last entry at or below the target; null when there is none, and the scan starts at byte 0. */
   found: { slot: number; entry: Entry } | null;
+  /** The entry that the search ended at, if the log shows it to be wrong. `found` is then null. */
+  rejected?: { slot: number; entry: Entry };
 }
 
 export interface ScanStep {
