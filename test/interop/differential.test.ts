@@ -13,30 +13,42 @@ import { WireClient } from '../support/wire-client.ts';
 import { comparable } from './differential/comparable.ts';
 import { differences } from './differential/differences.ts';
 import { INTENDED_DIFFERENCES, intendedDifferences } from './differential/intended.ts';
+import { alterPartitionReassignments } from './differential/scripts/alter-partition-reassignments.ts';
 import { apiVersions } from './differential/scripts/api-versions.ts';
 import { createPartitions } from './differential/scripts/create-partitions.ts';
 import { createTopics } from './differential/scripts/create-topics.ts';
 import { deleteTopics } from './differential/scripts/delete-topics.ts';
+import { describeCluster } from './differential/scripts/describe-cluster.ts';
 import { describeConfigs } from './differential/scripts/describe-configs.ts';
+import { describeLogDirs } from './differential/scripts/describe-log-dirs.ts';
+import { electLeaders } from './differential/scripts/elect-leaders.ts';
 import { fetch } from './differential/scripts/fetch.ts';
 import { findCoordinator } from './differential/scripts/find-coordinator.ts';
+import { incrementalAlterConfigs } from './differential/scripts/incremental-alter-configs.ts';
 import { initProducerId } from './differential/scripts/init-producer-id.ts';
 import { listOffsets } from './differential/scripts/list-offsets.ts';
+import { listPartitionReassignments } from './differential/scripts/list-partition-reassignments.ts';
 import { metadata } from './differential/scripts/metadata.ts';
 import { offsetForLeaderEpoch } from './differential/scripts/offset-for-leader-epoch.ts';
 import { produce } from './differential/scripts/produce.ts';
 import { Stage, type Script } from './differential/stage.ts';
 
 const SCRIPTS = [
+  alterPartitionReassignments,
   apiVersions,
   createPartitions,
   createTopics,
   deleteTopics,
+  describeCluster,
   describeConfigs,
+  describeLogDirs,
+  electLeaders,
   fetch,
   findCoordinator,
+  incrementalAlterConfigs,
   initProducerId,
   listOffsets,
+  listPartitionReassignments,
   metadata,
   offsetForLeaderEpoch,
   produce,

@@ -12,6 +12,9 @@ const BLURRED: Record<string, (value: never) => unknown> = {
   topicId: setOr(ZERO_UUID),
   producerId: setOr(-1n),
   logAppendTimeMs: setOr(-1n),
+  logDir: setOr(''),
+  totalBytes: setOr(-1n),
+  usableBytes: setOr(-1n),
   port: (port: number) => (port > 0 ? 'set' : port),
 };
 

@@ -48,6 +48,31 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     always: ['readOnly: false -> true'],
   },
   {
+    reason: "A running broker's settings cannot be altered.",
+    api: 'IncrementalAlterConfigs',
+    scenarios: ['a dynamic setting of the broker'],
+    always: ['errorCode: "NONE" -> "INVALID_REQUEST"'],
+  },
+  {
+    reason: "An unknown operation is the client's fault, and the code says so.",
+    api: 'IncrementalAlterConfigs',
+    scenarios: ['an unknown operation'],
+    always: ['errorCode: "UNKNOWN_SERVER_ERROR" -> "INVALID_REQUEST"'],
+  },
+  {
+    reason: "The volume's size and free space are given as unknown, as the protocol allows.",
+    api: 'DescribeLogDirs',
+    scenarios: [
+      'everything',
+      'nothing',
+      'one partition',
+      'a topic without partitions',
+      'a repeated and an unknown partition',
+      'an unknown topic',
+    ],
+    newest: ['totalBytes: "set" -> "unset"', 'usableBytes: "set" -> "unset"'],
+  },
+  {
     reason: 'Fetch sessions are declined, as the protocol allows.',
     api: 'Fetch',
     scenarios: ['a request for a session'],

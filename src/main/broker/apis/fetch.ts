@@ -144,7 +144,7 @@ function readPartition({ replica, slice, diverging }: Read, isolationLevel: numb
     highWatermark: replica.highWatermark,
     lastStableOffset: replica.highWatermark,
     logStartOffset: replica.log.logStartOffset,
-    abortedTransactions: isolationLevel === READ_COMMITTED ? [] : null,
+    abortedTransactions: isolationLevel === READ_COMMITTED && !diverging ? [] : null,
     records: slice ? replica.useLog(() => readSlice(slice)) : NO_RECORDS,
   };
 }

@@ -56,6 +56,17 @@ export const fetch = script(FetchApi, {
   ]),
   'a negative leader epoch': fetching([{ currentLeaderEpoch: -2 }]),
   'a last fetched epoch that agrees': fetching([{ fetchOffset: 3n, lastFetchedEpoch: 0 }]),
+  'a last fetched epoch that agrees, at the end': fetching([{ fetchOffset: 6n, lastFetchedEpoch: 0 }]),
+  'a last fetched epoch that ended earlier': fetching([{ fetchOffset: 9n, lastFetchedEpoch: 0 }], FOREVER),
+  'a diverging epoch in an empty partition': fetching(
+    [{ partition: 2, fetchOffset: 3n, lastFetchedEpoch: 0 }],
+    { ...FOREVER, isolationLevel: 1 },
+  ),
+  'a last fetched epoch yet to come': fetching([{ fetchOffset: 3n, lastFetchedEpoch: 1 }], FOREVER),
+  'a last fetched epoch, from before the start': fetching(
+    [{ fetchOffset: -1n, lastFetchedEpoch: 0 }],
+    FOREVER,
+  ),
   'a session that does not exist': fetching([{}], { sessionId: 12_345, sessionEpoch: 1 }),
   async 'a request for a session'(stage) {
     const reply = (await fetching([{}], { sessionEpoch: 0 })(stage)) as FetchResponse;
