@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CODECS, type TopicPartition } from './clients/records.ts';
 
-/** The folder of a partition's first replica, by broker id. */
+/** The folder of a partition's replica on the lowest broker id. */
 export function partitionFolder(
   brokers: readonly { logDir: string }[],
   { topic, partition }: TopicPartition,
@@ -19,12 +19,19 @@ export function filesEndingIn(folder: string, extension: string) {
     .map((name) => join(folder, name));
 }
 
+/** All of a replica's segments, end to end. */
+export function storedLog(folder: string) {
+  return Buffer.concat(filesEndingIn(folder, '.log').map((file) => readFileSync(file)));
+}
+
 /** Reads the headers by hand, so that the code under test is not its own witness. */
 export function storedBatches(folder: string) {
-  const log = Buffer.concat(filesEndingIn(folder, '.log').map((file) => readFileSync(file)));
+  const log = storedLog(folder);
   const batches = [];
   for (let position = 0; position < log.length; position += 12 + log.readUInt32BE(position + 8)) {
     batches.push({
+      endOffset: Number(log.readBigInt64BE(position)) + log.readInt32BE(position + 23) + 1,
+      leaderEpoch: log.readInt32BE(position + 12),
       codec: CODECS[log.readInt16BE(position + 21) & 0b111],
       producerId: log.readBigInt64BE(position + 43),
     });

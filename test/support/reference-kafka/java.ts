@@ -28,6 +28,10 @@ export async function javaProgramArguments(sourceFile: string): Promise<string[]
 /** Runs what a script in Kafka's `bin` would, such as `org.apache.kafka.tools.TopicCommand`. */
 export async function runKafkaTool(mainClass: string, args: readonly string[]): Promise<Outcome> {
   const outcome = await run('java', [...(await kafkaMainArguments(mainClass)), ...args]);
-  // The jars include no logging back end, and SLF4J says so at every start.
-  return { ...outcome, stderr: outcome.stderr.replace(/^SLF4J: .*\r?\n/gm, '') };
+  return { ...outcome, stderr: withoutLoggingNotice(outcome.stderr) };
+}
+
+/** The jars include no logging back end, and SLF4J says so at every start. */
+export function withoutLoggingNotice(stderr: string): string {
+  return stderr.replace(/^SLF4J: .*\r?\n/gm, '');
 }
