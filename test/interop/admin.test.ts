@@ -5,8 +5,9 @@ import { serve } from '../support/serve.ts';
 import { startJavaClient, type JavaClient } from './clients/java-client.ts';
 import { sampleRecords } from './clients/records.ts';
 
-function onlyOn(broker: number) {
-  return { leader: broker, replicas: [broker], isr: [broker] };
+function ledBy(leader: number) {
+  const replicas = [0, 1, 2].map((place) => (leader + place) % 3);
+  return { leader, replicas, isr: replicas };
 }
 
 describeWith(['java', 'mvn'], 'administration', () => {
@@ -27,6 +28,7 @@ describeWith(['java', 'mvn'], 'administration', () => {
     expect(new Set(await java.call('listBrokers', {}))).toEqual(new Set([0, 1, 2]));
     expect(await java.call('brokerConfigs', { broker: 1 })).toMatchObject({
       'num.partitions': { value: '1', source: 'DEFAULT_CONFIG' },
+      'default.replication.factor': { value: '3', source: 'DEFAULT_CONFIG' },
       'log.segment.bytes': { value: '1073741824', source: 'DEFAULT_CONFIG' },
     });
   });
@@ -35,14 +37,14 @@ describeWith(['java', 'mvn'], 'administration', () => {
     const topic = 'orders';
     await java.call('createTopic', { topic, partitionCount: 4, configs: { 'retention.ms': 60_000 } });
     expect(await java.call('listTopics', {})).toContain(topic);
-    expect(await java.call('describeTopic', { topic })).toEqual([0, 1, 2, 0].map(onlyOn));
+    expect(await java.call('describeTopic', { topic })).toEqual([0, 1, 2, 0].map(ledBy));
     expect(await java.call('topicConfigs', { topic })).toMatchObject({
       'retention.ms': { value: '60000', source: 'DYNAMIC_TOPIC_CONFIG' },
       'cleanup.policy': { value: 'delete', source: 'DEFAULT_CONFIG' },
     });
 
     await java.call('growTopic', { topic, partitionCount: 6 });
-    expect(await java.call('describeTopic', { topic })).toEqual([0, 1, 2, 0, 1, 2].map(onlyOn));
+    expect(await java.call('describeTopic', { topic })).toEqual([0, 1, 2, 0, 1, 2].map(ledBy));
     expect(await java.call('produce', { topic, partition: 5, records: sampleRecords(2) })).toEqual([0, 1]);
   });
 

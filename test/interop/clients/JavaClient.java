@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
@@ -75,7 +76,7 @@ public class JavaClient {
       case "offsetForTime" -> offsetForTime(partition, request.get("timestamp").asLong());
       case "maxTimestamp" -> maxTimestamp(partition);
       case "createTopic" -> {
-        var newTopic = new NewTopic(topic, count, (short) 1).configs(strings(request.path("configs")));
+        var newTopic = new NewTopic(topic, Optional.of(count), Optional.empty()).configs(strings(request.path("configs")));
         yield admin.createTopics(List.of(newTopic)).all().get();
       }
       case "growTopic" -> admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(count))).all().get();

@@ -1,8 +1,4 @@
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { javaProgramArguments } from '../../support/reference-kafka/java.ts';
-import { start } from '../../support/reference-kafka/run.ts';
+import { startJavaProgram } from './java-program.ts';
 import type { ConsumedRecord, TestRecord, TopicPartition } from './records.ts';
 
 type Settings = Record<string, string | number>;
@@ -41,24 +37,6 @@ export interface JavaClient {
 }
 
 export async function startJavaClient(bootstrap: string): Promise<JavaClient> {
-  const program = await javaProgramArguments(join(import.meta.dirname, 'JavaClient.java'));
-  const child = start('java', [...program, bootstrap]);
-  const exited = once(child, 'exit');
-  let stderr = '';
-  child.stderr.on('data', (text) => (stderr += text));
-  const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  return {
-    async call(command, request) {
-      child.stdin.write(`${JSON.stringify({ command, ...request })}\n`);
-      const line = await replies.next();
-      if (line.done) throw new Error(`The Java client exited:\n${stderr}`);
-      const reply = JSON.parse(line.value) as { result: never; error?: string };
-      if (reply.error !== undefined) throw new Error(reply.error);
-      return reply.result;
-    },
-    async close() {
-      child.kill('SIGKILL');
-      await exited;
-    },
-  };
+  const program = await startJavaProgram('JavaClient.java', [bootstrap]);
+  return { call: (command, request) => program.ask({ command, ...request }), close: program.close };
 }

@@ -1,0 +1,26 @@
+import { withoutLoggingNotice } from '../../support/reference-kafka/java.ts';
+import type { Outcome } from '../../support/reference-kafka/run.ts';
+import { startJavaProgram } from './java-program.ts';
+
+/** By the names of their scripts in Kafka's `bin`. */
+const MAIN_CLASSES = {
+  'kafka-configs': 'org.apache.kafka.tools.ConfigCommand',
+  'kafka-leader-election': 'org.apache.kafka.tools.LeaderElectionCommand',
+  'kafka-log-dirs': 'org.apache.kafka.tools.LogDirsCommand',
+  'kafka-reassign-partitions': 'org.apache.kafka.tools.reassign.ReassignPartitionsCommand',
+  'kafka-topics': 'org.apache.kafka.tools.TopicCommand',
+};
+
+export type ToolName = keyof typeof MAIN_CLASSES;
+export type KafkaTools = Awaited<ReturnType<typeof startKafkaTools>>;
+
+export async function startKafkaTools() {
+  const program = await startJavaProgram('KafkaTools.java');
+  return {
+    async run(tool: ToolName, args: readonly string[]): Promise<Outcome> {
+      const outcome = await program.ask<Outcome>({ mainClass: MAIN_CLASSES[tool], args });
+      return { ...outcome, stderr: withoutLoggingNotice(outcome.stderr) };
+    },
+    close: program.close,
+  };
+}
