@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { inspect } from '../../src/main/inspect/inspector.ts';
+import { batchOf } from '../support/batches.ts';
 import { replicatedTopic } from './replicated-topic.ts';
 
 const T0 = { topic: 't', partition: 0 };
@@ -104,4 +105,15 @@ test('one crash is a few sentences on the timeline, however many partitions it t
     'Broker 1 is no longer in sync for t-0, t-1, t-2 and 27 more because broker 1 crashed.',
     'Broker 2 took over t-1, t-4, t-7 and 7 more from broker 1 because broker 1 crashed.',
   ]);
+});
+
+test('the log accounts for every partition of a catch-up that takes several turns', async () => {
+  const { control, probe } = await replicatedTopic({ topics: [{ name: 't', partitions: 3 }] });
+  await control.applyFault(1, 'crash');
+  for (const partition of [0, 1, 2])
+    await control.produce({ topic: 't', partition }, batchOf(['x'.repeat(1_000_000)]).bytes);
+  await control.applyFault(1, 'start');
+  const caughtUp = () =>
+    probe.lines.filter((line) => line.includes('caught up')).flatMap((line) => line.match(/t-\d/g) ?? []);
+  await vi.waitFor(() => expect(caughtUp().sort()).toEqual(['t-0', 't-1', 't-2']), 20_000);
 });

@@ -6,11 +6,16 @@ const MAX_EVENTS = 1000;
 const FOLD_WITHIN_MS = 2000;
 const NAMES_SHOWN = 3;
 
-interface Entry extends Omit<Happening, 'partition'> {
-  id: number;
-  timeMs: number;
+interface Sentence {
+  text: string;
+  /** The first few of `count` partitions. */
   names: string[];
   count: number;
+}
+
+interface Entry extends Sentence, Omit<Happening, 'partition'> {
+  id: number;
+  timeMs: number;
 }
 
 /** The latest events. One crash touches every partition on a broker, so like events fold into one sentence. */
@@ -19,6 +24,7 @@ export class Timeline {
   private readonly entries: Entry[] = [];
   /** Those that may still grow, by their text. */
   private readonly open = new Map<string, Entry>();
+  private readonly unlogged = new Map<Entry, Sentence>();
   private nextId = 1;
 
   constructor(
@@ -38,8 +44,10 @@ export class Timeline {
     ) {
       entry = this.begin({ ...happening, id: this.nextId++, timeMs, names: [], count: 0 });
     }
-    if (partition && entry.count++ < NAMES_SHOWN) entry.names.push(partition);
-    entry.brokers = [...new Set([...entry.brokers, ...happening.brokers])];
+    for (const id of happening.brokers)
+      if (!entry.brokers.includes(id)) entry.brokers = [...entry.brokers, id];
+    fold(entry, partition);
+    fold(this.logLineFor(entry), partition);
     this.onChange();
   };
 
@@ -57,17 +65,33 @@ export class Timeline {
       }));
   }
 
+  /** A printed line cannot grow, so what is folded in later gets a line of its own. */
+  private logLineFor(entry: Entry): Sentence {
+    const pending = this.unlogged.get(entry);
+    if (pending) return pending;
+    const line = { text: entry.text, names: [], count: 0 };
+    this.unlogged.set(entry, line);
+    // By then the rest of this change has been folded in.
+    queueMicrotask(() => {
+      this.unlogged.delete(entry);
+      this.system.log(entry.severity === 'info' ? 'info' : 'warning', sentence(line));
+    });
+    return line;
+  }
+
   private begin(entry: Entry): Entry {
     this.open.set(entry.text, entry);
     const dropped = this.entries.push(entry) > MAX_EVENTS ? this.entries.shift() : undefined;
     if (dropped && this.open.get(dropped.text) === dropped) this.open.delete(dropped.text);
-    // By then the rest of this change has been folded in.
-    queueMicrotask(() => this.system.log(entry.severity === 'info' ? 'info' : 'warning', sentence(entry)));
     return entry;
   }
 }
 
-function sentence({ text, names, count }: Entry): string {
+function fold(into: Sentence, partition: string | undefined): void {
+  if (partition && into.count++ < NAMES_SHOWN) into.names.push(partition);
+}
+
+function sentence({ text, names, count }: Sentence): string {
   const parts = count > names.length ? [...names, `${count - names.length} more`] : names;
   const list = parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : parts.join('');
   return text.replace('{}', () => list);
