@@ -50,6 +50,7 @@ export class PartitionLog {
     const contents = {
       segments: [Segment.create(system, directory, 0n)],
       producers: new ProducerState(),
+      snapshots: new ProducerSnapshots(system, directory, []),
       epochs: new LeaderEpochs(system, directory),
       unsynced: [],
     };
@@ -73,7 +74,7 @@ export class PartitionLog {
     ({ segments: this.segments, producers: this.producers, epochs: this.epochs } = contents);
     this.active = active;
     this.logEndOffset = active.tail().endOffset;
-    this.snapshots = new ProducerSnapshots(system, directory);
+    this.snapshots = contents.snapshots;
     this.changed = contents.unsynced.length > 0;
     const trusted =
       recoveryPoint === null || recoveryPoint > this.logEndOffset ? this.logEndOffset : recoveryPoint;

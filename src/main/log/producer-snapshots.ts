@@ -8,21 +8,28 @@ import { listOffsets } from './segment-reader.ts';
 
 /** A partition's `N.snapshot` files: one for each roll, and one from the last clean stop. */
 export class ProducerSnapshots {
+  private readonly offsets: Set<bigint>;
+
   constructor(
     private readonly system: System,
     private readonly directory: string,
-  ) {}
+    /** The folder's listing. */
+    names: readonly string[],
+  ) {
+    this.offsets = new Set(listOffsets(names, 'snapshot'));
+  }
 
   /** Returns the file's path. */
   save(offset: bigint, state: ProducerState): string {
     const path = this.pathOf(offset);
+    this.offsets.add(offset);
     this.system.disk.writeFile(path, formatProducerSnapshot(state.entries()));
     return path;
   }
 
   /** The newest sound snapshot at or below `maxOffset`; the batches from its `offset` on are still to apply. */
   load(maxOffset: bigint): { offset: bigint; state: ProducerState } {
-    for (const offset of this.offsets().toReversed()) {
+    for (const offset of [...this.offsets].sort((a, b) => Number(b - a))) {
       if (offset > maxOffset) continue;
       const path = this.pathOf(offset);
       try {
@@ -37,12 +44,10 @@ export class ProducerSnapshots {
   }
 
   removeWhere(isStale: (offset: bigint) => boolean): void {
-    for (const offset of this.offsets().filter(isStale)) this.system.disk.remove(this.pathOf(offset));
-  }
-
-  private offsets(): bigint[] {
-    const names = this.system.disk.list(this.directory).map(({ name }) => name);
-    return listOffsets(names, 'snapshot');
+    for (const offset of [...this.offsets].filter(isStale)) {
+      this.system.disk.remove(this.pathOf(offset));
+      this.offsets.delete(offset);
+    }
   }
 
   private pathOf(offset: bigint): string {

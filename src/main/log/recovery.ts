@@ -18,6 +18,7 @@ const SLICE_BYTES = 4 * 1024 * 1024;
 export interface LogContents {
   segments: Segment[];
   producers: ProducerState;
+  snapshots: ProducerSnapshots;
   epochs: LeaderEpochs;
   /** Files that were changed or could not be trusted, and so are not known to be on the device. */
   unsynced: string[];
@@ -63,6 +64,7 @@ function* readableHeaders(segments: Segment[], from: bigint, until: bigint): Gen
 class Recovery {
   private readonly segments: Segment[] = [];
   private readonly unsynced: string[] = [];
+  private readonly names: string[];
   private readonly snapshots: ProducerSnapshots;
   private readonly epochs: LeaderEpochs;
 
@@ -71,7 +73,8 @@ class Recovery {
     private readonly directory: string,
     private readonly options: OpenOptions,
   ) {
-    this.snapshots = new ProducerSnapshots(system, directory);
+    this.names = system.disk.list(directory).map(({ name }) => name);
+    this.snapshots = new ProducerSnapshots(system, directory, this.names);
     this.epochs = new LeaderEpochs(system, directory);
   }
 
@@ -104,15 +107,14 @@ class Recovery {
       (offset) => !bases.has(offset) && (offset !== endOffset || untrusted.length > 0),
     );
     if (unsynced.length > 0) unsynced.push(directory);
-    return { segments, producers, epochs, unsynced };
+    return { segments, producers, snapshots: this.snapshots, epochs, unsynced };
   }
 
   /** Returns those whose indexes are missing or torn. */
   private findSegments(): Set<Segment> {
     const { system, directory, segments } = this;
     const unindexed = new Set<Segment>();
-    const names = system.disk.list(directory).map(({ name }) => name);
-    for (const baseOffset of listOffsets(names, 'log')) {
+    for (const baseOffset of listOffsets(this.names, 'log')) {
       const extent = measureSegment(system.disk, directory, baseOffset);
       const segment = new Segment(system.files, directory, extent);
       segments.push(segment);

@@ -60,7 +60,8 @@ export function describeBrokerConfigs(settings: BrokerSettings, brokerCount: num
 }
 
 export function topicSetting(name: TopicConfigName, overrides: Overrides, settings: BrokerSettings): string {
-  return describe(name, TOPIC_DEFINITIONS[name], overrides, settings).value;
+  const definition = TOPIC_DEFINITIONS[name];
+  return overrides[name] ?? settings.topicDefault(definition)?.value ?? definition.defaultValue;
 }
 
 export function toLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
