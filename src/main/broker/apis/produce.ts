@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { compressionOf } from '../../format/record-batch.ts';
 import { readProducedBatch, RecordRefusal } from '../../log/validate-batch.ts';
 import { ErrorCode, errorName } from '../../protocol/error-code.ts';
@@ -30,6 +31,8 @@ export const produce = defineApi(ProduceApi, {
   advertised: { min: 0, max: 11 },
   handle(request, services, context) {
     const { acks, topicData } = request;
+    // Each partition's wait listens to it, and Node takes more than ten listeners for a leak.
+    setMaxListeners(0, context.signal);
     const waits: Promise<unknown>[] = [];
     const responses = topicData.map(({ name, partitionData }) => ({
       name,
