@@ -1,0 +1,32 @@
+/** Measures the built product, and prints the table of docs/performance.md. */
+import { availableParallelism, constants, cpus, loadavg, totalmem, type } from 'node:os';
+import { measureFailover } from './failover.ts';
+import { fillLog } from './filled-log.ts';
+import { measureInspecting } from './inspect.ts';
+import { measureStartUp } from './start-up.ts';
+import { formatTable } from './table.ts';
+
+const MIB = 1024 ** 2;
+const GIB = 1024 ** 3;
+const LOG_SIZES = '1 MiB and 1 GiB';
+
+// Servers and folders are cleaned up at exit, which a signal would skip.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+const [load = 0] = loadavg();
+console.error('Crashing leaders…');
+const rows = await measureFailover();
+console.error('Writing 1 GiB…');
+const logs = [await fillLog(MIB), await fillLog(GIB)] as const;
+console.error('Opening and seeking…');
+rows.push(...(await measureInspecting(LOG_SIZES, logs)));
+console.error('Restarting…');
+rows.push(...(await measureStartUp(LOG_SIZES, logs)));
+
+console.log(`
+${formatTable(rows)}
+
+Measured on ${availableParallelism()} cores (${cpus()[0]?.model}) with ${Math.round(totalmem() / GIB)} GiB of memory, ${type()} and Node ${process.versions.node}.
+The load average was ${load.toFixed(1)} at the start.`);

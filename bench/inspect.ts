@@ -1,0 +1,46 @@
+import type { SeekTarget } from '../src/shared/api/seek.ts';
+import { segmentFileName } from '../src/shared/segment-file-name.ts';
+import { type FilledLog, REPLICA } from './filled-log.ts';
+import { interleave, type Pair, type Row, timed } from './measure.ts';
+
+const RUNS = 51;
+/** Few enough that the small segment has as many on each side of its middle. */
+const NEIGHBOURS = 20;
+const PAGE_BYTES = 64 * 1024;
+
+export function measureInspecting(sizes: string, subjects: Pair<FilledLog>): Promise<Row[]> {
+  return interleave({ sizes, runs: RUNS, subjects }, async (log, run) => {
+    // Each run goes elsewhere, so that none finds its batch already open.
+    const share = (run + 0.5) / RUNS;
+    const offset = BigInt(Math.floor(share * Number(log.logEndOffset)));
+    const timestamp = log.firstTimestamp + BigInt(Math.floor((1 - share) * log.batchCount));
+    return {
+      'Open a segment': await timed(() => openSegment(log, 0.4 + share / 5)),
+      'Seek an offset': await timed(() => seek(log, { by: 'offset', offset })),
+      'Seek a time': await timed(() => seek(log, { by: 'time', timestamp })),
+    };
+  });
+}
+
+async function openSegment({ cluster: { app } }: FilledLog, share: number): Promise<void> {
+  const [summary] = (await app['files.list'](REPLICA)).segments;
+  if (!summary) throw new Error('The log has no segment');
+  const segment = { ...REPLICA, segment: summary.baseOffset };
+  const position = Math.floor(share * summary.sizeBytes);
+  const { batches } = await app['files.batches']({
+    ...segment,
+    position,
+    before: NEIGHBOURS,
+    after: NEIGHBOURS,
+  });
+  const batch = batches[NEIGHBOURS];
+  if (!batch) throw new Error(`Only ${batches.length} batches were listed`);
+  await app['files.batch']({ ...segment, batchPosition: batch.position });
+  const file = segmentFileName(summary.baseOffset, 'log');
+  await app['files.bytes']({ ...REPLICA, file, start: batch.position, length: PAGE_BYTES });
+}
+
+async function seek({ cluster: { app } }: FilledLog, target: SeekTarget): Promise<void> {
+  const { reason } = await app['files.seek']({ ...REPLICA, target });
+  if (reason !== null) throw new Error(reason);
+}

@@ -1,0 +1,34 @@
+import type { Row } from './measure.ts';
+
+const HEADINGS = ['Work', 'Sizes', 'Runs', 'Small, ms', 'Large, ms', 'Ratio'];
+
+/** Markdown, padded as Prettier would, to be pasted into docs/performance.md. */
+export function formatTable(rows: readonly Row[]): string {
+  const body = rows.map(({ title, sizes, milliseconds: [small, large] }) => [
+    title,
+    sizes,
+    String(small.length),
+    summarize(small),
+    summarize(large),
+    (median(large) / median(small)).toFixed(1),
+  ]);
+  const widths = HEADINGS.map((heading, column) =>
+    Math.max(heading.length, ...body.map((cells) => cells[column]?.length ?? 0)),
+  );
+  return [HEADINGS, widths.map((width) => '-'.repeat(width)), ...body]
+    .map((cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}
+
+function summarize(samples: readonly number[]): string {
+  return `${round(median(samples))} (${round(Math.min(...samples))}-${round(Math.max(...samples))})`;
+}
+
+/** Every count of runs is odd. */
+function median(samples: readonly number[]): number {
+  return samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN;
+}
+
+function round(milliseconds: number): string {
+  return milliseconds.toFixed(milliseconds < 10 ? 1 : 0);
+}
