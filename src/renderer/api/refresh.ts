@@ -8,7 +8,8 @@ const REACH: Record<Change, number> = { data: 0, metadata: 1, status: 2 };
 const OUTDATED_BY: Partial<Record<CallName, Change>> = {
   'cluster.status': 'status',
   'topics.configs': 'metadata',
-  // Appends leave a written batch alone.
+  'events.list': 'metadata',
+  // Appends leave a written batch alone, and a truncation is announced as a change of metadata.
   'files.batch': 'metadata',
   'files.records': 'metadata',
   'files.recordAtByte': 'metadata',
@@ -22,6 +23,11 @@ function leastChange({ queryKey, state }: Query): Change {
   // A hit holds still while it is being read; a miss waits for its record.
   if (name === 'files.seek' && (state.data as SeekExplanation | undefined)?.record) return 'metadata';
   return OUTDATED_BY[name] ?? 'data';
+}
+
+/** After a truncation or a move, an old answer may describe bytes that no longer exist. */
+function readsFiles({ queryKey }: Query): boolean {
+  return (queryKey[0] as CallName).startsWith('files.');
 }
 
 /**
@@ -38,8 +44,11 @@ export function refreshOnChange(client: QueryClient): (change: Change) => void {
       return;
     }
     query.invalidate();
+    if (!query.isActive()) return;
     // A failure reaches the screen through the query's own state.
-    if (query.isActive()) query.fetch().catch(() => {});
+    query.fetch().catch(() => {
+      if (readsFiles(query)) query.setState({ data: undefined });
+    });
   }
 
   cache.subscribe(({ query }: { query: Query }) => {
@@ -47,6 +56,10 @@ export function refreshOnChange(client: QueryClient): (change: Change) => void {
   });
 
   return (change) => {
-    for (const query of cache.getAll()) if (REACH[change] >= REACH[leastChange(query)]) refresh(query);
+    for (const query of cache.getAll()) {
+      const isUnused = query.getObserversCount() === 0 && query.state.fetchStatus === 'idle';
+      if (change !== 'data' && isUnused && readsFiles(query)) cache.remove(query);
+      else if (REACH[change] >= REACH[leastChange(query)]) refresh(query);
+    }
   };
 }

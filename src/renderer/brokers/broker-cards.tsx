@@ -1,67 +1,50 @@
-import { Circle } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
-import { countOf, formatBytes, formatCount, sum } from '../text/numbers.ts';
-import { Badge } from '../ui/badge.tsx';
+import type { CSSProperties, ReactNode } from 'react';
+import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { EventsCard } from '../events/events-card.tsx';
+import { FaultControls } from '../faults/fault-controls.tsx';
+import { hrefOf } from '../navigation/place.ts';
+import { Activity, FaultBadges, StateBadge } from './broker-state.tsx';
+import { TrafficPlot } from './traffic-plot.tsx';
 
 const MAX_ROOMY_CARDS = 4;
 
-export function BrokerCards({ cluster }: { cluster: ClusterOverview }): ReactNode {
-  const { brokers, topics } = cluster;
+export function BrokerCards({ brokers }: { brokers: BrokerSummary[] }): ReactNode {
   // One scale for all plots, so that a busy broker stands out.
-  const peak = Math.max(1, ...brokers.flatMap((broker) => broker.recordsPerSecond));
-  const figures = {
-    Topics: formatCount(topics.length),
-    Partitions: formatCount(sum(topics.map((topic) => topic.partitionCount))),
-    Records: formatCount(topics.reduce((total, topic) => total + topic.offsetCount, 0n)),
-  };
+  const peak = Math.max(...brokers.flatMap((broker) => broker.recordsPerSecond));
+  const isCompact = brokers.length > MAX_ROOMY_CARDS;
   return (
-    <div className="broker-cards" data-compact={brokers.length > MAX_ROOMY_CARDS}>
-      <section className="card cluster-card" aria-label="Cluster totals">
-        <h2>Cluster</h2>
-        <dl>
-          {Object.entries(figures).map(([name, figure]) => (
-            <div key={name} className="row">
-              <dt className="muted">{name}</dt>
-              <dd className="push">{figure}</dd>
-            </div>
-          ))}
-        </dl>
-      </section>
+    <div
+      className="broker-cards"
+      data-compact={isCompact}
+      style={{ '--brokers': brokers.length } as CSSProperties}
+    >
+      <EventsCard lines={isCompact ? 3 : 4} />
       {brokers.map((broker) => (
-        <BrokerCard key={broker.id} broker={broker} peak={peak} />
+        <section key={broker.id} className="card broker-card" aria-label={`Broker ${broker.id}`}>
+          <div className="row">
+            <h2>
+              <a className="broker-link" href={hrefOf({ screen: 'broker', broker: broker.id })}>
+                Broker {broker.id}
+              </a>
+            </h2>
+            <code className="broker-port muted">:{broker.port}</code>
+            <span className="push" />
+            <StateBadge broker={broker} />
+          </div>
+          <div className="broker-plot">
+            <TrafficPlot rates={broker.recordsPerSecond} peak={peak} />
+            <div className="row">
+              <FaultBadges broker={broker} />
+            </div>
+          </div>
+          <div className="row broker-foot">
+            <span className="muted truncate">
+              <Activity broker={broker} />
+            </span>
+            <FaultControls brokers={brokers} broker={broker} />
+          </div>
+        </section>
       ))}
     </div>
-  );
-}
-
-function BrokerCard({ broker, peak }: { broker: BrokerSummary; peak: number }): ReactNode {
-  const rates = broker.recordsPerSecond;
-  const points = rates.map((rate, second) => `${second},${1 - rate / peak}`).join(' ');
-  const lastSecond = Math.max(1, rates.length - 1);
-  const traffic = `Records produced in the last minute: at most ${countOf(Math.max(0, ...rates), 'record')} a second`;
-  return (
-    <section className="card broker-card" aria-label={`Broker ${broker.id}`}>
-      <div className="row">
-        <h2 title={broker.logDir}>Broker {broker.id}</h2>
-        <code className="muted">:{broker.port}</code>
-        <span className="broker-extra push row">
-          <Badge tone="ok" icon={Circle}>
-            Up
-          </Badge>
-        </span>
-      </div>
-      <svg className="traffic" role="img" viewBox={`0 0 ${lastSecond} 1`} preserveAspectRatio="none">
-        <title>{traffic}</title>
-        <polygon points={`0,1 ${points} ${lastSecond},1`} />
-        <polyline points={points} />
-      </svg>
-      <p className="row muted">
-        <span className="truncate">
-          leads {formatCount(broker.leaderCount)} · {formatCount(rates.at(-1) ?? 0)} rec/s
-        </span>
-        <span className="broker-extra push">{formatBytes(broker.sizeBytes)}</span>
-      </p>
-    </section>
   );
 }

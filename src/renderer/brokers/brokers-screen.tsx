@@ -1,27 +1,28 @@
 import './brokers.css';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
-import { NewTopicButton } from '../topics/new-topic-dialog.tsx';
 import { NoTopics } from '../topics/no-topics.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { BrokerCards } from './broker-cards.tsx';
+import { ClusterActions } from './cluster-actions.tsx';
 import { PlacementGrid } from './placement-grid.tsx';
 
 export function BrokersScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
-  const hasTopics = cluster.topics.length > 0;
+  const { brokers, topics } = cluster;
   return (
     <div className="screen fill">
       <div className="screen-title row">
         <h1>Brokers</h1>
-        <p className="muted truncate">
-          Partition i starts on broker i mod {cluster.brokers.length}.
-          {hasTopics && ' A cell opens its files.'}
+        <p className="screen-hint muted truncate">
+          {brokers.length > 1
+            ? `Partition i starts on broker i mod ${brokers.length}; its followers sit on the next brokers.`
+            : 'One broker holds everything. Add another to replicate.'}
         </p>
-        {hasTopics && <NewTopicButton cluster={cluster} className="button solid push" />}
+        <ClusterActions cluster={cluster} />
       </div>
-      <BrokerCards cluster={cluster} />
+      <BrokerCards brokers={brokers} />
       <div className="pane">
-        {hasTopics ? <PlacementGrid cluster={cluster} /> : <NoTopics cluster={cluster} />}
+        {topics.length > 0 ? <PlacementGrid cluster={cluster} /> : <NoTopics cluster={cluster} />}
       </div>
       <StatusText>Cluster {cluster.clusterId}</StatusText>
     </div>

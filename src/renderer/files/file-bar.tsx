@@ -1,10 +1,11 @@
-import { X } from 'lucide-react';
+import { Hourglass, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReplicaFiles, SegmentSummary } from '../../shared/api/files.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { Badge } from '../ui/badge.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Picker } from '../ui/picker.tsx';
 import { openFile, openSegment } from './replica.ts';
@@ -20,6 +21,7 @@ interface Props {
 export function FileBar({ place, files, segment }: Props): ReactNode {
   const { baseOffset } = segment;
   const otherFile = files.otherFiles.find(({ name }) => name === place.file);
+  const pending = files.logEndOffset - files.highWatermark;
   const suffixes = [
     { file: undefined, detail: formatBytes(segment.sizeBytes) },
     { file: 'index', detail: countOf(segment.indexEntries, 'entry', 'entries') },
@@ -71,6 +73,15 @@ export function FileBar({ place, files, segment }: Props): ReactNode {
         Other files
       </Picker>
       <span className="push" />
+      {pending > 0n && (
+        <Badge
+          tone="warning"
+          icon={Hourglass}
+          title={`Offsets from ${files.highWatermark}, the high watermark, are hidden from consumers.`}
+        >
+          {formatCount(pending)} not yet replicated
+        </Badge>
+      )}
       {place.seek && (
         <a
           className="button quiet"

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
-import { useCall } from '../api/queries.ts';
-import { replicaRole } from '../brokers/replica-role.ts';
 import { filesOf, type FilesPlace } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
+import { replicaRole } from '../replicas/replica-role.ts';
+import { usePartition } from '../replicas/use-partition.ts';
 import { formatSpan } from '../text/numbers.ts';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
 import { Picker } from '../ui/picker.tsx';
@@ -12,8 +12,7 @@ import { SeekForm } from './seek/seek-form.tsx';
 
 /** Which partition and replica to look at, and the seek. */
 export function FilesControls({ topic, place }: { topic: TopicSummary; place: FilesPlace }): ReactNode {
-  const page = useCall('partitions.list', { topic: topic.name, start: place.partition, limit: 1 });
-  const summary = page.data?.[0];
+  const summary = usePartition(topic.name, place.partition).data?.[0];
   const broker = summary && `${brokerOf(place, summary)}`;
   const replicas: Record<string, string> = Object.fromEntries(
     summary?.replicas.map((replica) => [
@@ -37,7 +36,8 @@ export function FilesControls({ topic, place }: { topic: TopicSummary; place: Fi
         Partition {place.partition}
       </Picker>
       {broker &&
-        (topic.replicationFactor > 1 ? (
+        broker in replicas &&
+        (summary.replicas.length > 1 ? (
           <ChoiceMenu
             label="Replica"
             choices={replicas}

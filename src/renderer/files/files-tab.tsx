@@ -6,7 +6,10 @@ import type { ReplicaFiles } from '../../shared/api/files.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { useCall } from '../api/queries.ts';
 import { filesOf, type FilesPlace, hrefOf } from '../navigation/place.ts';
+import { replicaOn } from '../replicas/replica-role.ts';
+import { usePartition } from '../replicas/use-partition.ts';
 import { countOf } from '../text/numbers.ts';
+import { Caution } from '../ui/caution.tsx';
 import { Loaded, Loading, Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { FileBar } from './file-bar.tsx';
@@ -21,9 +24,10 @@ import { SegmentsCard } from './segments/segments-card.tsx';
 
 export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPlace }): ReactNode {
   const { partition } = place;
-  const page = useCall('partitions.list', { topic: topic.name, start: partition, limit: 1 });
+  const page = usePartition(topic.name, partition);
   const summary = page.data?.[0];
-  const replica = summary ? { topic: topic.name, partition, broker: brokerOf(place, summary) } : null;
+  const held = summary && replicaOn(summary, brokerOf(place, summary));
+  const replica = held ? { topic: topic.name, partition, broker: held.broker } : null;
   const files = useCall('files.list', replica);
 
   if (partition >= topic.partitionCount) {
@@ -33,7 +37,17 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
       </Missing>
     );
   }
-  if (!replica)
+  if (summary && !held) {
+    return (
+      <Missing
+        title={`Broker ${place.broker} holds no replica of this partition`}
+        place={filesOf(topic.name, partition)}
+      >
+        It may have been moved to another broker.
+      </Missing>
+    );
+  }
+  if (!summary || !held || !replica)
     return (
       <Loaded query={page} what="the partition">
         {() => <Loading />}
@@ -41,9 +55,32 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
     );
   return (
     <Loaded query={files} what="the partition's files">
-      {(list) => <ReplicaView key={list.directory} place={place} replica={replica} files={list} />}
+      {(list) => (
+        <>
+          {!held.online && (
+            <Caution>
+              <a className="broker-link" href={hrefOf({ screen: 'broker', broker: held.broker })}>
+                Broker {held.broker}
+              </a>{' '}
+              is down. These are its files as it left them
+              {held.lag > 0n && `, ${countOf(held.lag, 'record')} behind`}.
+            </Caution>
+          )}
+          <ReplicaView
+            key={list.directory}
+            place={place}
+            replica={replica}
+            files={held.online ? list : withHighWatermark(list, summary.highWatermark)}
+          />
+        </>
+      )}
     </Loaded>
   );
+}
+
+/** A broker that is down has only its last checkpoint, which may be far behind what was replicated. */
+function withHighWatermark(files: ReplicaFiles, highWatermark: bigint): ReplicaFiles {
+  return { ...files, highWatermark: highWatermark < files.logEndOffset ? highWatermark : files.logEndOffset };
 }
 
 function ReplicaView(props: { place: FilesPlace; replica: Replica; files: ReplicaFiles }): ReactNode {
@@ -55,8 +92,10 @@ function ReplicaView(props: { place: FilesPlace; replica: Replica; files: Replic
   const explanation = seek.data;
   const found = explanation?.record;
   // Kept, so that a roll does not take away the segment that is being read.
-  const [newestAtFirst] = useState(segments.at(-1)?.baseOffset);
-  const baseOffset = place.segment ?? found?.segment ?? newestAtFirst;
+  const [newestAtFirst] = useState(segments.at(-1)?.baseOffset ?? 0n);
+  // A truncation may take it away all the same.
+  const kept = segments.findLast((candidate) => candidate.baseOffset <= newestAtFirst) ?? segments[0];
+  const baseOffset = place.segment ?? found?.segment ?? kept?.baseOffset;
   const segment = segments.find((candidate) => candidate.baseOffset === baseOffset);
 
   if (seek.isLoading) return <Loading>Seeking…</Loading>;
@@ -81,7 +120,11 @@ function ReplicaView(props: { place: FilesPlace; replica: Replica; files: Replic
       ) : (
         <Missing
           title="There is no such segment"
-          place={{ ...filesOf(place.topic, place.partition), segment: segments.at(-1)?.baseOffset }}
+          place={{
+            ...filesOf(place.topic, place.partition),
+            broker: place.broker,
+            segment: segments.at(-1)?.baseOffset,
+          }}
         >
           The folder holds no <code>{segmentFileName(baseOffset ?? 0n, 'log')}</code>.
         </Missing>
@@ -92,7 +135,7 @@ function ReplicaView(props: { place: FilesPlace; replica: Replica; files: Replic
 
 function FileView({ files, ...props }: SegmentProps & { files: ReplicaFiles }): ReactNode {
   const { place, replica } = props;
-  if (place.file === undefined) return <LogView {...props} />;
+  if (place.file === undefined) return <LogView {...props} highWatermark={files.highWatermark} />;
   if (place.file === 'index') return <OffsetIndexView {...props} />;
   if (place.file === 'timeindex') return <TimeIndexView {...props} />;
   const file = files.otherFiles.find(({ name }) => name === place.file);

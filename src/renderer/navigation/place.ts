@@ -19,7 +19,8 @@ export interface FilesPlace {
 }
 
 export type TopicPlace = FilesPlace | { screen: 'partitions' | 'config'; topic: string };
-export type Place = { screen: 'brokers' } | { screen: 'topics' } | TopicPlace;
+export type Place =
+  { screen: 'brokers' | 'topics' | 'events' } | { screen: 'broker'; broker: number } | TopicPlace;
 
 export function filesOf(topic: string, partition = 0): FilesPlace {
   return { screen: 'files', topic, partition };
@@ -31,6 +32,7 @@ export function recordAt(topic: string, partition: number, offset: bigint): File
 
 /** Such as `/topics/first/files/partition/0/offset/2490`. */
 export function pathOf(place: Place): string {
+  if (place.screen === 'broker') return `/brokers/${place.broker}`;
   if (!('topic' in place)) return `/${place.screen}`;
   const path = `/topics/${encodeURIComponent(place.topic)}/${place.screen}`;
   if (place.screen !== 'files') return path;
@@ -49,15 +51,18 @@ export function hrefOf(place: Place): string {
 
 /** Any path gives a place: parts that make no sense are dropped. */
 export function placeOf(path: string): Place {
-  const [, section, topic, tab, ...rest] = path.split('/').map(decodePart);
+  const [, section, subject, tab, ...rest] = path.split('/').map(decodePart);
+  if (section === 'events') return { screen: 'events' };
+  const broker = section === 'brokers' ? readCount(subject) : undefined;
+  if (broker !== undefined) return { screen: 'broker', broker };
   if (section !== 'topics') return { screen: 'brokers' };
-  if (!topic) return { screen: 'topics' };
-  if (tab === 'partitions' || tab === 'config') return { screen: tab, topic };
+  if (!subject) return { screen: 'topics' };
+  if (tab === 'partitions' || tab === 'config') return { screen: tab, topic: subject };
 
   const values = new Map<string | undefined, string | undefined>();
   for (let part = 0; part < rest.length; part += 2) values.set(rest[part], rest[part + 1]);
   return {
-    ...filesOf(topic, readCount(values.get('partition'))),
+    ...filesOf(subject, readCount(values.get('partition'))),
     broker: readCount(values.get('broker')),
     seek: readSeek(readInt64(values.get('offset')), readInt64(values.get('time'))),
     segment: readInt64(values.get('segment')),

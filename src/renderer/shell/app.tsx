@@ -4,7 +4,9 @@ import { type ReactNode, useLayoutEffect, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { isConnected } from '../api/client.ts';
 import { useCall } from '../api/queries.ts';
+import { BrokerScreen } from '../broker/broker-screen.tsx';
 import { BrokersScreen } from '../brokers/brokers-screen.tsx';
+import { EventsScreen } from '../events/events-screen.tsx';
 import { pathOf, type Place } from '../navigation/place.ts';
 import { usePlace } from '../navigation/router.ts';
 import { countOf, formatBytes, sum } from '../text/numbers.ts';
@@ -76,7 +78,9 @@ export function App(): ReactNode {
 }
 
 function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
-  if (place.screen === 'brokers') return <BrokersScreen cluster={cluster} />;
-  if (place.screen === 'topics') return <TopicsScreen cluster={cluster} />;
-  return <TopicScreen key={place.topic} cluster={cluster} place={place} />;
+  if ('topic' in place) return <TopicScreen key={place.topic} cluster={cluster} place={place} />;
+  if (place.screen === 'broker')
+    return <BrokerScreen key={place.broker} brokers={cluster.brokers} id={place.broker} />;
+  if (place.screen === 'events') return <EventsScreen />;
+  return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;
 }

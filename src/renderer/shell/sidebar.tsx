@@ -14,8 +14,9 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
         to={{ screen: 'brokers' }}
         name="Brokers"
         count={brokers.length}
-        isCurrent={place.screen === 'brokers'}
+        isCurrent={place.screen === 'brokers' || place.screen === 'broker'}
       />
+      <Entry to={{ screen: 'events' }} name="Events" isCurrent={place.screen === 'events'} />
       <Entry
         to={{ screen: 'topics' }}
         name="Topics"
@@ -45,7 +46,7 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
 interface EntryProps {
   to: Place;
   name: string;
-  count: number;
+  count?: number;
   isCurrent: boolean;
   tabIndex?: number;
 }
@@ -54,7 +55,7 @@ function Entry({ to, name, count, isCurrent, tabIndex }: EntryProps): ReactNode 
   return (
     <a className="row" href={hrefOf(to)} title={name} aria-current={isCurrent && 'page'} tabIndex={tabIndex}>
       <span className="truncate">{name}</span>
-      <span className="sidebar-count push">{formatCount(count)}</span>
+      {count !== undefined && <span className="sidebar-count push">{formatCount(count)}</span>}
     </a>
   );
 }

@@ -1,7 +1,8 @@
-import { Circle, CircleDashed, Monitor, Moon, Sun, Unplug, X } from 'lucide-react';
+import { Circle, CircleDashed, Monitor, Moon, Sun, TriangleAlert, Unplug, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { ConnectButton } from '../connect/connect-button.tsx';
+import { liveAddress } from '../connect/live-address.ts';
 import type { Place } from '../navigation/place.ts';
 import { Badge } from '../ui/badge.tsx';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
@@ -29,8 +30,7 @@ interface Props {
 export function TopBar({ state, cluster, place }: Props): ReactNode {
   const theme = useStore(themePreference);
   const zone = useStore(zonePreference);
-  // One broker is enough for a client to find the others.
-  const address = cluster?.bootstrap.split(',')[0] ?? '';
+  const address = liveAddress(cluster?.brokers ?? []);
   return (
     <header className="top-bar row">
       <strong className="brand row">
@@ -38,7 +38,11 @@ export function TopBar({ state, cluster, place }: Props): ReactNode {
         Cordwood
       </strong>
       <span role="status" className="cluster-state row">
-        <Badge {...STATES[state]} />
+        {state === 'running' && cluster ? (
+          <BrokersUp brokers={cluster.brokers} />
+        ) : (
+          <Badge {...STATES[state]} />
+        )}
       </span>
       {cluster && (
         <>
@@ -65,5 +69,16 @@ export function TopBar({ state, cluster, place }: Props): ReactNode {
         {THEME_ICONS[theme]}
       </ChoiceMenu>
     </header>
+  );
+}
+
+function BrokersUp({ brokers }: { brokers: BrokerSummary[] }): ReactNode {
+  const up = brokers.filter(({ state }) => state === 'up').length;
+  if (up === brokers.length) return <Badge {...STATES.running} />;
+  if (up === 0) return <Badge {...STATES.failed}>All brokers down</Badge>;
+  return (
+    <Badge tone="warning" icon={TriangleAlert}>
+      {up} of {brokers.length} brokers up
+    </Badge>
   );
 }

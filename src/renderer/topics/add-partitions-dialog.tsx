@@ -1,9 +1,9 @@
-import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ClusterOverview, TopicSummary } from '../../shared/api/cluster.ts';
 import { useAction } from '../api/queries.ts';
 import { go } from '../navigation/router.ts';
 import { countOf } from '../text/numbers.ts';
+import { Caution } from '../ui/caution.tsx';
 import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { parseCount, partitionCountProblem } from './amounts.ts';
@@ -58,11 +58,10 @@ export function AddPartitionsDialog({ cluster, topic, onClose }: Props): ReactNo
         first={current}
         end={problem ? current : total}
       />
-      <p className="caution" data-tone="warning">
-        <TriangleAlert />
+      <Caution>
         Keys will map differently. Producers hash a key over the number of partitions, so its new records may
         go to another partition than its old ones, which stay where they are.
-      </p>
+      </Caution>
     </FormDialog>
   );
 }

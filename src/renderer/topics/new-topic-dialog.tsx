@@ -10,6 +10,11 @@ import { PlacementPreview } from './placement-preview.tsx';
 import { SizeField } from './size-field.tsx';
 import { blankTopicForm, checkTopicForm, formFieldFor, type TopicForm } from './topic-form.ts';
 
+const COUNT_FIELDS = [
+  { field: 'partitions', label: 'Partitions', hint: 'Each is a log of its own.' },
+  { field: 'replicationFactor', label: 'Replication factor', hint: 'Copies of each partition.' },
+] as const;
+
 export function NewTopicButton({
   cluster,
   className,
@@ -31,7 +36,7 @@ function NewTopicDialog({ cluster, onClose }: { cluster: ClusterOverview; onClos
   const [form, setForm] = useState(() => blankTopicForm(cluster.defaults));
   const [wasSubmitted, setSubmitted] = useState(false);
   const create = useAction('topics.create', (_result, { name }) => go({ screen: 'partitions', topic: name }));
-  const { problems, partitions, request } = checkTopicForm(form, cluster);
+  const { problems, partitions, replicationFactor, request } = checkTopicForm(form, cluster);
   const blamed = formFieldFor(fieldOf(create.error));
 
   function change(part: Partial<TopicForm>): void {
@@ -65,20 +70,22 @@ function NewTopicDialog({ cluster, onClose }: { cluster: ClusterOverview; onClos
             <input {...control} value={form.name} onChange={({ target }) => change({ name: target.value })} />
           )}
         </Field>
-        <Field label="Partitions" hint="Each is a log of its own." problem={problemAt('partitions')}>
-          {(control) => (
-            <input
-              {...control}
-              inputMode="numeric"
-              value={form.partitions}
-              onChange={({ target }) => change({ partitions: target.value })}
-            />
-          )}
-        </Field>
+        {COUNT_FIELDS.map(({ field, label, hint }) => (
+          <Field key={field} label={label} hint={hint} problem={problemAt(field)}>
+            {(control) => (
+              <input
+                {...control}
+                inputMode="numeric"
+                value={form[field]}
+                onChange={({ target }) => change({ [field]: target.value })}
+              />
+            )}
+          </Field>
+        ))}
       </div>
       <PlacementPreview
         brokers={cluster.brokers}
-        replicationFactor={cluster.defaults.replicationFactor}
+        replicationFactor={replicationFactor}
         first={0}
         end={partitions}
       />

@@ -1,70 +1,90 @@
-import { type ReactNode, useState } from 'react';
-import type { PartitionSummary, TopicSummary } from '../../shared/api/cluster.ts';
+import { type ReactNode, useMemo, useState } from 'react';
+import type { PartitionSummary, ReplicaSummary, TopicSummary } from '../../shared/api/cluster.ts';
 import { question } from '../api/queries.ts';
-import { replicaRole } from '../brokers/replica-role.ts';
 import { filesOf, hrefOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
+import { HealthBadge } from '../replicas/health-badge.tsx';
+import { partitionHealth } from '../replicas/health.ts';
+import { PartitionName } from '../replicas/partition-name.tsx';
+import { ReplicaLink } from '../replicas/replica-link.tsx';
+import { replicaOn } from '../replicas/replica-role.ts';
 import { formatBytes, formatCount } from '../text/numbers.ts';
 import { StatusText } from '../ui/status-text.tsx';
-import { columnHelper } from '../ui/table/columns.ts';
+import { columnHelper, type Columns } from '../ui/table/columns.ts';
 import { PagedTable, type Slotted } from '../ui/table/paged-table.tsx';
 
-const ROLE_TONES = { leader: 'blue', follower: 'neutral', 'out of sync': 'warning' };
+const CHIP_WIDTH = 25;
 
 const column = columnHelper<Slotted<PartitionSummary>>();
 const figure = { width: '1fr', kind: 'number' } as const;
-const columns = column.columns([
-  column.display({
-    header: 'Partition',
-    meta: { width: '1.4fr', kind: 'mono' },
-    cell: ({ row: { original } }) => (
-      <a
-        className="link partition-name"
-        href={hrefOf(filesOf(original.topic, original.partition))}
-        tabIndex={-1}
-      >
-        <span className="truncate">{original.topic}</span>-{original.partition}
-      </a>
-    ),
-  }),
-  column.display({
-    header: 'Replicas',
-    meta: { width: '2fr' },
-    cell: ({ row }) => <Replicas summary={row.original} />,
-  }),
-  column.accessor('leaderEpoch', { header: 'Leader epoch', meta: figure }),
-  column.accessor((row) => `${row.logStartOffset}`, { header: 'Log start', meta: figure }),
-  column.accessor((row) => `${row.highWatermark}`, {
-    header: 'High watermark',
-    meta: { ...figure, width: '1.2fr' },
-  }),
-  column.accessor((row) => formatCount(row.replicas[0]?.segmentCount ?? 0), {
-    header: 'Segments',
-    meta: figure,
-  }),
-  column.accessor((row) => formatBytes(row.replicas[0]?.sizeBytes ?? 0), { header: 'Size', meta: figure }),
-]);
 
-function Replicas({ summary }: { summary: PartitionSummary }): ReactNode {
-  return (
-    <span className="row">
-      {summary.replicas.map((replica) => (
-        <a
-          key={replica.broker}
-          className="badge"
-          data-tone={ROLE_TONES[replicaRole(summary, replica)]}
-          href={hrefOf({ ...filesOf(summary.topic, summary.partition), broker: replica.broker })}
-          tabIndex={-1}
-        >
-          Broker {replica.broker}, {replicaRole(summary, replica)}
+/** The leader's figures or, without one, the preferred leader's. */
+function mainReplica(summary: PartitionSummary): ReplicaSummary | undefined {
+  return replicaOn(summary, summary.leader ?? -1) ?? summary.replicas[0];
+}
+
+function inSyncBrokers({ replicas }: PartitionSummary): string {
+  return replicas.flatMap(({ broker, inSync }) => (inSync ? [broker] : [])).join(',');
+}
+
+function columnsFor(replicationFactor: number): Columns<Slotted<PartitionSummary>> {
+  // With room for one more, which a move adds for a while.
+  const slots = replicationFactor + 1;
+  return column.columns([
+    column.display({
+      header: 'Partition',
+      meta: { width: 'minmax(80px, 1.6fr)' },
+      cell: ({ row: { original } }) => (
+        <a className="link" href={hrefOf(filesOf(original.topic, original.partition))} tabIndex={-1}>
+          <PartitionName topic={original.topic} partition={original.partition} />
         </a>
-      ))}
-    </span>
-  );
+      ),
+    }),
+    column.display({
+      header: 'Health',
+      meta: { width: '108px' },
+      cell: ({ row }) => <HealthBadge health={partitionHealth(row.original)} />,
+    }),
+    column.display({
+      header: 'Replicas',
+      meta: { width: `${slots * CHIP_WIDTH}px` },
+      cell: ({ row: { original } }) => (
+        <span className="row replica-chips">
+          {original.replicas.map((replica) => (
+            <ReplicaLink
+              key={replica.broker}
+              className="replica-chip"
+              summary={original}
+              replica={replica}
+              tabIndex={-1}
+            >
+              {replica.broker}
+            </ReplicaLink>
+          ))}
+        </span>
+      ),
+    }),
+    column.accessor(inSyncBrokers, { header: 'ISR', meta: { width: `${slots / 4}fr`, kind: 'mono' } }),
+    column.accessor('leaderEpoch', { header: 'Epoch', meta: { ...figure, width: '38px' } }),
+    column.accessor((row) => `${row.logStartOffset}`, { header: 'Log start', meta: figure }),
+    column.accessor((row) => `${row.highWatermark}`, {
+      header: 'High watermark',
+      meta: { ...figure, width: '1.7fr' },
+    }),
+    column.accessor((row) => formatCount(mainReplica(row)?.segmentCount ?? 0), {
+      header: 'Segments',
+      meta: { ...figure, width: '1.1fr' },
+    }),
+    column.accessor((row) => formatBytes(mainReplica(row)?.sizeBytes ?? 0), {
+      header: 'Size',
+      meta: { ...figure, width: '1.1fr' },
+    }),
+  ]);
 }
 
 export function PartitionsTab({ topic }: { topic: TopicSummary }): ReactNode {
   const [selected, setSelected] = useState(-1);
+  const columns = useMemo(() => columnsFor(topic.replicationFactor), [topic.replicationFactor]);
   return (
     <div className="pane">
       <PagedTable<PartitionSummary>
@@ -79,7 +99,7 @@ export function PartitionsTab({ topic }: { topic: TopicSummary }): ReactNode {
         onSelect={setSelected}
         onOpen={({ partition }) => go(filesOf(topic.name, partition))}
       />
-      <StatusText>Topic id {topic.id}</StatusText>
+      <StatusText>A filled replica is the leader · topic id {topic.id}</StatusText>
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import '../replicas/replicas.css';
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { placeReplicas } from '../../shared/placement.ts';
@@ -30,7 +31,11 @@ export function PlacementPreview({ brokers, replicationFactor, first, end }: Pro
             <div key={id} role="group" aria-label={`Broker ${id}`}>
               <span className="muted truncate">Broker {id}</span>
               {held.slice(0, maxShown).map(({ partition, replicas }) => (
-                <code key={partition} data-leader={replicas[0] === id}>
+                <code
+                  key={partition}
+                  className="replica-chip"
+                  data-role={replicas[0] === id ? 'leader' : 'follower'}
+                >
                   {partition}
                 </code>
               ))}
@@ -41,7 +46,10 @@ export function PlacementPreview({ brokers, replicationFactor, first, end }: Pro
           );
         })}
       </div>
-      <figcaption className="field-note">Partition i goes to broker i mod {ids.length}.</figcaption>
+      <figcaption className="field-note">
+        Partition i {replicationFactor > 1 ? 'is led by' : 'goes to'} broker i mod {ids.length}
+        {replicationFactor > 1 && ' (filled); its followers sit on the next brokers (outlined)'}.
+      </figcaption>
     </figure>
   );
 }

@@ -12,6 +12,7 @@ const INDEX_INTERVAL_BYTES = 'index.interval.bytes';
 export interface TopicForm {
   name: string;
   partitions: string;
+  replicationFactor: string;
   segmentSize: SizeText;
   indexInterval: SizeText;
   settings: string;
@@ -21,6 +22,8 @@ export interface CheckedTopicForm {
   problems: Record<keyof TopicForm, string | null>;
   /** 0 while the count is unusable. */
   partitions: number;
+  /** 0 while it is unusable. */
+  replicationFactor: number;
   /** Null while there is any problem. */
   request: Arguments<'topics.create'> | null;
 }
@@ -29,6 +32,7 @@ export function blankTopicForm(defaults: ClusterOverview['defaults']): TopicForm
   return {
     name: '',
     partitions: `${defaults.partitions}`,
+    replicationFactor: `${defaults.replicationFactor}`,
     segmentSize: toSizeText(defaults.segmentBytes),
     indexInterval: toSizeText(defaults.indexIntervalBytes),
     settings: '',
@@ -37,10 +41,15 @@ export function blankTopicForm(defaults: ClusterOverview['defaults']): TopicForm
 
 export function checkTopicForm(
   form: TopicForm,
-  { topics, defaults }: Pick<ClusterOverview, 'topics' | 'defaults'>,
+  {
+    topics,
+    defaults,
+    brokers,
+  }: Pick<ClusterOverview, 'topics' | 'defaults'> & { brokers: readonly unknown[] },
 ): CheckedTopicForm {
   const { name } = form;
   const count = parseCount(form.partitions);
+  const factor = parseCount(form.replicationFactor) ?? 0;
   const segmentBytes = parseSize(form.segmentSize) ?? 0;
   const intervalBytes = parseSize(form.indexInterval);
   const { settings, problem } = parseSettings(form.settings, [SEGMENT_BYTES, INDEX_INTERVAL_BYTES]);
@@ -49,6 +58,7 @@ export function checkTopicForm(
       ? 'A topic of this name already exists.'
       : topicNameProblem(name),
     partitions: partitionCountProblem(count, 0, topics),
+    replicationFactor: replicationFactorProblem(factor, brokers.length),
     segmentSize:
       segmentBytes < MIN_SEGMENT_BYTES ? `Use a size of at least ${formatBytes(MIN_SEGMENT_BYTES)}.` : null,
     indexInterval: intervalBytes === null ? 'Use a number from 0.' : null,
@@ -59,17 +69,27 @@ export function checkTopicForm(
   if (segmentBytes !== defaults.segmentBytes) settings.set(SEGMENT_BYTES, `${segmentBytes}`);
   if (intervalBytes !== defaults.indexIntervalBytes) settings.set(INDEX_INTERVAL_BYTES, `${intervalBytes}`);
   const partitions = problems.partitions ? 0 : (count ?? 0);
+  const replicationFactor = problems.replicationFactor ? 0 : factor;
   const isValid = Object.values(problems).every((found) => found === null);
   return {
     problems,
     partitions,
-    request: isValid ? { name, partitions, configs: Object.fromEntries(settings) } : null,
+    replicationFactor,
+    request: isValid ? { name, partitions, replicationFactor, configs: Object.fromEntries(settings) } : null,
   };
+}
+
+function replicationFactorProblem(factor: number, brokerCount: number): string | null {
+  if (factor < 1) return 'Use a whole number from 1.';
+  return factor > brokerCount
+    ? `Each replica needs its own broker, and the cluster has ${brokerCount}.`
+    : null;
 }
 
 /** Where to show an error that main blames on an argument or a setting. */
 export function formFieldFor(blamed: string | undefined): keyof TopicForm | undefined {
-  if (blamed === undefined || blamed === 'name' || blamed === 'partitions') return blamed;
+  if (blamed === undefined || blamed === 'name' || blamed === 'partitions' || blamed === 'replicationFactor')
+    return blamed;
   if (blamed === SEGMENT_BYTES) return 'segmentSize';
   return blamed === INDEX_INTERVAL_BYTES ? 'indexInterval' : 'settings';
 }

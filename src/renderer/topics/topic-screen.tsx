@@ -51,8 +51,8 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
           <FilesControls topic={topic} place={place} />
         ) : (
           <p className="topic-figures muted">
-            {countOf(topic.partitionCount, 'partition')} · {countOf(topic.offsetCount, 'record')} ·{' '}
-            {formatBytes(topic.sizeBytes)}
+            {countOf(topic.partitionCount, 'partition')} × {countOf(topic.replicationFactor, 'replica')} ·{' '}
+            {countOf(topic.offsetCount, 'record')} · {formatBytes(topic.sizeBytes)}
           </p>
         )}
       </div>

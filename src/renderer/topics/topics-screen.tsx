@@ -2,8 +2,11 @@ import './topics.css';
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview, TopicSummary } from '../../shared/api/cluster.ts';
+import { MAX_PARTITIONS } from '../../shared/limits.ts';
 import { filesOf, hrefOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
+import { HealthBadge } from '../replicas/health-badge.tsx';
+import { topicHealth } from '../replicas/health.ts';
 import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
 import { Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
@@ -23,6 +26,12 @@ const columns = column.columns([
         {getValue()}
       </a>
     ),
+  }),
+  // Any offline partition sorts above any number of under-replicated ones.
+  column.accessor((topic) => topic.offlinePartitions * MAX_PARTITIONS + topic.underReplicatedPartitions, {
+    header: 'Health',
+    meta: { width: '160px' },
+    cell: ({ row }) => <HealthBadge health={topicHealth(row.original)} />,
   }),
   column.accessor('partitionCount', {
     header: 'Partitions',

@@ -2,7 +2,8 @@ import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 
 interface Props {
   title: string;
-  submitLabel: string;
+  /** Null while there is nothing to submit. */
+  submitLabel: string | null;
   closeLabel?: string;
   isDestructive?: boolean;
   isBusy: boolean;
@@ -22,7 +23,7 @@ export function FormDialog(props: Props): ReactNode {
   const titleId = useId();
   useLayoutEffect(() => {
     if (!dialog.current?.open) dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>('.input')?.focus();
+    dialog.current?.querySelector<HTMLElement>('input, .input')?.focus();
   }, []);
 
   return (
@@ -31,7 +32,7 @@ export function FormDialog(props: Props): ReactNode {
         noValidate
         onSubmit={(event) => {
           event.preventDefault();
-          if (!isBusy) props.onSubmit();
+          if (submitLabel && !isBusy) props.onSubmit();
         }}
       >
         <header>
@@ -53,9 +54,15 @@ export function FormDialog(props: Props): ReactNode {
           <button type="button" className="button push" onClick={() => dialog.current?.close()}>
             {closeLabel}
           </button>
-          <button className="button solid" data-tone={isDestructive ? 'danger' : 'accent'} aria-busy={isBusy}>
-            {submitLabel}
-          </button>
+          {submitLabel && (
+            <button
+              className="button solid"
+              data-tone={isDestructive ? 'danger' : 'accent'}
+              aria-busy={isBusy}
+            >
+              {submitLabel}
+            </button>
+          )}
         </footer>
       </form>
     </dialog>

@@ -19,13 +19,15 @@ const CHARACTER_WIDTH = 7.3;
 const column = columnHelper<BatchSummary>();
 
 interface Props extends Omit<SegmentProps, 'place'> {
+  highWatermark: bigint;
   /** A batch's position. */
   selected: number;
   onSelect: (position: number, isKeyPress: boolean) => void;
   onSelectLast: () => void;
 }
 
-export function BatchList({ replica, segment, hit, selected, onSelect, onSelectLast }: Props): ReactNode {
+export function BatchList(props: Props): ReactNode {
+  const { replica, segment, hit, highWatermark, selected, onSelect, onSelectLast } = props;
   const viewport = useSize();
   const zone = useStore(zonePreference);
   const { query, page, scroll, reveal } = useBatchScroll(
@@ -41,8 +43,8 @@ export function BatchList({ replica, segment, hit, selected, onSelect, onSelectL
   const offsetsWidth = Math.max(56, (2 * `${segment.endOffset}`.length + 1) * CHARACTER_WIDTH);
   const room = viewport.width - positionWidth - offsetsWidth;
   const columns = useMemo(
-    () => batchColumns({ positionWidth, room, zone, hit }),
-    [positionWidth, room, zone, hit],
+    () => batchColumns({ positionWidth, room, zone, hit, highWatermark }),
+    [positionWidth, room, zone, hit, highWatermark],
   );
   const table = useTable({ features, columns, data: page.batches, enableSorting: false });
   const { rows } = table.getRowModel();
@@ -80,9 +82,10 @@ interface Layout {
   room: number;
   zone: Zone;
   hit: SeekExplanation | undefined;
+  highWatermark: bigint;
 }
 
-function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<BatchSummary> {
+function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout): Columns<BatchSummary> {
   const hasSpans = room >= 94;
   const offsets = column.accessor(
     (batch) => formatSpan(batch.baseOffset, hasSpans ? batch.lastOffset : batch.baseOffset),
@@ -96,7 +99,7 @@ function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<Batch
   const tag = column.display({
     id: 'tag',
     meta: { width: '58px' },
-    cell: ({ row }) => tagOf(row.original, hit),
+    cell: ({ row }) => tagOf(row.original, hit, highWatermark),
   });
   return column.columns([
     column.accessor('position', {
@@ -111,11 +114,18 @@ function batchColumns({ positionWidth, room, zone, hit }: Layout): Columns<Batch
 }
 
 function tagOf(
-  { position, indexed, compression }: BatchSummary,
+  { position, lastOffset, indexed, compression }: BatchSummary,
   hit: SeekExplanation | undefined,
+  highWatermark: bigint,
 ): ReactNode {
   const foundAt = hit?.record?.batchPosition ?? -1;
   if (position === foundAt) return <Badge tone="accent">found</Badge>;
+  if (lastOffset >= highWatermark)
+    return (
+      <Badge tone="warning" title="Beyond the high watermark: not yet replicated, and hidden from consumers.">
+        pending
+      </Badge>
+    );
   if (indexed)
     return (
       <Badge tone="blue" title="An .index entry points here.">

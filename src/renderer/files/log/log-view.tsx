@@ -14,7 +14,11 @@ import { FieldTree } from './field-tree.tsx';
 import { type ByteView, type Selected, type Selection, viewFor } from './selection.ts';
 import { recordIndexOf } from './tree-rows.ts';
 
-export function LogView(props: SegmentProps): ReactNode {
+interface Props extends SegmentProps {
+  highWatermark: bigint;
+}
+
+export function LogView(props: Props): ReactNode {
   if (props.segment.sizeBytes > 0) return <LinkedPanes {...props} />;
   return (
     <div className="pane">
@@ -27,7 +31,7 @@ export function LogView(props: SegmentProps): ReactNode {
 }
 
 /** The batch list, the field tree and the bytes, which share one selection. Its batch is in the route. */
-function LinkedPanes({ place, replica, segment, hit }: SegmentProps): ReactNode {
+function LinkedPanes({ place, replica, segment, hit, highWatermark }: Props): ReactNode {
   const file = { ...replica, segment: segment.baseOffset };
   const found = hit?.record;
   const position = place.batch ?? found?.batchPosition ?? 0;
@@ -83,7 +87,7 @@ function LinkedPanes({ place, replica, segment, hit }: SegmentProps): ReactNode 
 
   const batches = (
     <BatchList
-      {...{ replica, segment, hit }}
+      {...{ replica, segment, hit, highWatermark }}
       selected={position}
       onSelect={selectBatch}
       onSelectLast={selectLastBatch}

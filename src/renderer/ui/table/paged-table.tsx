@@ -18,7 +18,7 @@ interface Props<Item extends object> {
   source: PagedSource<Item>;
   selected: number;
   onSelect: (slot: number) => void;
-  onOpen: (item: Item) => void;
+  onOpen?: (item: Item) => void;
 }
 
 /** A table that holds only the rows in view. */

@@ -1,0 +1,98 @@
+import './broker.css';
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { Activity, FaultBadges, StateBadge } from '../brokers/broker-state.tsx';
+import { TrafficPlot } from '../brokers/traffic-plot.tsx';
+import { Timeline } from '../events/timeline.tsx';
+import { FaultControls } from '../faults/fault-controls.tsx';
+import { hrefOf } from '../navigation/place.ts';
+import { countOf, formatBytes } from '../text/numbers.ts';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Split } from '../ui/split.tsx';
+import { BrokerClients } from './broker-clients.tsx';
+import { BrokerPartitions } from './broker-partitions.tsx';
+
+export function BrokerScreen({ brokers, id }: { brokers: BrokerSummary[]; id: number }): ReactNode {
+  const broker = brokers.find((candidate) => candidate.id === id);
+  if (!broker) {
+    const allBrokers = (
+      <a className="button" href={hrefOf({ screen: 'brokers' })}>
+        Show all brokers
+      </a>
+    );
+    return (
+      <Notice icon={SearchX} tone="warning" title={`There is no broker ${id}`} actions={allBrokers}>
+        It may have been removed.
+      </Notice>
+    );
+  }
+
+  const events = (
+    <>
+      <h2 className="pane-header">Events</h2>
+      <Timeline broker={id} />
+    </>
+  );
+  return (
+    <div className="screen fill">
+      <div className="screen-title row">
+        <h1>Broker {id}</h1>
+        <StateBadge broker={broker} />
+        <FaultBadges broker={broker} />
+        <p className="muted truncate">
+          <Activity broker={broker} />
+        </p>
+        <FaultControls brokers={brokers} broker={broker} />
+      </div>
+      <Facts broker={broker} />
+      <Split
+        id="broker-panes"
+        panes={[
+          { name: 'partitions', percent: 55, minWidth: 400, content: <BrokerPartitions broker={broker} /> },
+          { name: 'events', percent: 45, minWidth: 240, content: events },
+        ]}
+      />
+      <div className="pane broker-clients">
+        <BrokerClients broker={broker} />
+      </div>
+    </div>
+  );
+}
+
+function Facts({ broker }: { broker: BrokerSummary }): ReactNode {
+  const { host, port, logDir, replicaCount, sizeBytes, recordsPerSecond } = broker;
+  const peak = Math.max(...recordsPerSecond);
+  const copyable = { Address: `${host}:${port}`, 'Log directory': logDir };
+  return (
+    <div className="broker-facts">
+      <dl className="card">
+        {Object.entries(copyable).map(([name, text]) => (
+          <div key={name} className="row">
+            <dt className="muted">{name}</dt>
+            <dd className="row">
+              <code className="truncate" title={text}>
+                {text}
+              </code>
+              <CopyButton className="button quiet" text={text} label={`Copy the ${name.toLowerCase()}`} />
+            </dd>
+          </div>
+        ))}
+        <div className="row">
+          <dt className="muted">Holds</dt>
+          <dd>
+            {countOf(replicaCount, 'replica')}, {formatBytes(sizeBytes)}
+          </dd>
+        </div>
+      </dl>
+      <section className="card" aria-label="Traffic">
+        <div className="row">
+          <h2>Produced in the last minute</h2>
+          <span className="muted truncate push">peak {countOf(peak, 'rec/s', 'rec/s')}</span>
+        </div>
+        <TrafficPlot rates={recordsPerSecond} peak={peak} />
+      </section>
+    </div>
+  );
+}

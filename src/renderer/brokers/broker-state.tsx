@@ -1,0 +1,54 @@
+import { Circle, CircleDashed, Snail, Square, Unlink, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { formatCount } from '../text/numbers.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Elapsed } from '../ui/elapsed.tsx';
+
+const STATES = {
+  up: { tone: 'ok', icon: Circle, children: 'Up' },
+  starting: { tone: 'neutral', icon: CircleDashed, children: 'Starting' },
+  stopped: { tone: 'neutral', icon: Square, children: 'Stopped' },
+  crashed: { tone: 'danger', icon: X, children: 'Crashed' },
+} as const;
+
+export function StateBadge({ broker }: { broker: BrokerSummary }): ReactNode {
+  return <Badge {...STATES[broker.state]} />;
+}
+
+/** The faults that last, whether the broker is up or down. */
+export function FaultBadges({ broker: { isolated, latencyMs } }: { broker: BrokerSummary }): ReactNode {
+  return (
+    <>
+      {isolated && (
+        <Badge tone="warning" icon={Unlink} title="Cut off from replication. Clients still reach it.">
+          Isolated
+        </Badge>
+      )}
+      {latencyMs > 0 && (
+        <Badge tone="warning" icon={Snail} title={`Slowed by ${formatCount(latencyMs)} ms`}>
+          +{formatCount(latencyMs)} ms
+        </Badge>
+      )}
+    </>
+  );
+}
+
+export function Activity({ broker }: { broker: BrokerSummary }): ReactNode {
+  const { state, stateSinceMs, leaderCount, recordsPerSecond } = broker;
+  if (state === 'starting') return 'reading its logs…';
+  if (state !== 'up') {
+    return (
+      <>
+        down <span className="activity-extra">for </span>
+        <Elapsed key={stateSinceMs} sinceMs={stateSinceMs} />
+      </>
+    );
+  }
+  return (
+    <>
+      leads {formatCount(leaderCount)}
+      <span className="activity-extra"> · {formatCount(recordsPerSecond.at(-1) ?? 0)} rec/s</span>
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { type ReactNode, useState } from 'react';
+import type { BrokerSummary, PartitionSummary } from '../../shared/api/cluster.ts';
+import { useAction } from '../api/queries.ts';
+import { replicaOn, replicaRole } from '../replicas/replica-role.ts';
+import { Field } from '../ui/field.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
+import { MovePreview } from './move-preview.tsx';
+import { destinationOf, destinationWith, planMove, requestFor } from './plan.ts';
+import { StallCaution } from './stall-caution.tsx';
+
+interface Props {
+  brokers: BrokerSummary[];
+  summary: PartitionSummary;
+  /** The broker whose empty cell was pressed. */
+  target?: number;
+  onClose: () => void;
+}
+
+export function MoveDialog({ brokers, summary, target, onClose }: Props): ReactNode {
+  const [to, setTo] = useState(() =>
+    target === undefined ? destinationOf(summary) : destinationWith(summary, target),
+  );
+  const move = useAction('partitions.move', onClose);
+  const moves = [planMove(summary, to)];
+  const isChange = to.length > 0 && to.join() !== destinationOf(summary).join();
+
+  function choose(ids: number[]): void {
+    setTo(ids);
+    if (move.isError) move.reset();
+  }
+
+  return (
+    <FormDialog
+      title={`Move ${summary.topic}-${summary.partition}`}
+      submitLabel={isChange || move.isPending ? 'Move' : null}
+      isBusy={move.isPending}
+      problem={to.length === 0 ? 'A partition needs a replica.' : move.error?.message}
+      outcome={!isChange && 'Tick other brokers, or pick another preferred leader.'}
+      onSubmit={() => move.mutate(requestFor(moves))}
+      onClose={onClose}
+    >
+      <p className="muted">
+        New replicas copy the log while traffic flows. The old ones are deleted once the new are in sync.
+      </p>
+      <div className="broker-choices" role="group" aria-label="Brokers that hold a replica">
+        {brokers.map(({ id }) => {
+          const replica = replicaOn(summary, id);
+          return (
+            <label key={id} className="button">
+              <input
+                type="checkbox"
+                checked={to.includes(id)}
+                onChange={({ target: box }) =>
+                  choose(box.checked ? [...to, id] : to.filter((other) => other !== id))
+                }
+              />
+              Broker {id}
+              {replica && <small className="muted truncate push">{replicaRole(summary, replica)}</small>}
+            </label>
+          );
+        })}
+      </div>
+      {to.length > 0 && (
+        <>
+          <Field label="Preferred leader" hint="“Restore preferred leaders” hands the partition to it.">
+            {(control) => (
+              <select
+                {...control}
+                className="input"
+                value={to[0]}
+                onChange={({ target: list }) => choose([...new Set([Number(list.value), ...to])])}
+              >
+                {to
+                  .toSorted((a, b) => a - b)
+                  .map((id) => (
+                    <option key={id} value={id}>
+                      Broker {id}
+                    </option>
+                  ))}
+              </select>
+            )}
+          </Field>
+          <MovePreview moves={moves} />
+          <StallCaution brokers={brokers} moves={moves} />
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,85 @@
+import './moves.css';
+import { type ReactNode, useMemo } from 'react';
+import type { PartitionMove } from '../../shared/api/cluster.ts';
+import { PartitionName } from '../replicas/partition-name.tsx';
+import { countOf, formatBytes, sum } from '../text/numbers.ts';
+import { Caution } from '../ui/caution.tsx';
+import { columnHelper } from '../ui/table/columns.ts';
+import { SortableTable } from '../ui/table/sortable-table.tsx';
+import { ROW_HEIGHT } from '../ui/table/table-view.tsx';
+
+const MAX_ROWS_SHOWN = 7;
+/** The table's head and the pane's borders. */
+const FRAME_HEIGHT = 33;
+
+const column = columnHelper<PartitionMove & { name: string }>();
+const columns = column.columns([
+  column.display({
+    header: 'Partition',
+    meta: { width: '1.2fr' },
+    cell: ({ row: { original } }) => <PartitionName topic={original.topic} partition={original.partition} />,
+  }),
+  column.display({
+    header: 'From brokers',
+    meta: { width: '1fr', kind: 'mono' },
+    cell: ({ row: { original } }) => <Brokers ids={original.from} others={original.to} as="del" />,
+  }),
+  column.display({
+    header: 'To brokers',
+    meta: { width: '1fr', kind: 'mono' },
+    cell: ({ row: { original } }) => <Brokers ids={original.to} others={original.from} as="ins" />,
+  }),
+  column.accessor('copyBytes', {
+    header: 'To copy',
+    meta: { width: '72px', kind: 'number' },
+    cell: (cell) => formatBytes(cell.getValue()),
+  }),
+]);
+
+function Brokers({
+  ids,
+  others,
+  as: Change,
+}: {
+  ids: number[];
+  others: number[];
+  as: 'ins' | 'del';
+}): ReactNode {
+  return ids.map((id, index) => (
+    <span key={id}>
+      {index > 0 && ' '}
+      {others.includes(id) ? id : <Change>{id}</Change>}
+    </span>
+  ));
+}
+
+export function MovePreview({ moves }: { moves: PartitionMove[] }): ReactNode {
+  const items = useMemo(
+    () => moves.map((move) => ({ ...move, name: `${move.topic}-${move.partition}` })),
+    [moves],
+  );
+  const thinned = moves.filter(({ from, to }) => to.length < from.length).length;
+  const copies = sum(moves.map(({ from, to }) => to.filter((id) => !from.includes(id)).length));
+  return (
+    <>
+      <figure className="field move-preview">
+        <div
+          className="pane"
+          style={{ height: FRAME_HEIGHT + Math.min(MAX_ROWS_SHOWN, moves.length) * ROW_HEIGHT }}
+        >
+          <SortableTable label="Moves" columns={columns} items={items} />
+        </div>
+        <figcaption className="field-note">
+          {countOf(moves.length, 'partition')}, {countOf(copies, 'new replica')},{' '}
+          {formatBytes(sum(moves.map((move) => move.copyBytes)))} to copy. The first broker is the preferred
+          leader.
+        </figcaption>
+      </figure>
+      {thinned > 0 && (
+        <Caution>
+          {countOf(thinned, 'partition')} will have fewer replicas than now, and will survive fewer failures.
+        </Caution>
+      )}
+    </>
+  );
+}

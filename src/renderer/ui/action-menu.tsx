@@ -1,0 +1,70 @@
+import type { LucideIcon } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { type ReactNode, useRef } from 'react';
+
+export interface Action {
+  name: string;
+  /** What it does, in a few words. */
+  effect: string;
+  icon: LucideIcon;
+  run: () => void;
+}
+
+interface Props {
+  label: string;
+  className: string;
+  tabIndex?: number;
+  /** Those that are false do not apply now. */
+  actions: (Action | false)[];
+  children: ReactNode;
+}
+
+export function ActionMenu({ label, className, tabIndex, actions, children }: Props): ReactNode {
+  // Run once the focus is back on the button, so that a dialog returns it there too.
+  const picked = useRef<Action>(null);
+  function runPicked(): void {
+    picked.current?.run();
+    picked.current = null;
+  }
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger
+        className={className}
+        aria-label={label}
+        title={label}
+        tabIndex={tabIndex}
+        onKeyDown={(event) => {
+          // In a list, this key goes to the next row.
+          if (event.key === 'ArrowDown' && tabIndex !== undefined) event.preventDefault();
+        }}
+      >
+        {children}
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          className="popover menu"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          onKeyDown={(event) => event.stopPropagation()}
+          onCloseAutoFocus={runPicked}
+        >
+          {actions.map(
+            (action) =>
+              action && (
+                <DropdownMenu.Item
+                  key={action.name}
+                  className="option action"
+                  onSelect={() => (picked.current = action)}
+                >
+                  <action.icon />
+                  {action.name}
+                  <small className="muted">{action.effect}</small>
+                </DropdownMenu.Item>
+              ),
+          )}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
