@@ -35,8 +35,11 @@ test('the top bar hands out the address and snippets, and remembers the theme', 
   const address = await clipboard();
 
   await button(page, 'Connect a client').click();
+  await button(page, "Copy every broker's address").click();
+  await expect.poll(clipboard).toMatch(new RegExp(`^${address}(,127\\.0\\.0\\.1:\\d+){2}$`));
+  const bootstrap = await clipboard();
   await button(page, 'Copy the code').click();
-  await expect.poll(clipboard).toContain(`kcat -P -b ${address} -t greetings`);
+  await expect.poll(clipboard).toContain(`kcat -P -b ${bootstrap} -t greetings`);
   await page.keyboard.press('Escape');
   await expect(button(page, 'Connect a client')).toBeFocused();
 

@@ -21,10 +21,11 @@ export async function addSampleData(page: Page) {
 }
 
 /** Ends on the topic's Partitions tab. */
-export async function createTopic(page: Page, name: string, partitions = 1) {
+export async function createTopic(page: Page, name: string, partitions = 1, replicationFactor?: number) {
   await button(page, 'New topic').click();
   await page.getByLabel('Name', { exact: true }).fill(name);
   await page.getByLabel('Partitions', { exact: true }).fill(`${partitions}`);
+  if (replicationFactor) await page.getByLabel('Replication factor').fill(`${replicationFactor}`);
   await button(page, 'Create topic').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
 }

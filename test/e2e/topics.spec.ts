@@ -12,9 +12,14 @@ test('the new topic form shows each problem at its field', async ({ page }) => {
   await field('Partitions').fill('0');
   await expect(field('Partitions')).toHaveAccessibleDescription(/from 1/);
   await field('Partitions').fill('5');
-  await expect(
-    field('Placement preview').getByRole('group', { name: 'Broker 1' }).getByRole('code'),
-  ).toHaveText(['1', '4']);
+  const onBroker1 = field('Placement preview').getByRole('group', { name: 'Broker 1' });
+  await expect(field('Replication factor')).toHaveValue('3');
+  await expect(onBroker1.getByRole('code')).toHaveText(['0', '1', '2', '3', '4']);
+  await field('Replication factor').fill('4');
+  await expect(field('Replication factor')).toHaveAccessibleDescription(/the cluster has 3/);
+  await field('Replication factor').fill('2');
+  await expect(onBroker1.locator('[data-role=leader]')).toHaveText(['1', '4']);
+  await expect(onBroker1.locator('[data-role=follower]')).toHaveText(['0', '3']);
 
   await test.step('and those that only the cluster can find', async () => {
     await field('Segment size').fill('64');
@@ -46,7 +51,10 @@ test('topics grow, are listed, and go', async ({ page }) => {
   await expect(dialog.getByRole('alert')).toContainText('never removed');
   await dialog.getByLabel('New total').fill('4');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('row', { name: /^apples ?-3/ })).toContainText('Broker 0, leader');
+  const added = page.getByRole('row', { name: /^apples ?-3/ });
+  await expect(added.getByRole('link', { name: 'on broker 0: leader' })).toBeVisible();
+  await expect(added.getByRole('link', { name: 'follower' })).toHaveText(['1', '2']);
+  await expect(added.getByRole('gridcell', { name: '0,1,2' })).toBeVisible();
 
   await page.getByRole('link', { name: /^Topics/ }).click();
   await createTopic(page, 'pears', 10);

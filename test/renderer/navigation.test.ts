@@ -6,6 +6,8 @@ import { MAX_INT64 } from '../../src/shared/seek-target.ts';
 describe('routes', () => {
   const places: Place[] = [
     { screen: 'brokers' },
+    { screen: 'broker', broker: 0 },
+    { screen: 'events' },
     { screen: 'topics' },
     { screen: 'config', topic: '-dash.first' },
     { screen: 'partitions', topic: 'files' },

@@ -7,17 +7,23 @@ function watch(name: string) {
   const client = new QueryClient();
   const notice = refreshOnChange(client);
   const asked: ((answer: unknown) => void)[] = [];
+  const failures: ((error: Error) => void)[] = [];
   const observer = new QueryObserver(client, {
     queryKey: [name],
-    queryFn: () => new Promise((resolve) => asked.push(resolve)),
+    queryFn: () =>
+      new Promise((resolve, reject) => {
+        asked.push(resolve);
+        failures.push(reject);
+      }),
+    retry: false,
     staleTime: Infinity,
   });
-  observer.subscribe(() => {});
+  const leave = observer.subscribe(() => {});
   async function reply(answer: unknown) {
     asked.at(-1)?.(answer);
     await vi.waitFor(() => expect(observer.getCurrentResult().data).toEqual(answer));
   }
-  return { notice, asked, reply };
+  return { client, notice, asked, failures, reply, leave };
 }
 
 test('a reply slower than the notices still lands, and is followed by exactly one more question', async () => {
@@ -48,4 +54,22 @@ test('a seek that missed waits for its record, then holds still', async () => {
   await reply({ record: { offset: 0n } });
   notice('data');
   expect(asked).toHaveLength(2);
+});
+
+test('a batch that can no longer be read is forgotten', async () => {
+  const { client, notice, failures, reply } = watch('files.batch');
+  await reply('batch');
+  notice('metadata');
+  failures.at(-1)?.(new Error('truncated'));
+  await vi.waitFor(() => expect(client.getQueryData(['files.batch'])).toBeUndefined());
+});
+
+test('bytes that were scrolled past outlive an append, but not what may be a truncation', async () => {
+  const { client, notice, reply, leave } = watch('files.bytes');
+  await reply('bytes');
+  leave();
+  notice('data');
+  expect(client.getQueryData(['files.bytes'])).toBe('bytes');
+  notice('metadata');
+  expect(client.getQueryData(['files.bytes'])).toBeUndefined();
 });

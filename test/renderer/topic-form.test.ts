@@ -4,13 +4,25 @@ import { blankTopicForm, checkTopicForm, type TopicForm } from '../../src/render
 
 const defaults = { partitions: 1, replicationFactor: 1, segmentBytes: 1024 ** 3, indexIntervalBytes: 4096 };
 const topics = [
-  { name: 'taken', id: '', partitionCount: 19_990, replicationFactor: 1, offsetCount: 0n, sizeBytes: 0 },
+  {
+    name: 'taken',
+    id: '',
+    partitionCount: 19_990,
+    replicationFactor: 1,
+    offlinePartitions: 0,
+    underReplicatedPartitions: 0,
+    offsetCount: 0n,
+    sizeBytes: 0,
+  },
 ];
 const check = (form: Partial<TopicForm>) =>
-  checkTopicForm({ ...blankTopicForm(defaults), name: 'fresh', ...form }, { topics, defaults });
+  checkTopicForm(
+    { ...blankTopicForm(defaults), name: 'fresh', ...form },
+    { topics, defaults, brokers: [0, 2] },
+  );
 
 test('what is left alone is not pinned to the topic', () => {
-  expect(check({}).request).toEqual({ name: 'fresh', partitions: 1, configs: {} });
+  expect(check({}).request).toEqual({ name: 'fresh', partitions: 1, replicationFactor: 1, configs: {} });
 });
 
 test('sizes are sent in bytes, beside the further settings', () => {
@@ -32,6 +44,8 @@ test.each<[Partial<TopicForm>, string]>([
   [{ partitions: '0' }, 'from 1'],
   [{ partitions: '1.5' }, 'whole number'],
   [{ partitions: '11' }, 'room for 10 more'],
+  [{ replicationFactor: '0' }, 'from 1'],
+  [{ replicationFactor: '3' }, 'the cluster has 2'],
   [{ segmentSize: { amount: '1023', unit: 'bytes' } }, 'at least 1 KiB'],
   [{ indexInterval: { amount: '-1', unit: 'bytes' } }, 'from 0'],
   [{ settings: 'a=1\nb' }, 'Line 2'],

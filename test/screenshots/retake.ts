@@ -4,21 +4,23 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
+import { cause, open } from '../e2e/broker-steps.ts';
 import { addSampleData, diskBytes, produce, selectedBytes } from '../e2e/steps.ts';
 import { launchInBrowser } from '../support/launch/browser.ts';
 import { launchChromium } from '../support/launch/chromium.ts';
 
 const IMAGES = join(import.meta.dirname, '../../docs/images');
-/** As long as the brokers' plots. */
-const TRAFFIC_MS = 62_000;
+/** Together as long as the brokers' plots. */
+const HEALTHY_MS = 46_000;
+const CRASHED_MS = 16_000;
 
 async function shoot(page: Page, name: string) {
   await page.mouse.move(0, 0);
   await page.screenshot({ path: join(IMAGES, name), animations: 'disabled' });
 }
 
-async function sendTraffic(page: Page) {
-  const end = Date.now() + TRAFFIC_MS;
+async function sendTraffic(page: Page, durationMs: number) {
+  const end = Date.now() + durationMs;
   for (let round = 0; Date.now() < end; round++) {
     const length = 24 + Math.round(12 * Math.sin(round / 14));
     const orders = Array.from({ length }, (_, index) => `order-${round}-${index}`);
@@ -38,8 +40,11 @@ try {
   await shoot(page, 'seek.png');
 
   await page.emulateMedia({ colorScheme: 'dark' });
-  await page.getByRole('link', { name: /^Brokers/ }).click();
-  await sendTraffic(page);
+  await open(page, 'Brokers');
+  await sendTraffic(page, HEALTHY_MS);
+  await cause(page, 1, 'Crash');
+  await page.getByRole('heading', { level: 1 }).click();
+  await sendTraffic(page, CRASHED_MS);
   await shoot(page, 'brokers.png');
 } finally {
   await browser.close();

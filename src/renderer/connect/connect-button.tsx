@@ -5,7 +5,6 @@ import { type ReactNode, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { Place } from '../navigation/place.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { liveAddress } from './live-address.ts';
 import { snippetsFor } from './snippets.ts';
 
 export function ConnectButton({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
@@ -13,7 +12,8 @@ export function ConnectButton({ cluster, place }: { cluster: ClusterOverview; pl
   const openTopic = cluster.topics.find(({ name }) => 'topic' in place && name === place.topic);
   const topic = (openTopic ?? cluster.topics[0])?.name ?? 'hello';
   const partition = openTopic && place.screen === 'files' ? place.partition : 0;
-  const snippets = snippetsFor({ bootstrap: liveAddress(cluster.brokers), topic, partition });
+  // Every broker, because some clients go back to their list when the broker that they use crashes.
+  const snippets = snippetsFor({ bootstrap: cluster.bootstrap, topic, partition });
 
   return (
     <Popover.Root>

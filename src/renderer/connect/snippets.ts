@@ -37,7 +37,7 @@ function node({ bootstrap, topic, partition }: Target): Snippet {
     run: 'npm install kafkajs && node hello.mjs',
     code: `import kafkajs from 'kafkajs';
 
-const kafka = new kafkajs.Kafka({ brokers: ['${bootstrap}'] });
+const kafka = new kafkajs.Kafka({ brokers: ['${bootstrap.replaceAll(',', "', '")}'] });
 const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
 
 await producer.connect();
@@ -125,7 +125,7 @@ import (
 
 func main() {
 	client, err := kgo.NewClient(
-		kgo.SeedBrokers("${bootstrap}"),
+		kgo.SeedBrokers("${bootstrap.replaceAll(',', '", "')}"),
 		kgo.AllowAutoTopicCreation(),
 		kgo.RecordPartitioner(kgo.ManualPartitioner()),
 		kgo.ConsumePartitions(map[string]map[int32]kgo.Offset{"${topic}": {${partition}: kgo.NewOffset().AtStart()}}),

@@ -2,7 +2,6 @@ import { Circle, CircleDashed, Monitor, Moon, Sun, TriangleAlert, Unplug, X } fr
 import type { ReactNode } from 'react';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { ConnectButton } from '../connect/connect-button.tsx';
-import { liveAddress } from '../connect/live-address.ts';
 import type { Place } from '../navigation/place.ts';
 import { Badge } from '../ui/badge.tsx';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
@@ -10,6 +9,7 @@ import { CopyButton } from '../ui/copy-button.tsx';
 import { themePreference, zonePreference } from '../ui/preferences.ts';
 import { useStore } from '../ui/store.ts';
 import { GoToBox } from './go-to-box.tsx';
+import { liveAddress } from './live-address.ts';
 import logo from './logo.svg?no-inline';
 
 const STATES = {

@@ -1,4 +1,4 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
 
 interface Props {
   title: string;
@@ -16,7 +16,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Open while it is mounted. The platform's dialog traps and restores the focus and handles Escape. */
+/** Open while it is mounted. The platform's dialog traps the focus and handles Escape. */
 export function FormDialog(props: Props): ReactNode {
   const { title, submitLabel, closeLabel = 'Cancel', isDestructive, isBusy, problem } = props;
   const dialog = useRef<HTMLDialogElement>(null);
@@ -25,6 +25,14 @@ export function FormDialog(props: Props): ReactNode {
     if (!dialog.current?.open) dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('input, .input')?.focus();
   }, []);
+  // The platform restores the focus when the dialog is closed, but not when it is unmounted.
+  const [opener] = useState(document.activeElement);
+  useEffect(
+    () => () => {
+      if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
+    },
+    [opener],
+  );
 
   return (
     <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={props.onClose}>

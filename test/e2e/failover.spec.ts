@@ -1,0 +1,239 @@
+import type { Page } from '@playwright/test';
+import kafkajs from 'kafkajs';
+import {
+  card,
+  cause,
+  cell,
+  clusterState,
+  open,
+  pickAction,
+  pickFault,
+  rejoin,
+  rowHeader,
+  start,
+  timeline,
+} from './broker-steps.ts';
+import { expect, test } from './fixtures.ts';
+import { batchList, button, choose, createTopic, diskBytes, goTo, produce } from './steps.ts';
+
+const records = (count: number) => [
+  Array.from({ length: count }, (_, index) => ({ value: `record-${index}` })),
+];
+
+async function produceFromWindow(page: Page, topic: string, value: string) {
+  await goTo(page, topic);
+  await button(page, 'Produce').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Value', { exact: true }).fill(value);
+  await button(dialog, 'Produce').click();
+  await expect(dialog.getByRole('link', { name: /^Seek offset/ })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await open(page, 'Brokers');
+}
+
+/** Sends one record after another with acks=all. The function that it returns ends that, and counts them. */
+async function keepProducing(page: Page, topic: string, clientId: string) {
+  await button(page, 'Connect a client').click();
+  const brokers = (await page.getByText('All brokers:').getByRole('code').innerText()).split(',');
+  await page.keyboard.press('Escape');
+  const producer = new kafkajs.Kafka({ clientId, brokers, logLevel: kafkajs.logLevel.NOTHING }).producer({
+    createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
+    idempotent: true,
+  });
+  await producer.connect();
+  const stopping = new AbortController();
+  const sending = (async () => {
+    let count = 0;
+    while (!stopping.signal.aborted) await producer.send({ topic, messages: [{ value: `${count++}` }] });
+    return count;
+  })().finally(() => producer.disconnect());
+  return () => {
+    stopping.abort();
+    return sending;
+  };
+}
+
+test('a leader crashes under a client: a follower takes over, lag grows, and it catches up', async ({
+  page,
+}) => {
+  await createTopic(page, 'orders');
+  await open(page, 'Brokers');
+  const stopProducing = await keepProducing(page, 'orders', '<b>till</b>\n');
+  const old = cell(page, 'orders-0', 0);
+  await expect(old).toHaveAccessibleName(/: leader, log end offset [1-9]/);
+
+  await cause(page, 0, 'Crash');
+  await expect(clusterState(page)).toHaveText('2 of 3 brokers up');
+  await expect(card(page, 0)).toContainText(/down for \d+ s/);
+  await expect(cell(page, 'orders-0', 1)).toHaveAccessibleName(/: leader/);
+  await expect(rowHeader(page, 'orders-0')).toContainText('1 out of sync');
+  await expect(page.getByRole('region', { name: 'Latest events' })).toContainText(
+    'Broker 1 took over orders-0 from broker 0 because broker 0 crashed.',
+  );
+
+  await expect(old).toHaveAccessibleName(/: offline, \d+ behind/);
+  const lag = async () => Number(/(\d+) behind/.exec((await old.getAttribute('aria-label')) ?? '')?.[1]);
+  await expect.poll(lag).toBeGreaterThan(await lag());
+
+  await test.step("the new leader's page shows the client, whose id is only ever text", async () => {
+    await card(page, 1).getByRole('link').click();
+    await expect(page.getByRole('grid', { name: 'Partitions' })).toContainText('leader');
+    await expect(page.getByRole('grid', { name: 'Clients' })).toContainText('<b>till</b>\\n');
+    await expect(timeline(page)).toContainText('Broker 1 took over orders-0');
+    await page.goBack();
+  });
+
+  await expect(button(page, 'Restore preferred leaders')).toBeHidden();
+  await start(page, 0);
+  await expect(old).toHaveAccessibleName(/: follower/);
+  await expect(clusterState(page)).toHaveText('Running');
+  const count = await stopProducing();
+  await expect(old).toHaveAccessibleName(`orders-0 on broker 0: follower, log end offset ${count}`);
+
+  await button(page, 'Restore preferred leaders').click();
+  await expect(old).toHaveAccessibleName(/: leader/);
+  await expect(button(page, 'Restore preferred leaders')).toBeHidden();
+});
+
+test('a returning leader truncates what only it had, and its open files follow', async ({ page }) => {
+  await createTopic(page, 'notes');
+  await produce(page, 'notes', records(1));
+  await open(page, 'Brokers');
+  await cause(page, 0, 'Isolate');
+  await produceFromWindow(page, 'notes', 'lost');
+  await produceFromWindow(page, 'notes', 'lost too');
+
+  const files = await page.context().newPage();
+  await files.goto(new URL((await cell(page, 'notes-0', 0).getAttribute('href')) ?? '', page.url()).href);
+  const pending = batchList(files).getByRole('row', { name: 'pending' });
+  await expect(files.getByText('2 not yet replicated')).toBeVisible();
+  await expect(pending).toHaveCount(2);
+  await pending.last().click();
+  await files.getByRole('treeitem', { name: /^offset 2/ }).click();
+  await expect(files.getByRole('region', { name: 'Selection' })).toContainText('lost too');
+
+  await cause(page, 0, 'Crash');
+  await expect(files.getByText('Broker 0 is down.')).toBeVisible();
+  await produceFromWindow(page, 'notes', 'kept');
+  await rejoin(page, 0);
+  await start(page, 0);
+
+  await page.getByRole('link', { name: 'Timeline' }).click();
+  await choose(page, 'Show', 'Truncations');
+  await expect(timeline(page).getByRole('listitem')).toHaveText([
+    /Broker 0 truncated notes-0 to offset 1, removing 2 records/,
+  ]);
+
+  await expect(button(files, 'Replica: Broker 0, follower')).toBeVisible();
+  await expect(batchList(files).getByRole('row')).toHaveCount(3);
+  await expect(pending).toHaveCount(0);
+  await expect(files.getByRole('main')).not.toContainText('lost');
+  await expect(diskBytes(files)).toBeVisible();
+  await batchList(files).getByRole('row').last().click();
+  await expect(files.getByRole('treeitem', { name: /^offset 1/ })).toContainText('kept');
+});
+
+test('with every broker down, placement and files still show, and an election can be forced', async ({
+  page,
+}) => {
+  await createTopic(page, 'orders');
+  await produce(page, 'orders', records(2));
+  await open(page, 'Brokers');
+  await cause(page, 0, 'Stop');
+  // This client is given the address that the window shows now.
+  await produce(page, 'orders', records(3));
+  await cause(page, 2, 'Crash');
+  await cause(page, 1, 'Crash');
+  await expect(clusterState(page)).toHaveText('All brokers down');
+  await expect(rowHeader(page, 'orders-0')).toContainText('offline');
+
+  await cell(page, 'orders-0', 1).click();
+  await expect(batchList(page)).toContainText('2–4');
+  await expect(batchList(page)).not.toContainText('pending');
+  await choose(page, 'Replica', 'Broker 0, offline');
+  await expect(page.getByText('These are its files as it left them, 3 records behind.')).toBeVisible();
+  await expect(batchList(page).getByRole('row')).toHaveCount(2);
+  await open(page, 'Topics');
+  await expect(page.getByRole('row', { name: /^orders/ })).toContainText('1 offline');
+
+  await open(page, 'Brokers');
+  await start(page, 0);
+  await expect(cell(page, 'orders-0', 0)).toHaveAccessibleName(/: out of sync, 3 behind/);
+  await pickAction(page, 'orders-0', 'Force an election');
+  await expect(page.getByRole('dialog')).toContainText(
+    '3 records will be lost, acknowledged or not (offsets 2–4)',
+  );
+  await expect(page.getByRole('dialog')).toContainText('To lose nothing, start broker 1 instead.');
+  await button(page, 'Force the election').click();
+  await expect(cell(page, 'orders-0', 0)).toHaveAccessibleName(/: leader, log end offset 2$/);
+});
+
+test('a replica is moved by keyboard, and a move that waits is cancelled', async ({ page }) => {
+  await createTopic(page, 'orders', 1, 2);
+  await produce(page, 'orders', records(3));
+  await open(page, 'Brokers');
+  await cause(page, 2, 'Isolate');
+  const dialog = page.getByRole('dialog');
+
+  await cell(page, 'orders-0', 1).focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('row').last()).toHaveAccessibleName(/0 1 0 2 \d+ B$/);
+  await expect(dialog).toContainText('Broker 2 is isolated');
+  await button(dialog, 'Move').press('Enter');
+  await expect(cell(page, 'orders-0', 2)).toHaveAccessibleName(/: adding, 3 behind/);
+  await expect(cell(page, 'orders-0', 1)).toHaveAccessibleName(/: follower, removing/);
+
+  await pickAction(page, 'orders-0', 'Cancel the move');
+  await expect(cell(page, 'orders-0', 2)).toBeHidden();
+  await rejoin(page, 2);
+
+  await button(page, 'Actions for orders-0').press('Enter');
+  await expect(page.getByRole('menuitem', { name: /^Move replicas/ })).toBeFocused();
+  await page.keyboard.press('Enter');
+  await dialog.getByRole('checkbox', { name: 'Broker 0' }).press('Space');
+  await expect(dialog).toContainText('1 partition will have fewer replicas');
+  await dialog.getByRole('checkbox', { name: 'Broker 2' }).press('Space');
+  await button(dialog, 'Move').press('Enter');
+  await expect(cell(page, 'orders-0', 2)).toHaveAccessibleName(/: follower, log end offset 3$/);
+  await expect(cell(page, 'orders-0', 1)).toHaveAccessibleName(/: leader/);
+  await expect(cell(page, 'orders-0', 0)).toBeHidden();
+  await expect(button(page, 'Actions for orders-0')).toBeFocused();
+});
+
+test('a broker is added, given replicas, and another drained and removed', async ({ page }) => {
+  await createTopic(page, 'orders', 3);
+  await open(page, 'Brokers');
+  const dialog = page.getByRole('dialog');
+  await pickFault(page, 1, 'Remove');
+  await expect(dialog).toContainText('3 partitions will have fewer replicas');
+  await button(dialog, 'Cancel').click();
+
+  await button(page, 'Add broker').click();
+  await expect(card(page, 3)).toBeVisible();
+  await button(page, 'Rebalance').click();
+  await expect(dialog).toContainText('2 partitions, 2 new replicas, 0 B to copy');
+  await button(dialog, 'Start the moves').click();
+  await expect(cell(page, 'orders-1', 3)).toHaveAccessibleName(/: follower/);
+  await expect(cell(page, 'orders-2', 1)).toBeHidden();
+
+  await pickFault(page, 1, 'Remove');
+  await expect(dialog).toContainText('It cannot be removed yet, because it holds 2 replicas.');
+  await button(dialog, 'Move its replicas off').click();
+  await button(dialog, 'Remove broker').click();
+  await expect(page.getByRole('columnheader', { name: /^Broker/ })).toHaveText([
+    'Broker 0',
+    'Broker 2',
+    'Broker 3',
+  ]);
+
+  await pickFault(page, 3, 'Add latency');
+  const latency = dialog.getByLabel('Latency in milliseconds');
+  await latency.fill('soon');
+  await expect(latency).toHaveAccessibleDescription(/whole number from 0 to 60,000/);
+  await latency.fill('20');
+  await page.keyboard.press('Enter');
+  await expect(card(page, 3)).toContainText('+20 ms');
+  await card(page, 3).getByRole('link').click();
+  await expect(page.getByRole('grid', { name: 'Partitions' }).getByRole('link')).toHaveCount(3);
+});
