@@ -20,12 +20,18 @@ export function describeChange(before: PartitionState, after: PartitionState, ca
   ];
 }
 
-function describeElection(before: PartitionState, { leader }: PartitionState, cause: string): Happening[] {
-  if (leader === before.leader) return [];
+function describeElection(before: PartitionState, after: PartitionState, cause: string): Happening[] {
+  const { leader } = after;
   const brokers = [before.leader, leader];
   const election = (severity: Happening['severity'], text: string): Happening[] => [
     { kind: 'election', severity, brokers, text },
   ];
+  // While another replica is in sync, it is about to be elected.
+  if (after.damaged && after.damaged !== before.damaged)
+    return after.isr.length > 0
+      ? []
+      : election('danger', `{} is offline: every in-sync replica has lost data.`);
+  if (leader === before.leader) return [];
   if (leader === NO_LEADER)
     return election('danger', `{} went offline because ${cause}, and no other replica is in sync.`);
   if (!before.isr.includes(leader) && !before.damaged?.includes(leader)) {

@@ -32,7 +32,7 @@ export function settle(
   if (isr.length > 0) {
     // After an outage nobody watched these logs, so the best decide, and the rest earn their place again.
     const electable = state.leader === NO_LEADER ? bestLogs(isr, brokers) : isr;
-    return finishMove(elect(state, electable, brokers), brokers);
+    return electAnew(state, electable, brokers);
   }
   return (
     electDamaged(state, brokers) ??
@@ -48,7 +48,7 @@ export function withoutLeader(state: PartitionState): PartitionState {
 /** A replica that has lost data must not lead, or the others would truncate to match it. */
 export function withDamaged(state: PartitionState, brokerId: number): PartitionState {
   return {
-    ...state,
+    ...(state.leader === brokerId ? withoutLeader(state) : state),
     isr: state.isr.filter((id) => id !== brokerId),
     damaged: [...(state.damaged ?? []), brokerId],
   };
@@ -64,7 +64,7 @@ export function electPreferred(state: PartitionState, brokers: Electorate): Part
 /** Gives up whatever the best live replica lacks. Null if none is up. */
 export function electUnclean(state: PartitionState, brokers: Electorate): PartitionState | null {
   const live = state.replicas.filter((id) => brokers.isUp(id));
-  return live.length > 0 ? elect(state, bestLogs(live, brokers).slice(0, 1), brokers) : null;
+  return live.length > 0 ? electAnew(state, bestLogs(live, brokers).slice(0, 1), brokers) : null;
 }
 
 /** The new replicas join first, and the old leave only once those are in sync. */
@@ -109,7 +109,12 @@ function endMove(
 function electDamaged(state: PartitionState, brokers: Electorate): PartitionState | null {
   if (state.isr.length > 0 || !state.replicas.every((id) => brokers.isUp(id))) return null;
   const best = bestLogs(state.replicas, brokers).filter((id) => state.damaged?.includes(id));
-  return best.length > 0 ? elect(state, best, brokers) : null;
+  return best.length > 0 ? electAnew(state, best, brokers) : null;
+}
+
+/** An election that also replaces the ISR, which may be all that a move was waiting for. */
+function electAnew(state: PartitionState, isr: readonly number[], brokers: Electorate): PartitionState {
+  return finishMove(elect(state, isr, brokers), brokers);
 }
 
 /** `isr` is not empty, and all of it is up. */
