@@ -1,0 +1,56 @@
+import type { VirtualTime } from './virtual-time.ts';
+
+/** What a run must be able to reach, or its checks prove little. */
+export const MILESTONES = [
+  'acknowledged batches',
+  'consumed batches',
+  'duplicate retries',
+  'lost replies',
+  'elections',
+  'unclean elections',
+  'offline partitions',
+  'ISR shrinks',
+  'truncations',
+  'finished moves',
+  'replaced moves',
+  'cancelled moves',
+  'added brokers',
+  'removed brokers',
+  'deleted topics',
+  'lost folders',
+  'lost in-sync folders',
+  'lost last copies',
+  'clean restarts',
+  'kills',
+  'kills in a file operation',
+  'torn tails',
+] as const;
+
+export type Milestone = (typeof MILESTONES)[number];
+
+/** What happened in one run, and the first thing that went wrong. */
+export class Journal {
+  readonly trace: string[] = [];
+  readonly counts = new Map<Milestone, number>();
+  failure: string | null = null;
+
+  constructor(private readonly time: VirtualTime) {}
+
+  note(line: string) {
+    if (this.failure === null) this.trace.push(`${String(this.time.elapsedMs).padStart(9)} ms  ${line}`);
+  }
+
+  count(milestone: Milestone) {
+    this.counts.set(milestone, (this.counts.get(milestone) ?? 0) + 1);
+  }
+
+  /** Does not throw, since the code under test might catch it. The run ends after the current step. */
+  fail(problem: string) {
+    this.note(`FAILED: ${problem}`);
+    this.failure ??= problem;
+  }
+}
+
+export function addCounts(totals: Map<Milestone, number>, { counts }: Journal) {
+  for (const [milestone, count] of counts) totals.set(milestone, (totals.get(milestone) ?? 0) + count);
+}

@@ -1,0 +1,111 @@
+import type { PartitionState } from '../../src/main/controller/metadata-image.ts';
+import type { Journal } from './journal.ts';
+
+/** A stretch of a partition's life in which nothing may be lost. Only a loss that Kafka permits begins another. */
+export class Era {
+  /** By base offset: the batches that a producer or a consumer was told are there for good. */
+  readonly promises = new Map<number, { checksum: number; how: 'acknowledged' | 'consumed' }>();
+  /** The longest run of bytes that any replica has had below its high watermark. */
+  committed: Buffer = Buffer.alloc(0);
+}
+
+export interface Guarantees {
+  allowsUnclean: boolean;
+  minInSyncReplicas: number;
+}
+
+/** What one partition has promised, and who must be keeping it. */
+export class PartitionHistory {
+  era = new Era();
+  /** In the ISR, though their folders are gone: the cluster cannot know until they start. */
+  readonly wiped = new Set<number>();
+  /** May hold an earlier era's records, until they are in sync again. */
+  readonly outdated = new Set<number>();
+  /** Every in-sync copy is gone, so the partition may stay offline until an admin forces an election. */
+  hasLostLastCopy = false;
+  /** The same for as long as too few replicas are in sync; null while there are enough. */
+  shortage: symbol | null = null;
+  /** A broker that is down keeps its folder even when the replica has moved away, and it may move back. */
+  private readonly everHeldBy = new Set<number>();
+
+  constructor(
+    private readonly journal: Journal,
+    readonly topic: { id: string; name: string },
+    readonly index: number,
+    public state: PartitionState,
+  ) {
+    for (const id of state.replicas) this.everHeldBy.add(id);
+  }
+
+  get name() {
+    return `${this.topic.name}-${this.index}`;
+  }
+
+  promise(baseOffset: number, checksum: number, how: 'acknowledged' | 'consumed') {
+    const earlier = this.era.promises.get(baseOffset);
+    if (!earlier) this.era.promises.set(baseOffset, { checksum, how });
+    else if (earlier.checksum !== checksum)
+      this.journal.fail(
+        `${this.name}: offset ${baseOffset} was ${earlier.how}, then ${how} as another batch.`,
+      );
+  }
+
+  loseFolder(brokerId: number) {
+    this.journal.count('lost folders');
+    if (!this.state.isr.includes(brokerId)) return;
+    this.journal.count('lost in-sync folders');
+    this.wiped.add(brokerId);
+    if (!this.state.isr.every((id) => this.wiped.has(id))) return;
+    this.journal.count('lost last copies');
+    this.hasLostLastCopy = true;
+    this.beginEra();
+  }
+
+  change(after: PartitionState, { allowsUnclean, minInSyncReplicas }: Guarantees) {
+    const { journal, name, state: before } = this;
+    this.state = after;
+    for (const id of after.replicas) this.everHeldBy.add(id);
+    const isElection = after.leader >= 0 && after.leaderEpoch !== before.leaderEpoch;
+    if (after.leaderEpoch < before.leaderEpoch)
+      journal.fail(`${name}: the leader epoch fell from ${before.leaderEpoch} to ${after.leaderEpoch}.`);
+    if (after.leader >= 0 && after.leader !== before.leader && !isElection)
+      journal.fail(`${name}: broker ${after.leader} took over without a new epoch.`);
+    if (after.leader >= 0 && !after.isr.includes(after.leader))
+      journal.fail(`${name}: leader ${after.leader} is not in the ISR.`);
+    if (!after.isr.every((id) => after.replicas.includes(id)))
+      journal.fail(`${name}: the ISR has a broker that holds no replica.`);
+
+    const { from, to } = after.move ?? { from: after.replicas, to: after.replicas };
+    const isShort = after.isr.length < Math.min(minInSyncReplicas, from.length, to.length);
+    this.shortage = isShort ? (this.shortage ?? Symbol()) : null;
+
+    if (isElection) {
+      journal.count('elections');
+      this.hasLostLastCopy = false;
+      if (allowsUnclean && !before.isr.includes(after.leader)) {
+        journal.count('unclean elections');
+        this.beginEra();
+      }
+    }
+    for (const id of this.wiped) if (!after.isr.includes(id)) this.wiped.delete(id);
+    if (after.leader >= 0) for (const id of after.isr) this.outdated.delete(id);
+
+    this.countMilestones(before, after);
+  }
+
+  private countMilestones(before: PartitionState, after: PartitionState) {
+    const { journal } = this;
+    if (after.leader < 0 && before.leader >= 0) journal.count('offline partitions');
+    if (before.isr.some((id) => after.replicas.includes(id) && !after.isr.includes(id)))
+      journal.count('ISR shrinks');
+    if (!before.move) return;
+    const target = before.move.to.join();
+    if (!after.move) journal.count(after.replicas.join() === target ? 'finished moves' : 'cancelled moves');
+    else if (after.move.to.join() !== target) journal.count('replaced moves');
+  }
+
+  private beginEra() {
+    this.era = new Era();
+    for (const id of this.everHeldBy) this.outdated.add(id);
+  }
+}

@@ -1,0 +1,4 @@
+/** Shaped like the errors of `node:fs`. */
+export function systemError(code: string, syscall: string, path: string) {
+  return Object.assign(new Error(`${code}: ${syscall} '${path}'`), { code, syscall, path });
+}

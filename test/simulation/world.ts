@@ -1,0 +1,201 @@
+import { join } from 'node:path';
+import { Cluster } from '../../src/main/cluster/cluster.ts';
+import { type ClusterControl, controlCluster } from '../../src/main/cluster/control.ts';
+import { BrokerSettings } from '../../src/main/controller/config/broker-settings.ts';
+import { Refusal } from '../../src/main/protocol/refusal.ts';
+import { CordwoodError } from '../../src/shared/errors.ts';
+import { findOverdueDecision, findUnrest, findViolations } from './audit.ts';
+import { Journal } from './journal.ts';
+import { DATA_FOLDER, logDirectoryOf } from './log-files.ts';
+import { MemoryFiles } from './memory-files.ts';
+import { MetadataWatch } from './metadata-watch.ts';
+import { Network } from './network.ts';
+import type { Random } from './random.ts';
+import { SimulatedProcess } from './simulated-process.ts';
+import { VirtualTime } from './virtual-time.ts';
+
+export const FIRST_PORT = 9092;
+const POLL_MS = 50;
+/** A minute, counted in polls so that a suspension uses none of it. */
+const PATIENCE_POLLS = 1200;
+
+export interface Setup {
+  brokers: number;
+  settings: Record<string, string>;
+  maxDeviceDelayMs: number;
+}
+
+/** One machine with one data folder, on which the cluster starts, stops and is killed. */
+export class World {
+  readonly time = new VirtualTime();
+  readonly journal = new Journal(this.time);
+  readonly files = new MemoryFiles();
+  readonly network: Network;
+  readonly metadata: MetadataWatch;
+  process: SimulatedProcess | null = null;
+  private started: Cluster | null = null;
+  private isNew = true;
+  private readonly pendingActions = new Set<Promise<unknown>>();
+
+  constructor(
+    readonly random: Random,
+    readonly setup: Setup,
+  ) {
+    this.network = new Network(this.time, random, this.journal);
+    this.metadata = new MetadataWatch(this.files, this.journal, {
+      allowsUnclean: setup.settings['unclean.leader.election.enable'] === 'true',
+      minInSyncReplicas: Number(setup.settings['min.insync.replicas'] ?? 1),
+    });
+  }
+
+  get cluster() {
+    return this.process?.isDead ? null : this.started;
+  }
+
+  /** Whether an action is still under way, such as a broker's start. */
+  get isBusy() {
+    return this.cluster !== null && this.pendingActions.size > 0;
+  }
+
+  /** Lets time pass, one timer after another, until the story ends or a check fails. */
+  async run(story: () => Promise<void>) {
+    const { journal } = this;
+    const onError = (error: unknown) => {
+      // What a killed process still had on its stack can only unwind.
+      if (!this.process?.isDead) journal.fail(`Nobody handled ${describeError(error)}`);
+    };
+    process.on('unhandledRejection', onError).on('uncaughtException', onError);
+    let isOver = false;
+    story().then(
+      () => (isOver = true),
+      (error: unknown) => journal.fail(describeError(error)),
+    );
+    for (;;) {
+      // A real turn of the event loop runs every continuation, and reports those that were rejected.
+      await new Promise((resolve) => setImmediate(resolve));
+      this.metadata.catchUp();
+      if (isOver || journal.failure !== null) break;
+      try {
+        if (!this.time.step()) journal.fail('The story waits for something that cannot happen.');
+      } catch (error) {
+        onError(error);
+      }
+    }
+    process.off('unhandledRejection', onError).off('uncaughtException', onError);
+    return journal;
+  }
+
+  /** Resolves once the cluster serves, or has been killed at the operation that `isFatal` picks. */
+  async start(isFatal?: (operation: string) => boolean) {
+    const { setup, network } = this;
+    this.journal.note('the process starts');
+    const simulated = new SimulatedProcess(this.files, network, setup.maxDeviceDelayMs);
+    this.process = simulated;
+    this.started = null;
+    this.pendingActions.clear();
+    if (isFatal) simulated.disk.isFatal = isFatal;
+    const starting = Cluster.start(
+      { dataFolder: DATA_FOLDER, port: FIRST_PORT, ...(this.isNew && { brokers: setup.brokers }) },
+      {
+        system: simulated.system,
+        settings: new BrokerSettings(setup.settings),
+        bind: network.bind,
+        onChange: () => {},
+      },
+    );
+    await this.unlessKilled(
+      'The start',
+      starting.then((cluster) => {
+        this.started = cluster;
+        this.isNew = false;
+      }),
+    );
+  }
+
+  async close() {
+    const { cluster, process: simulated } = this;
+    if (!cluster || !simulated) return;
+    this.journal.note('the cluster closes');
+    const closing = cluster.close().then(() => {
+      const leaks = simulated.isDead ? [] : simulated.leaks();
+      if (leaks.length > 0) this.journal.fail(`The closed cluster still holds ${leaks.join(', ')}.`);
+    });
+    await this.unlessKilled('The close', closing);
+    this.started = null;
+  }
+
+  /** Does what a user might, without waiting for it. A refusal is in order; any other error is not. */
+  act(description: string, action: (control: ClusterControl) => unknown) {
+    const { cluster, process: simulated, journal } = this;
+    if (!cluster) return;
+    journal.note(`> ${description}`);
+    const pending = new Promise((resolve) => resolve(action(controlCluster(cluster))))
+      .catch((error: unknown) => {
+        if (simulated?.isDead) return;
+        if (error instanceof Refusal || error instanceof CordwoodError)
+          journal.note(`refused: ${error.message}`);
+        else journal.fail(`"${description}" threw ${describeError(error)}`);
+      })
+      .finally(() => this.pendingActions.delete(pending));
+    this.pendingActions.add(pending);
+  }
+
+  finishActions() {
+    return this.waitFor(() => (this.isBusy ? 'An action never ended' : null));
+  }
+
+  /** Of a broker that is down. Without a partition's name, the whole log directory goes. */
+  loseFolder(brokerId: number, partitionName = '') {
+    const path = join(logDirectoryOf(brokerId), partitionName);
+    if (!this.files.remove(path)) return;
+    this.journal.note(`> lose ${path}`);
+    this.metadata.catchUp();
+    for (const partition of this.metadata.partitions) {
+      const isHit = partitionName === '' || partition.name === partitionName;
+      if (isHit && partition.state.replicas.includes(brokerId)) partition.loseFolder(brokerId);
+    }
+  }
+
+  audit() {
+    this.metadata.catchUp();
+    for (const partition of this.metadata.partitions) {
+      const [violation] = findViolations(this.files, this.cluster, partition);
+      if (violation) this.journal.fail(violation);
+      const delay = this.cluster && !this.isBusy && findOverdueDecision(this.cluster, partition);
+      if (delay) this.journal.fail(delay);
+    }
+  }
+
+  async converge() {
+    await this.waitFor(() => {
+      for (const partition of this.metadata.partitions) {
+        const unrest = findUnrest(this.files, this.cluster!, partition);
+        if (unrest) return `The cluster did not converge: ${unrest}`;
+      }
+      return null;
+    });
+    this.audit();
+  }
+
+  /** Waits until there is no obstacle, and fails with the last one if that takes too long. */
+  async waitFor(findObstacle: () => string | null) {
+    for (let polls = 0, obstacle; (obstacle = findObstacle()) !== null; polls++) {
+      if (polls === PATIENCE_POLLS) this.journal.fail(`${obstacle}.`);
+      await this.time.pass(POLL_MS);
+    }
+  }
+
+  private unlessKilled(what: string, work: Promise<void>) {
+    const simulated = this.process!;
+    let isDone = false;
+    work.then(
+      () => (isDone = true),
+      (error: unknown) => simulated.isDead || this.journal.fail(`${what} threw ${describeError(error)}`),
+    );
+    return this.waitFor(() => (isDone || simulated.isDead ? null : `${what} never ended`));
+  }
+}
+
+function describeError(error: unknown) {
+  return error instanceof Error ? (error.stack ?? error.message) : String(error);
+}
