@@ -64,7 +64,18 @@ export function topicSetting(name: TopicConfigName, overrides: Overrides, settin
   return overrides[name] ?? settings.topicDefault(definition)?.value ?? definition.defaultValue;
 }
 
+/** Every election asks again for each of a topic's replicas, and they can all share one answer. */
+const logConfigs = new WeakMap<Overrides, { settings: BrokerSettings; config: LogConfig }>();
+
 export function toLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
+  const known = logConfigs.get(overrides);
+  if (known?.settings === settings) return known.config;
+  const config = resolveLogConfig(overrides, settings);
+  logConfigs.set(overrides, { settings, config });
+  return config;
+}
+
+function resolveLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
   const value = (name: TopicConfigName): string => topicSetting(name, overrides, settings);
   const compression = value('compression.type');
   return {
