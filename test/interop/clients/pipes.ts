@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { onTestFinished } from 'vitest';
+import { onTestFailed, onTestFinished } from 'vitest';
 import { javaProgramArguments, withoutLoggingNotice } from '../../support/reference-kafka/java.ts';
 import { start } from '../../support/reference-kafka/run.ts';
 
@@ -16,6 +16,7 @@ function startPipe(program: string, args: string[]) {
   createInterface(child.stdout).on('line', (line) => lines.push(line));
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
+  onTestFailed(() => console.error(`${program}'s standard error:\n${stderr}`));
   // A program that has died explains itself through its exit code and its standard error.
   child.stdin.on('error', () => {});
   return {
