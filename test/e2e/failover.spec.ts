@@ -99,12 +99,13 @@ test('a returning leader truncates what only it had, and its open files follow',
   await createTopic(page, 'notes');
   await produce(page, 'notes', records(1));
   await open(page, 'Brokers');
-  await cause(page, 0, 'Isolate');
-  await produceFromWindow(page, 'notes', 'lost');
-  await produceFromWindow(page, 'notes', 'lost too');
 
   const files = await page.context().newPage();
   await files.goto(new URL((await cell(page, 'notes-0', 0).getAttribute('href')) ?? '', page.url()).href);
+
+  await cause(page, 0, 'Isolate');
+  await produceFromWindow(page, 'notes', 'lost');
+  await produceFromWindow(page, 'notes', 'lost too');
   const pending = batchList(files).getByRole('row', { name: 'pending' });
   await expect(files.getByText('2 not yet replicated')).toBeVisible();
   await expect(pending).toHaveCount(2);
@@ -128,7 +129,8 @@ test('a returning leader truncates what only it had, and its open files follow',
   await expect(batchList(files).getByRole('row')).toHaveCount(3);
   await expect(pending).toHaveCount(0);
   await expect(files.getByRole('main')).not.toContainText('lost');
-  await expect(diskBytes(files)).toBeVisible();
+  // The two batches that are left have 76 and 72 bytes.
+  await expect(diskBytes(files).locator('[role=gridcell][data-byte]')).toHaveCount(148);
   await batchList(files).getByRole('row').last().click();
   await expect(files.getByRole('treeitem', { name: /^offset 1/ })).toContainText('kept');
 });

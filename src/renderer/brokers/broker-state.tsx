@@ -1,4 +1,4 @@
-import { Circle, CircleDashed, Snail, Square, Unlink, X } from 'lucide-react';
+import { Circle, CircleDashed, Square, Timer, Unlink, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { formatCount } from '../text/numbers.ts';
@@ -26,7 +26,7 @@ export function FaultBadges({ broker: { isolated, latencyMs } }: { broker: Broke
         </Badge>
       )}
       {latencyMs > 0 && (
-        <Badge tone="warning" icon={Snail} title={`Slowed by ${formatCount(latencyMs)} ms`}>
+        <Badge tone="warning" icon={Timer} title={`Slowed by ${formatCount(latencyMs)} ms`}>
           +{formatCount(latencyMs)} ms
         </Badge>
       )}

@@ -1,4 +1,4 @@
-import { ChevronDown, Link, Snail, Square, Trash2, Unlink, Zap } from 'lucide-react';
+import { ChevronDown, Link, Square, Timer, Trash2, Unlink, Zap } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { BrokerSummary, Fault } from '../../shared/api/cluster.ts';
 import { useAction } from '../api/queries.ts';
@@ -58,7 +58,7 @@ export function FaultControls({
               latencyMs > 0
                 ? `Slowed by ${formatCount(latencyMs)} ms now`
                 : 'Slows its replies and its replication',
-            icon: Snail,
+            icon: Timer,
             run: () => setDialog('latency'),
           },
           brokers.length > 1 && {

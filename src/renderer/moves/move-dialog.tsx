@@ -4,9 +4,9 @@ import { useAction } from '../api/queries.ts';
 import { replicaOn, replicaRole } from '../replicas/replica-role.ts';
 import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
+import { FewerReplicasCaution, StallCautions } from './cautions.tsx';
 import { MovePreview } from './move-preview.tsx';
 import { destinationOf, destinationWith, planMove, requestFor } from './plan.ts';
-import { StallCaution } from './stall-caution.tsx';
 
 interface Props {
   brokers: BrokerSummary[];
@@ -81,7 +81,8 @@ export function MoveDialog({ brokers, summary, target, onClose }: Props): ReactN
             )}
           </Field>
           <MovePreview moves={moves} />
-          <StallCaution brokers={brokers} moves={moves} />
+          <FewerReplicasCaution moves={moves} />
+          <StallCautions brokers={brokers} moves={moves} />
         </>
       )}
     </FormDialog>

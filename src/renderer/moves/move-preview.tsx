@@ -3,7 +3,6 @@ import { type ReactNode, useMemo } from 'react';
 import type { PartitionMove } from '../../shared/api/cluster.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
 import { countOf, formatBytes, sum } from '../text/numbers.ts';
-import { Caution } from '../ui/caution.tsx';
 import { columnHelper } from '../ui/table/columns.ts';
 import { SortableTable } from '../ui/table/sortable-table.tsx';
 import { ROW_HEIGHT } from '../ui/table/table-view.tsx';
@@ -58,28 +57,20 @@ export function MovePreview({ moves }: { moves: PartitionMove[] }): ReactNode {
     () => moves.map((move) => ({ ...move, name: `${move.topic}-${move.partition}` })),
     [moves],
   );
-  const thinned = moves.filter(({ from, to }) => to.length < from.length).length;
   const copies = sum(moves.map(({ from, to }) => to.filter((id) => !from.includes(id)).length));
   return (
-    <>
-      <figure className="field move-preview">
-        <div
-          className="pane"
-          style={{ height: FRAME_HEIGHT + Math.min(MAX_ROWS_SHOWN, moves.length) * ROW_HEIGHT }}
-        >
-          <SortableTable label="Moves" columns={columns} items={items} />
-        </div>
-        <figcaption className="field-note">
-          {countOf(moves.length, 'partition')}, {countOf(copies, 'new replica')},{' '}
-          {formatBytes(sum(moves.map((move) => move.copyBytes)))} to copy. The first broker is the preferred
-          leader.
-        </figcaption>
-      </figure>
-      {thinned > 0 && (
-        <Caution>
-          {countOf(thinned, 'partition')} will have fewer replicas than now, and will survive fewer failures.
-        </Caution>
-      )}
-    </>
+    <figure className="field move-preview">
+      <div
+        className="pane"
+        style={{ height: FRAME_HEIGHT + Math.min(MAX_ROWS_SHOWN, moves.length) * ROW_HEIGHT }}
+      >
+        <SortableTable label="Moves" columns={columns} items={items} />
+      </div>
+      <figcaption className="field-note">
+        {countOf(moves.length, 'partition')}, {countOf(copies, 'new replica')},{' '}
+        {formatBytes(sum(moves.map((move) => move.copyBytes)))} to copy. The first broker is the preferred
+        leader.
+      </figcaption>
+    </figure>
   );
 }

@@ -3,9 +3,9 @@ import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
+import { StallCautions } from './cautions.tsx';
 import { MovePreview } from './move-preview.tsx';
 import { requestFor } from './plan.ts';
-import { StallCaution } from './stall-caution.tsx';
 
 export function RebalanceDialog({
   brokers,
@@ -39,7 +39,7 @@ export function RebalanceDialog({
           )
         }
       </Loaded>
-      <StallCaution brokers={brokers} moves={moves} />
+      <StallCautions brokers={brokers} moves={moves} />
     </FormDialog>
   );
 }

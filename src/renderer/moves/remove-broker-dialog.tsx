@@ -5,9 +5,9 @@ import { go } from '../navigation/router.ts';
 import { countOf } from '../text/numbers.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
+import { FewerReplicasCaution, StallCautions } from './cautions.tsx';
 import { MovePreview } from './move-preview.tsx';
 import { requestFor } from './plan.ts';
-import { StallCaution } from './stall-caution.tsx';
 
 interface Props {
   brokers: BrokerSummary[];
@@ -59,7 +59,8 @@ export function RemoveBrokerDialog({ brokers, broker, onClose }: Props): ReactNo
               )
             }
           </Loaded>
-          <StallCaution brokers={brokers} moves={moves} />
+          <FewerReplicasCaution moves={moves} />
+          <StallCautions brokers={brokers} moves={moves} />
         </>
       )}
     </FormDialog>

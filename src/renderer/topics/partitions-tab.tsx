@@ -12,8 +12,12 @@ import { formatBytes, formatCount } from '../text/numbers.ts';
 import { StatusText } from '../ui/status-text.tsx';
 import { columnHelper, type Columns } from '../ui/table/columns.ts';
 import { PagedTable, type Slotted } from '../ui/table/paged-table.tsx';
+import { useSize } from '../ui/use-size.ts';
 
 const CHIP_WIDTH = 25;
+/** What all the columns need. With less, two give way to the replicas. */
+const FULL_WIDTH = 690;
+const WIDTH_PER_REPLICA = 40;
 
 const column = columnHelper<Slotted<PartitionSummary>>();
 const figure = { width: '1fr', kind: 'number' } as const;
@@ -27,9 +31,14 @@ function inSyncBrokers({ replicas }: PartitionSummary): string {
   return replicas.flatMap(({ broker, inSync }) => (inSync ? [broker] : [])).join(',');
 }
 
-function columnsFor(replicationFactor: number): Columns<Slotted<PartitionSummary>> {
+function columnsFor(replicationFactor: number, isRoomy: boolean): Columns<Slotted<PartitionSummary>> {
   // With room for one more, which a move adds for a while.
   const slots = replicationFactor + 1;
+  const logStart = column.accessor((row) => `${row.logStartOffset}`, { header: 'Log start', meta: figure });
+  const segments = column.accessor((row) => formatCount(mainReplica(row)?.segmentCount ?? 0), {
+    header: 'Segments',
+    meta: { ...figure, width: '1.1fr' },
+  });
   return column.columns([
     column.display({
       header: 'Partition',
@@ -66,27 +75,27 @@ function columnsFor(replicationFactor: number): Columns<Slotted<PartitionSummary
     }),
     column.accessor(inSyncBrokers, { header: 'ISR', meta: { width: `${slots / 4}fr`, kind: 'mono' } }),
     column.accessor('leaderEpoch', { header: 'Epoch', meta: { ...figure, width: '38px' } }),
-    column.accessor((row) => `${row.logStartOffset}`, { header: 'Log start', meta: figure }),
+    ...(isRoomy ? [logStart] : []),
     column.accessor((row) => `${row.highWatermark}`, {
       header: 'High watermark',
       meta: { ...figure, width: '1.7fr' },
     }),
-    column.accessor((row) => formatCount(mainReplica(row)?.segmentCount ?? 0), {
-      header: 'Segments',
-      meta: { ...figure, width: '1.1fr' },
-    }),
+    ...(isRoomy ? [segments] : []),
     column.accessor((row) => formatBytes(mainReplica(row)?.sizeBytes ?? 0), {
       header: 'Size',
-      meta: { ...figure, width: '1.1fr' },
+      meta: { ...figure, width: 'minmax(60px, 1.1fr)' },
     }),
   ]);
 }
 
 export function PartitionsTab({ topic }: { topic: TopicSummary }): ReactNode {
   const [selected, setSelected] = useState(-1);
-  const columns = useMemo(() => columnsFor(topic.replicationFactor), [topic.replicationFactor]);
+  const { measure, width } = useSize();
+  const { replicationFactor } = topic;
+  const isRoomy = width >= FULL_WIDTH + replicationFactor * WIDTH_PER_REPLICA;
+  const columns = useMemo(() => columnsFor(replicationFactor, isRoomy), [replicationFactor, isRoomy]);
   return (
-    <div className="pane">
+    <div ref={measure} className="pane">
       <PagedTable<PartitionSummary>
         label="Partitions"
         columns={columns}
