@@ -45,6 +45,10 @@ export class ProducerState {
     );
   }
 
+  knows(producerId: bigint): boolean {
+    return this.batches.has(producerId);
+  }
+
   apply(header: BatchHeader): void {
     if (header.producerId < 0n) return;
     this.remember({

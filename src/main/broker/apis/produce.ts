@@ -10,6 +10,7 @@ import {
 import { errorFields, Refusal } from '../../protocol/refusal.ts';
 import { awaitReplication } from '../../replication/await-replication.ts';
 import { CloseConnection, defineApi, type RequestContext, type Services } from '../api.ts';
+import { noteRefusal, refuseOvertaking } from '../refused-sequences.ts';
 
 type Answer = Partial<PartitionProduceResponse>;
 type Write = PartitionProduceData & { topic: string; acks: number; timeoutMs: number };
@@ -38,8 +39,10 @@ export const produce = defineApi(ProduceApi, {
       name,
       partitionResponses: partitionData.map((data) => {
         const answer: Answer = { index: data.index };
-        const refuse = (error: unknown): void =>
-          void Object.assign(answer, refusalFields(error, services, context));
+        const refuse = (error: unknown): void => {
+          Object.assign(answer, refusalFields(error, services, context));
+          noteRefusal(context.client, `${name}-${data.index}`, data.records);
+        };
         try {
           if (acks < -1 || acks > 1)
             throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
@@ -71,7 +74,7 @@ function append(
   { topic, index, records, acks, timeoutMs }: Write,
   answer: Answer,
   services: Services,
-  { version, signal }: RequestContext,
+  { version, signal, client }: RequestContext,
 ): Promise<unknown> | null {
   const leader = services.replicas.requireLeader(services.controller.requireTopic(topic), index);
   const batch = readProducedBatch(records);
@@ -82,6 +85,7 @@ function append(
     );
   }
   answer.logStartOffset = leader.replica.log.logStartOffset;
+  refuseOvertaking(client, leader.replica.name, batch.header, leader.replica.log.producers);
   const waitsForIsr = acks === ACKS_ALL;
   const { baseOffset, endOffset, logAppendTime } = leader.append(batch, { waitsForIsr });
   answer.baseOffset = baseOffset;
