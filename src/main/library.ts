@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Fault } from '../shared/api/cluster.ts';
+import { CordwoodError } from '../shared/errors.ts';
 import type { ClusterAddress, TopicOptions } from './cluster/options.ts';
 import { type ClusterThread, startClusterThread } from './cluster/thread.ts';
 import { standardErrorLogger } from './system/logger.ts';
@@ -61,11 +62,15 @@ export async function startCluster({
 }
 
 function toRunningCluster(thread: ClusterThread, cleanUp: () => Promise<void>): RunningCluster {
-  const { control } = thread;
+  let closed = false;
+  const control = (): ClusterThread['control'] => {
+    if (closed) throw new CordwoodError('not-running', 'The cluster has been closed.');
+    return thread.control;
+  };
   const fault =
     (name: Fault) =>
     async (id: number): Promise<void> => {
-      await control.applyFault(id, name);
+      await control().applyFault(id, name);
     };
   const cluster: RunningCluster = {
     ...thread.address,
@@ -74,17 +79,20 @@ function toRunningCluster(thread: ClusterThread, cleanUp: () => Promise<void>): 
     startBroker: fault('start'),
     isolateBroker: fault('isolate'),
     rejoinBroker: fault('rejoin'),
-    setBrokerLatency: (id, latencyMs) => control.setLatency(id, latencyMs),
+    setBrokerLatency: async (id, latencyMs) => control().setLatency(id, latencyMs),
     async addBroker() {
-      const { id } = await control.addBroker();
-      Object.assign(cluster, await control.address());
+      const { id } = await control().addBroker();
+      Object.assign(cluster, await control().address());
       return id;
     },
     async removeBroker(id) {
-      await control.removeBroker(id);
-      Object.assign(cluster, await control.address());
+      await control().removeBroker(id);
+      Object.assign(cluster, await control().address());
     },
-    close: () => thread.close().finally(cleanUp),
+    close() {
+      closed = true;
+      return thread.close().finally(cleanUp);
+    },
   };
   return cluster;
 }

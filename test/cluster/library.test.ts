@@ -43,4 +43,5 @@ test('the faults take effect before their promises resolve', async () => {
   expect(cluster.brokers).toHaveLength(3);
   await expect(cluster.isolateBroker(3)).rejects.toThrow('There is no broker 3');
   await cluster.close();
+  await expect(cluster.crashBroker(0)).rejects.toThrow('has been closed');
 });

@@ -1,9 +1,9 @@
-import { rmSync, truncateSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { IncrementalAlterConfigsApi } from '../../src/main/protocol/generated/incremental-alter-configs.ts';
-import { batchOf } from '../support/batches.ts';
+import { batchOf, valuesIn } from '../support/batches.ts';
 import {
   consumeAll,
   createTopic,
@@ -12,7 +12,7 @@ import {
   listOffset,
   produce,
 } from '../support/kafka-calls.ts';
-import { replicatedTopic } from './replicated-topic.ts';
+import { offlinePartition, replicatedTopic } from './replicated-topic.ts';
 
 const QUICK_ISR = { 'replica.lag.time.max.ms': '100' };
 
@@ -101,6 +101,30 @@ test("a retry that reaches the new leader gets the first attempt's offset", asyn
   expect(await consumeAll(next, 't')).toEqual(['once']);
 });
 
+test("a new producer's second batch cannot overtake a first that was refused", async () => {
+  const { client, control, isrBecomes, stored } = await replicatedTopic({
+    settings: { 'min.insync.replicas': '3' },
+  });
+  const send = async (baseSequence: number) =>
+    (
+      await produce(
+        client,
+        't',
+        batchOf([`${baseSequence}`], { producer: { id: 5n, epoch: 0, baseSequence } }).bytes,
+      )
+    ).errorCode;
+  await control.applyFault(2, 'stop');
+  expect(await send(0)).toBe(ErrorCode.NOT_ENOUGH_REPLICAS);
+  await control.applyFault(2, 'start');
+  await isrBecomes([0, 1, 2]);
+  expect([await send(1), await send(0), await send(1)]).toEqual([
+    ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
+    0,
+    0,
+  ]);
+  expect(stored(0)).toEqual(['0', '1']);
+});
+
 test('a stop tells a waiting consumer to move before it closes the connection', async () => {
   const { client, control, cluster } = await replicatedTopic();
   const watch = vi.spyOn([...cluster.requireNode(0).broker!.store.all()][0]!, 'watch');
@@ -109,17 +133,6 @@ test('a stop tells a waiting consumer to move before it closes the connection', 
   await control.applyFault(0, 'stop');
   expect((await waiting).errorCode).toBe(ErrorCode.NOT_LEADER_OR_FOLLOWER);
 });
-
-/** Only broker 0 has "recent", and only brokers 1 and 2 are up. */
-async function offlinePartition() {
-  const context = await replicatedTopic();
-  await context.write('old');
-  for (const broker of [1, 2]) await context.control.applyFault(broker, 'crash');
-  await context.write('recent');
-  await context.control.applyFault(0, 'crash');
-  for (const broker of [1, 2]) await context.control.applyFault(broker, 'start');
-  return context;
-}
 
 test('with no in-sync replica up, a partition is offline until that one returns', async () => {
   const { control, connect, isrBecomes, stored } = await offlinePartition();
@@ -134,7 +147,7 @@ test('with no in-sync replica up, a partition is offline until that one returns'
 test.each(['an admin forces it', 'the topic comes to allow it'])(
   'an out-of-sync replica leads when %s',
   async (how) => {
-    const { control, connect, state, isrBecomes, stored, events } = await offlinePartition();
+    const { control, connect, state, isrBecomes, stored, events, folder } = await offlinePartition();
     const configs = [{ name: 'unclean.leader.election.enable', value: 'true' }];
     if (how.includes('admin')) await control.forceElection({ topic: 't', partition: 0 });
     else
@@ -148,35 +161,9 @@ test.each(['an admin forces it', 'the topic comes to allow it'])(
     await control.applyFault(0, 'start');
     await isrBecomes([0, 1, 2]);
     expect(stored(0)).toEqual(['old']);
+    expect(valuesIn(readFileSync(join(folder(0), '00000000000000000000.log.71.cut')))).toEqual(['recent']);
   },
 );
-
-test('the last in-sync replica, returning empty, does not lead and wipes nobody', async () => {
-  const { control, folder, state, stored } = await offlinePartition();
-  rmSync(folder(0), { recursive: true });
-  for (const fault of ['start', 'crash', 'start'] as const) await control.applyFault(0, fault);
-  expect(state()).toMatchObject({ leader: -1, isr: [] });
-  await control.forceElection({ topic: 't', partition: 0 });
-  await vi.waitFor(() => expect([0, 1, 2].map(stored)).toEqual([['old'], ['old'], ['old']]), 20_000);
-});
-
-test.each<[string, (folder: string) => void]>([
-  ['its folder', (folder) => rmSync(folder, { recursive: true })],
-  ['its whole log directory', (folder) => rmSync(dirname(folder), { recursive: true })],
-  ['its records', (folder) => truncateSync(join(folder, '00000000000000000000.log'))],
-])('after a restart, a leader that has lost %s copies from the others', async (_loss, lose) => {
-  const before = await replicatedTopic();
-  await before.write('a');
-  await before.close();
-  lose(before.folder(0));
-  const { state, isrBecomes, stored, control } = await replicatedTopic({ dataFolder: before.dataFolder });
-  expect(state().leader).toBe(1);
-  await isrBecomes([0, 1, 2]);
-  expect([0, 1, 2].map(stored)).toEqual([['a'], ['a'], ['a']]);
-  expect([control.overview().misledPartitions, await control.electPreferred(), state().leader]).toEqual([
-    1, 1, 0,
-  ]);
-});
 
 test('after a restart the longest log in the ISR leads, not the preferred one', async () => {
   const before = await replicatedTopic();
@@ -210,3 +197,18 @@ test('a slow follower holds up acks=all until the latency is lifted', async () =
   expect((await write('b')).errorCode).toBe(0);
   await expect(control.setLatency(2, 60_001)).rejects.toThrow('from 0 to 60000');
 });
+
+test('lifting a latency sends the replies that it was holding', async () => {
+  const { control, client } = await replicatedTopic();
+  await control.setLatency(0, 60_000);
+  const reply = describeTopic(client, 't');
+  await vi.waitFor(
+    () =>
+      expect(control.clients({ broker: 0, start: 0, limit: 1 })).toMatchObject([
+        { clientId: 'wire-client', lastRequest: 'Metadata' },
+      ]),
+    20_000,
+  );
+  await control.setLatency(0, 0);
+  expect((await reply).errorCode).toBe(0);
+}, 30_000);

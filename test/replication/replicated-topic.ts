@@ -31,3 +31,14 @@ export async function replicatedTopic(options: Partial<ClusterOptions> = {}) {
         .reverse(),
   };
 }
+
+/** Only broker 0 has "recent", and only brokers 1 and 2 are up. */
+export async function offlinePartition() {
+  const context = await replicatedTopic();
+  await context.write('old');
+  for (const broker of [1, 2]) await context.control.applyFault(broker, 'crash');
+  await context.write('recent');
+  await context.control.applyFault(0, 'crash');
+  for (const broker of [1, 2]) await context.control.applyFault(broker, 'start');
+  return context;
+}

@@ -81,7 +81,9 @@ test('the last in-sync replica, emptied, does not wipe one that was out of sync'
     world.loseFolder(0);
     await apply('start', 0, 1);
     expect(state().leader).toBe(-1);
-    expect(events()).toContain('orders-0 is offline: every in-sync replica has lost data.');
+    expect(events()).toContain(
+      'orders-0 is offline: every in-sync replica has lost data. If another has more, it stays so until an election is forced.',
+    );
 
     await forceElection();
     await world.converge();

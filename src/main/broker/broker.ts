@@ -63,7 +63,11 @@ export class Broker {
 
   readonly logEnds: LogEnds = (topic, index) => {
     const log = this.store.find(topic.id, index)?.log;
-    return { epoch: log?.epochs.latest ?? -1, endOffset: log?.logEndOffset ?? 0n };
+    return {
+      epoch: log?.epochs.latest ?? -1,
+      endOffset: log?.logEndOffset ?? 0n,
+      sizeBytes: log?.sizeBytes ?? 0,
+    };
   };
 
   /** The controller must know that the broker is up, in this same synchronous step. */

@@ -21,6 +21,7 @@ export class Connection {
   private readonly client: Client = { id: null, software: null, requestCount: 0, lastRequest: null };
   private readonly connectedAtMs: number;
   private answering = false;
+  private delayed: AbortController | undefined;
 
   constructor(
     private readonly socket: Socket,
@@ -39,7 +40,7 @@ export class Connection {
       this.gone.abort();
       this.advance();
     });
-    socket.on('close', () => this.gone.abort());
+    socket.on('close', () => this.close());
     socket.resume();
   }
 
@@ -56,9 +57,15 @@ export class Connection {
     };
   }
 
+  /** Sends at once a reply that added latency is holding back. */
+  hurry(): void {
+    this.delayed?.abort();
+  }
+
   close(): void {
     this.socket.destroy();
     this.gone.abort();
+    this.hurry();
   }
 
   private advance(): void {
@@ -86,7 +93,10 @@ export class Connection {
     try {
       const reply = await pending;
       const latencyMs = this.broker.latencyMs();
-      if (reply && latencyMs > 0) await delay(this.services.clock, latencyMs, this.gone.signal);
+      if (reply && latencyMs > 0) {
+        this.delayed = new AbortController();
+        if (!this.socket.destroyed) await delay(this.services.clock, latencyMs, this.delayed.signal);
+      }
       this.send(reply);
     } catch (error) {
       this.fail(error);

@@ -28,6 +28,8 @@ export function controlBrokers(cluster: Cluster): BrokerControl {
       await node.listen();
       const { logEnds } = await node.load();
       register();
+      // This throws if the metadata cannot be written, and then there is no start to announce.
+      leadership.settle();
       announce(node, 'info', before === 'crashed' ? 'recovered its logs and started' : 'started');
       leadership.brokerUp(node.id, logEnds);
     } catch (error) {
@@ -110,6 +112,7 @@ export function controlBrokers(cluster: Cluster): BrokerControl {
           latencyMs > 0 ? `was slowed by ${latencyMs} ms` : 'is no longer slowed',
         );
         links.setLatency(brokerId, latencyMs);
+        for (const connection of node.broker?.connections ?? []) connection.hurry();
         links.wakeAll();
       }),
 

@@ -75,7 +75,11 @@ export class Cluster {
     const node = this.findNode(id);
     if (node) return node;
     const ids = this.nodes.map((other) => other.id).join(', ');
-    throw new CordwoodError('invalid', `There is no broker ${id}. The brokers are ${ids}.`, 'broker');
+    throw new CordwoodError(
+      'invalid',
+      `There is no broker ${JSON.stringify(id)}. The brokers are ${ids}.`,
+      'broker',
+    );
   }
 
   /** A node under the lowest free id, unless given one. It is not yet among `nodes`. */

@@ -30,14 +30,23 @@ function describeElection(before: PartitionState, after: PartitionState, cause: 
   if (after.damaged && after.damaged !== before.damaged)
     return after.isr.length > 0
       ? []
-      : election('danger', `{} is offline: every in-sync replica has lost data.`);
+      : election(
+          'danger',
+          `{} is offline: every in-sync replica has lost data. If another has more, it stays so until an election is forced.`,
+        );
   if (leader === before.leader) return [];
   if (leader === NO_LEADER)
     return election('danger', `{} went offline because ${cause}, and no other replica is in sync.`);
-  if (!before.isr.includes(leader) && !before.damaged?.includes(leader)) {
+  if (before.damaged?.includes(leader)) {
     return election(
       'danger',
-      `Broker ${leader} took over {} in an unclean election: the records that it lacks are lost.`,
+      `Broker ${leader} leads {} although it has lost data, since no replica that is up has more.`,
+    );
+  }
+  if (!before.isr.includes(leader)) {
+    return election(
+      'danger',
+      `Broker ${leader} took over {} in an unclean election: any records that it lacks are lost.`,
     );
   }
   if (before.leader === NO_LEADER) return election('info', `{} came online, led by broker ${leader}.`);

@@ -99,6 +99,14 @@ export class Leadership {
     this.change(partitions, 'it has lost data', ({ state }) => withDamaged(state, brokerId));
   }
 
+  /** For a broker that finds the loss while it runs. */
+  replaceDamaged(brokerId: number, partition: Partition): void {
+    this.change([partition], `broker ${brokerId} has lost files`, ({ state }) => {
+      const isr = state.isr.filter((id) => id !== brokerId);
+      return this.settled(partition, { ...state, isr });
+    });
+  }
+
   /** For the leader, which alone knows how far its followers are. */
   alterIsr(partition: Partition, isr: readonly number[]): void {
     const state = {
@@ -184,7 +192,7 @@ export class Leadership {
     return {
       isUp: (id) => this.isUp(id),
       isIsolated: (id) => this.isIsolated(id),
-      logEnd: (id) => this.up.get(id)?.(topic, index) ?? { epoch: -1, endOffset: 0n },
+      logEnd: (id) => this.up.get(id)?.(topic, index) ?? { epoch: -1, endOffset: 0n, sizeBytes: 0 },
     };
   }
 

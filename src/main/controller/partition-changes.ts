@@ -10,6 +10,8 @@ export interface LogEnd {
   /** Of its last batch; -1 for an empty log. */
   epoch: number;
   endOffset: bigint;
+  /** Replicas are alike byte for byte, so of two that end together, the smaller has lost a segment. */
+  sizeBytes: number;
 }
 
 /** What an election may know about one partition's brokers. */
@@ -29,6 +31,12 @@ export function settle(
   const isr = state.isr.filter((id) => brokers.isUp(id));
   if (isr.includes(state.leader))
     return finishMove(isr.length < state.isr.length ? { ...state, isr } : state, brokers);
+  // A batch from an epoch that the metadata has never heard of shows that its ISR is out of date too.
+  const ahead =
+    state.leader === NO_LEADER
+      ? state.replicas.filter((id) => brokers.isUp(id) && brokers.logEnd(id).epoch > state.leaderEpoch)
+      : [];
+  if (ahead.length > 0) return electAnew(state, bestLogs(ahead, brokers), brokers);
   if (isr.length > 0) {
     // After an outage nobody watched these logs, so the best decide, and the rest earn their place again.
     const electable = state.leader === NO_LEADER ? bestLogs(isr, brokers) : isr;
@@ -138,6 +146,7 @@ function elect(
 
 /** Those with the highest last epoch and, among them, the longest log. */
 function bestLogs(ids: readonly number[], brokers: Electorate): number[] {
-  const compare = (a: LogEnd, b: LogEnd): number => a.epoch - b.epoch || Number(a.endOffset - b.endOffset);
+  const compare = (a: LogEnd, b: LogEnd): number =>
+    a.epoch - b.epoch || Number(a.endOffset - b.endOffset) || a.sizeBytes - b.sizeBytes;
   return ids.filter((id) => ids.every((other) => compare(brokers.logEnd(id), brokers.logEnd(other)) >= 0));
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
 import {
   formatMetaProperties,
   formatPartitionMetadata,
@@ -17,7 +18,7 @@ import {
   retiredFolderName,
   type TopicPartition,
 } from '../format/partition-folder-name.ts';
-import { replaceFile } from '../system/disk.ts';
+import { type Disk, replaceFile } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import type { LogConfig } from './log-config.ts';
 import { OffsetCheckpoint } from './offset-checkpoint.ts';
@@ -35,6 +36,7 @@ export interface LogIdentity extends TopicPartition {
 /** A partition folder found at start-up. Its topic id is null when `partition.metadata` does not tell. */
 export interface FoundFolder extends TopicPartition {
   topicId: string | null;
+  hasSegments: boolean;
 }
 
 /** A Kafka log directory: one node's partition folders, checkpoints and clean-shutdown marker. */
@@ -77,7 +79,12 @@ export class LogDirectory {
       const partition = parsePartitionFolderName(name);
       if (!partition) continue;
       const text = disk.readFile(join(this.path, name, PARTITION_METADATA))?.toString() ?? '';
-      found.push({ ...partition, topicId: parsePartitionMetadata(text) });
+      found.push({
+        topic: partition.topic,
+        partition: partition.partition,
+        topicId: parsePartitionMetadata(text),
+        hasSegments: hasSegments(disk, join(this.path, name)),
+      });
     }
     return found;
   }
@@ -102,7 +109,9 @@ export class LogDirectory {
 
   createLog(identity: LogIdentity, config: LogConfig): PartitionLog {
     const directory = this.directoryOf(identity);
-    if (this.system.disk.size(directory) !== null) this.setAside(identity, 'a new partition needs its name');
+    const { disk } = this.system;
+    if (disk.size(directory) !== null && disk.list(directory).length > 0)
+      this.setAside(identity, 'an empty replica takes its place');
     this.system.disk.makeDirectory(directory);
     this.writeTopicId(directory, identity.topicId);
     const log = PartitionLog.create(this.system, directory, config);
@@ -112,9 +121,14 @@ export class LogDirectory {
 
   deleteLog(log: PartitionLog): void {
     const partition = this.logs.get(log);
+    this.releaseLog(log);
+    if (partition && this.system.disk.size(log.directory) !== null) this.deleteFolder(partition);
+  }
+
+  /** Lets go of a log, and leaves its folder as it is. */
+  releaseLog(log: PartitionLog): void {
     this.logs.delete(log);
     void log.abandon();
-    if (partition) this.deleteFolder(partition);
   }
 
   /** The name is free when this returns; the files go in the background. */
@@ -174,6 +188,12 @@ export class LogDirectory {
       .finally(() => this.removals.delete(removal));
     this.removals.add(removal);
   }
+}
+
+function hasSegments(disk: Disk, folder: string): boolean {
+  // The first test spares nearly every folder a listing.
+  if (disk.size(join(folder, segmentFileName(0n, 'log'))) !== null) return true;
+  return disk.list(folder).some(({ name }) => parseSegmentFileName(name, 'log') !== null);
 }
 
 /** Marks a new directory as this node's, and refuses one that is another's. */

@@ -15,6 +15,7 @@ import { ProducerSnapshots } from './producer-snapshots.ts';
 import { ProducerState } from './producer-state.ts';
 import { loadLog, type LogContents, type OpenOptions, restoreProducers } from './recovery.ts';
 import { Segment } from './segment.ts';
+import { truncateSegments } from './truncate.ts';
 import { validateBatch } from './validate-batch.ts';
 
 /** Kafka's "never", and anything as far off as makes no difference. */
@@ -97,6 +98,14 @@ export class PartitionLog {
     return this.segments.reduce((sum, segment) => sum + segment.sizeBytes, 0);
   }
 
+  /** The size of the batches below `offset`. */
+  bytesBefore(offset: bigint): number {
+    const next = offset < this.logEndOffset ? findBatch(this.segments, offset) : null;
+    if (!next) return this.sizeBytes;
+    const earlier = this.segments.filter(({ baseOffset }) => baseOffset < next.segment.baseOffset);
+    return earlier.reduce((sum, segment) => sum + segment.sizeBytes, next.position);
+  }
+
   /** Whether `flush.messages` wants a flush before the last append is acknowledged. */
   get isFlushDue(): boolean {
     return this.logEndOffset - this.recoveryPoint >= this.config.flushMessages;
@@ -151,7 +160,7 @@ export class PartitionLog {
   /** Removes the batch that holds `offset` and all after it, as a follower must when its leader lacks them. */
   truncateTo(offset: bigint): void {
     try {
-      this.truncateFiles(offset);
+      if (offset < this.logEndOffset) this.truncateFiles(offset);
     } catch (error) {
       // Half done, the files and what is known of them disagree, and only recovery can mend that.
       this.flusher.fail(error);
@@ -183,20 +192,9 @@ export class PartitionLog {
 
   private truncateFiles(offset: bigint): void {
     const { segments, flusher } = this;
-    const first = findBatch(segments, offset);
-    const place = segments.findIndex((segment) => segment === first?.segment);
-    const segment = segments[place];
-    if (!first || !segment) return;
-    const { baseOffset } = first.header;
     this.changed = true;
-    // Newest first and snapshots before batches, so that a crash at any step leaves a log that is a prefix.
-    this.snapshots.removeWhere((snapshot) => snapshot > baseOffset);
-    for (const later of segments.splice(place + 1).reverse()) {
-      later.close();
-      for (const { path } of later.files) this.system.disk.remove(path);
-    }
+    const segment = truncateSegments(this.system.disk, segments, this.snapshots, offset);
     this.active = segment;
-    segment.truncate(first.position, baseOffset);
     this.logEndOffset = segment.tail().endOffset;
     flusher.rewind(this.logEndOffset);
     this.producers = restoreProducers(this.snapshots, segments, this.logEndOffset);

@@ -190,7 +190,7 @@ class Recovery {
       const { keepsBelow } = this.options;
       if (keepsBelow !== undefined && (!error.isTorn || segment.tail().endOffset < keepsBelow)) throw error;
       const cutBytes = segment.sizeBytes - error.position;
-      const path = await setAsideTail(system, segment, error.position);
+      const path = await setAsideTail(system.disk, segment, error.position);
       system.log(
         'warning',
         `Cut ${cutBytes} bytes from ${error.message}. The segment now ends before offset ` +

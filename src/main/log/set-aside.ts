@@ -1,13 +1,10 @@
-import type { Disk } from '../system/disk.ts';
-import { readBytes } from '../system/disk.ts';
-import type { System } from '../system/system.ts';
+import { type Disk, readBytes } from '../system/disk.ts';
 import type { Segment } from './segment.ts';
 
 const COPY_BYTES = 4 * 1024 * 1024;
 
-/** Moves a segment's bytes from `position` on into a file of their own, and returns its path. */
-export async function setAsideTail(system: System, segment: Segment, position: number): Promise<string> {
-  const { disk } = system;
+/** Copies a segment's bytes from `position` on into a file of their own, and returns its path. */
+export function copyTail(disk: Disk, segment: Segment, position: number): string {
   const path = freePath(disk, segment, position);
   disk.writeFile(path, '');
   const copy = disk.open(path, 'write');
@@ -17,11 +14,16 @@ export async function setAsideTail(system: System, segment: Segment, position: n
         readBytes(segment.log, from, Math.min(COPY_BYTES, segment.sizeBytes - from)),
         from - position,
       );
-      await system.clock.yield();
     }
   } finally {
     copy.close();
   }
+  return path;
+}
+
+/** As `copyTail`, and then cuts the `.log` there once the copy is safe. */
+export async function setAsideTail(disk: Disk, segment: Segment, position: number): Promise<string> {
+  const path = copyTail(disk, segment, position);
   await disk.sync(path);
   segment.log.truncate(position);
   segment.sizeBytes = position;

@@ -83,7 +83,11 @@ export class Fetcher {
     const { brokerId, links, follows } = this.options;
     const { log, identity, state } = replica;
     if (!follows(replica) || this.waiting.has(replica)) return 0;
-    const position = { offset: log.logEndOffset, lastEpoch: log.epochs.latest };
+    const position = {
+      offset: log.logEndOffset,
+      lastEpoch: log.epochs.latest,
+      sizeBytes: () => log.sizeBytes,
+    };
     const reply = links
       .reach(brokerId, state.leader)
       ?.serveFollower(identity, state.leaderEpoch, brokerId, position);
@@ -95,7 +99,7 @@ export class Fetcher {
       if (isCurrent && links.reach(brokerId, state.leader)) this.apply(replica, reply);
     };
     const latencyMs = links.latencyMs(brokerId) + links.latencyMs(state.leader);
-    if (latencyMs > 0 && ('diverging' in reply || reply.records))
+    if (latencyMs > 0 && ('diverging' in reply || ('records' in reply && reply.records)))
       this.resumeAfter(latencyMs, replica, deliver);
     else deliver();
     return 'records' in reply ? (reply.records?.length ?? 0) : 0;
@@ -103,6 +107,10 @@ export class Fetcher {
 
   private apply(replica: Replica, reply: FollowerReply): void {
     if ('diverging' in reply) return this.truncate(replica, reply.diverging);
+    if ('isDefective' in reply) {
+      replica.isDefective = true;
+      return;
+    }
     if (reply.records) this.append(replica, reply.records);
     const { logEndOffset } = replica.log;
     const highWatermark = reply.highWatermark < logEndOffset ? reply.highWatermark : logEndOffset;
@@ -158,6 +166,7 @@ export class Fetcher {
       action();
     } catch (error) {
       if (!isSystemError(error) && !(error instanceof FormatError)) throw error;
+      replica.noteFailure(error);
       if (this.lastFaults.get(replica) !== error.message) {
         const { brokerId, report } = this.options;
         const text = `Broker ${brokerId} cannot copy {}, and keeps trying: ${error.message}.`;

@@ -16,7 +16,12 @@ export interface FetchPosition {
   lastEpoch: number;
 }
 
-export type FollowerReply = { diverging: EpochEnd } | { records: Buffer | null; highWatermark: bigint };
+export interface FollowerPosition extends FetchPosition {
+  sizeBytes: () => number;
+}
+
+export type FollowerReply =
+  { diverging: EpochEnd } | { isDefective: true } | { records: Buffer | null; highWatermark: bigint };
 
 export interface LeaderServices {
   /** Takes effect before it returns, unless it cannot be recorded. */
@@ -75,7 +80,7 @@ export class Leader {
   }
 
   /** A fetch also acknowledges: its position tells how much the follower holds. */
-  serveFollower(followerId: number, position: FetchPosition): FollowerReply {
+  serveFollower(followerId: number, position: FollowerPosition): FollowerReply {
     const { replica } = this;
     const diverging = this.divergence(position);
     if (diverging) return { diverging };
@@ -84,6 +89,8 @@ export class Leader {
     this.progressOf(followerId).noteFetch(offset);
     const { isr } = replica.state;
     if (!isr.includes(followerId) && offset >= replica.highWatermark && offset >= this.epochStartOffset) {
+      // Its end is right, but someone may have deleted a segment before that.
+      if (position.sizeBytes() < replica.log.bytesBefore(offset)) return { isDefective: true };
       this.services.alterIsr(replica, [...isr, followerId]);
       // That may have finished a move away from here, and the files may be gone.
       if (!this.isCurrent) return { records: null, highWatermark: replica.highWatermark };

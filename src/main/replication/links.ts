@@ -1,5 +1,5 @@
 import type { LogIdentity } from '../log/log-directory.ts';
-import type { FetchPosition, FollowerReply } from './leader.ts';
+import type { FollowerPosition, FollowerReply } from './leader.ts';
 
 /** What one broker offers the others. */
 export interface Peer {
@@ -8,7 +8,7 @@ export interface Peer {
     partition: LogIdentity,
     leaderEpoch: number,
     followerId: number,
-    position: FetchPosition,
+    position: FollowerPosition,
   ): FollowerReply | null;
   /** Its leader has something new for this partition. */
   wake(partition: LogIdentity): void;

@@ -10,7 +10,7 @@ import { repeat } from '../system/clock.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import { Fetcher } from './fetcher.ts';
-import { type FetchPosition, type FollowerReply, Leader, type LeaderServices } from './leader.ts';
+import { type FollowerPosition, type FollowerReply, Leader, type LeaderServices } from './leader.ts';
 import type { Links, Peer } from './links.ts';
 import type { Replica } from './replica.ts';
 import type { ReplicaStore } from './replica-store.ts';
@@ -58,6 +58,7 @@ export class ReplicaManager implements Peer {
     const maxLagMs = settings.number('replica.lag.time.max.ms');
     const tickMs = Math.max(MIN_TICK_MS, Math.min(MAX_TICK_MS, maxLagMs / 4));
     repeat(this.system.clock, tickMs, signal, () => {
+      for (const replica of this.store.all()) if (replica.isDefective) this.rebuild(replica);
       if (this.isBehind) this.reconcileAll();
       for (const leader of this.leaders.values()) leader.tick(tickMs, maxLagMs);
     });
@@ -99,11 +100,16 @@ export class ReplicaManager implements Peer {
     partition: LogIdentity,
     leaderEpoch: number,
     followerId: number,
-    position: FetchPosition,
+    position: FollowerPosition,
   ): FollowerReply | null {
     const replica = this.find(partition);
     const leader = replica && this.leaders.get(replica);
-    return leader?.epoch === leaderEpoch ? leader.serveFollower(followerId, position) : null;
+    try {
+      return leader?.epoch === leaderEpoch ? leader.serveFollower(followerId, position) : null;
+    } catch (error) {
+      replica?.noteFailure(error);
+      throw error;
+    }
   }
 
   wake(partition: LogIdentity): void {
@@ -117,6 +123,24 @@ export class ReplicaManager implements Peer {
 
   private find({ topicId, partition }: LogIdentity): Replica | undefined {
     return this.store.find(topicId, partition);
+  }
+
+  /** Gives up a defective replica, leadership included, and starts it again as an empty follower. */
+  private rebuild(replica: Replica): void {
+    const { brokerId, controller, report } = this.options;
+    const { identity, state } = replica;
+    const topic = controller.image.topicWithId(identity.topicId);
+    if (!topic || !state.isr.some((id) => id !== brokerId && controller.leadership.isUp(id))) return;
+    if (state.isr.includes(brokerId)) {
+      const partition = requirePartition(topic, identity.partition);
+      if (orRefusal(() => controller.leadership.replaceDamaged(brokerId, partition)) instanceof Refusal)
+        return;
+      if (this.find(identity) !== replica) return;
+    }
+    const text = `Broker ${brokerId} has lost files of {}, and is copying the partition afresh.`;
+    report({ kind: 'isr', severity: 'danger', brokers: [brokerId], partition: replica.name, text });
+    this.store.release(replica);
+    this.reconcileEach([{ topicId: identity.topicId, index: identity.partition }]);
   }
 
   private stop(): void {
@@ -186,6 +210,8 @@ export class ReplicaManager implements Peer {
     const replica = found ?? this.store.create({ topic, index, state });
     const isNewTerm =
       replica.state.leaderEpoch !== state.leaderEpoch || replica.state.leader !== state.leader;
+    // The last in-sync replica must be able to tell, at its next start, if it has less than the others.
+    if (state.isr.length === 1 && replica.state.isr.length > 1) this.store.saveCheckpointsSoon();
     replica.state = state;
     replica.log.config = toLogConfig(topic.configs, settings);
     replica.wantedInSync = Number(topicSetting('min.insync.replicas', topic.configs, settings));

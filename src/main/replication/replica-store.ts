@@ -67,14 +67,21 @@ export class ReplicaStore {
     return this.add(partition, directory.createLog(identity, toLogConfig(topic.configs, settings)), 0n);
   }
 
-  delete({ identity, log }: Replica): void {
-    const partitions = this.replicas.get(identity.topicId);
-    partitions?.delete(identity.partition);
-    if (partitions?.size === 0) this.replicas.delete(identity.topicId);
-    // Or a later partition of the same name would inherit these offsets, and seem to have lost data.
+  delete(replica: Replica): void {
+    this.forget(replica);
+    this.options.directory.deleteLog(replica.log);
+  }
+
+  /** Stops serving a replica. Creating it again sets aside whatever is left of its folder. */
+  release(replica: Replica): void {
+    this.forget(replica);
+    this.options.directory.releaseLog(replica.log);
+  }
+
+  /** Before anything else can happen, but once for a change that touches many partitions. */
+  saveCheckpointsSoon(): void {
     if (!this.isSaveDue) queueMicrotask(() => this.isSaveDue && this.saveCheckpoints());
     this.isSaveDue = true;
-    this.options.directory.deleteLog(log);
   }
 
   saveCheckpoints(): void {
@@ -102,6 +109,14 @@ export class ReplicaStore {
     return this.options.directory.abandon();
   }
 
+  private forget({ identity }: Replica): void {
+    const partitions = this.replicas.get(identity.topicId);
+    partitions?.delete(identity.partition);
+    if (partitions?.size === 0) this.replicas.delete(identity.topicId);
+    // Or a later replica of the same name would inherit these offsets, and seem to have lost data.
+    this.saveCheckpointsSoon();
+  }
+
   private async loadFolder(folder: FoundFolder): Promise<void> {
     const { directory, image, settings, brokerId } = this.options;
     if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId))
@@ -117,6 +132,8 @@ export class ReplicaStore {
     if (folder.topicId !== null && folder.topicId !== topic.id) {
       return directory.setAside(folder, `its topic id is ${folder.topicId}, not ${topic.id}`);
     }
+    // Opening it would give it an empty segment, and hide the loss.
+    if (!folder.hasSegments) return;
     const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
     const saved = this.highWatermarks.offsetAtStart(folder);
     if (log.logEndOffset < saved) {

@@ -1,15 +1,19 @@
+import { sep } from 'node:path';
 import { type PartitionState, replicationFactorOf } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
 import type { LogIdentity } from '../log/log-directory.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { storageRefusal } from '../log/storage-refusal.ts';
+import { errorCodeOf } from '../system/disk.ts';
 
 /** One broker's copy of a partition: its log, and how much of it consumers may see. */
 export class Replica {
   readonly name: string;
   /** The topic's `min.insync.replicas`. */
   wantedInSync = 1;
+  /** Set once its files are known to lack something. It is then copied afresh, if another replica is whole. */
+  isDefective = false;
   private readonly watchers = new Set<() => void>();
 
   constructor(
@@ -50,8 +54,15 @@ export class Replica {
     try {
       return action(this.log);
     } catch (error) {
+      this.noteFailure(error);
       throw storageRefusal(error, this.name);
     }
+  }
+
+  /** A file that has gone from under a running broker will not come back, unlike room on a full disk. */
+  noteFailure(error: unknown): void {
+    const path = errorCodeOf(error) === 'ENOENT' ? `${(error as NodeJS.ErrnoException).path}${sep}` : '';
+    if (path.startsWith(this.log.directory + sep)) this.isDefective = true;
   }
 
   view(): PartitionView {

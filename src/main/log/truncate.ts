@@ -1,0 +1,32 @@
+import type { Disk } from '../system/disk.ts';
+import { findBatch } from './lookup.ts';
+import type { ProducerSnapshots } from './producer-snapshots.ts';
+import type { Segment } from './segment.ts';
+import { copyTail, setAsideSegment } from './set-aside.ts';
+
+/**
+ * Sets aside the batch that holds `offset` and all after it, and returns the segment that is then the last.
+ * Snapshots go before batches, and segments newest first, so that a crash at any step leaves a prefix.
+ */
+export function truncateSegments(
+  disk: Disk,
+  segments: Segment[],
+  snapshots: ProducerSnapshots,
+  offset: bigint,
+): Segment {
+  const place = Math.max(
+    0,
+    segments.findLastIndex(({ baseOffset }) => baseOffset <= offset),
+  );
+  const last = segments[place];
+  if (!last) throw new Error('A log always has a segment.');
+  const first = findBatch([last], offset);
+  const endOffset = first?.header.baseOffset ?? last.tail().endOffset;
+  snapshots.removeWhere((snapshot) => snapshot > endOffset);
+  for (const later of segments.splice(place + 1).reverse()) setAsideSegment(disk, later);
+  if (first) {
+    copyTail(disk, last, first.position);
+    last.truncate(first.position, endOffset);
+  }
+  return last;
+}
