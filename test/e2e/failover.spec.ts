@@ -103,9 +103,13 @@ test('a returning leader truncates what only it had, and its open files follow',
   const files = await page.context().newPage();
   await files.goto(new URL((await cell(page, 'notes-0', 0).getAttribute('href')) ?? '', page.url()).href);
 
+  // A tab in the background draws one frame a second, and each click waits for two.
+  await page.bringToFront();
   await cause(page, 0, 'Isolate');
   await produceFromWindow(page, 'notes', 'lost');
   await produceFromWindow(page, 'notes', 'lost too');
+
+  await files.bringToFront();
   const pending = batchList(files).getByRole('row', { name: 'pending' });
   await expect(files.getByText('2 not yet replicated')).toBeVisible();
   await expect(pending).toHaveCount(2);
@@ -113,6 +117,7 @@ test('a returning leader truncates what only it had, and its open files follow',
   await files.getByRole('treeitem', { name: /^offset 2/ }).click();
   await expect(files.getByRole('region', { name: 'Selection' })).toContainText('lost too');
 
+  await page.bringToFront();
   await cause(page, 0, 'Crash');
   await expect(files.getByText('Broker 0 is down.')).toBeVisible();
   await produceFromWindow(page, 'notes', 'kept');
@@ -125,6 +130,7 @@ test('a returning leader truncates what only it had, and its open files follow',
     /Broker 0 truncated notes-0 to offset 1, removing 2 records/,
   ]);
 
+  await files.bringToFront();
   await expect(button(files, 'Replica: Broker 0, follower')).toBeVisible();
   await expect(batchList(files).getByRole('row')).toHaveCount(3);
   await expect(pending).toHaveCount(0);
