@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { destinationWith, planMove } from '../../src/renderer/moves/plan.ts';
 import { partitionHealth } from '../../src/renderer/replicas/health.ts';
 import { replicaRole } from '../../src/renderer/replicas/replica-role.ts';
+import { brokerModulo } from '../../src/renderer/text/placement.ts';
+import { formatDuration } from '../../src/renderer/text/time.ts';
 import type { ReplicaSummary } from '../../src/shared/api/cluster.ts';
 
 const replica = (broker: number, differences: Partial<ReplicaSummary> = {}): ReplicaSummary => ({
@@ -43,4 +45,13 @@ test('a move that replaces another is planned from the original replicas', () =>
     to: [0, 5],
     copyBytes: 100,
   });
+});
+
+test('the placement rule names ids only while they have no gaps', () => {
+  expect(brokerModulo('i', [{ id: 0 }, { id: 1 }])).toBe('broker i mod 2');
+  expect(brokerModulo('i', [{ id: 0 }, { id: 2 }])).toBe('the broker in place i mod 2');
+});
+
+test('downtime is given in its largest unit, and is never negative', () => {
+  expect([-500, 16_900, 120_000, 7_200_000].map(formatDuration)).toEqual(['0 s', '16 s', '2 min', '2 h']);
 });

@@ -1,6 +1,7 @@
 import './brokers.css';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { brokerModulo } from '../text/placement.ts';
 import { NoTopics } from '../topics/no-topics.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { BrokerCards } from './broker-cards.tsx';
@@ -15,7 +16,7 @@ export function BrokersScreen({ cluster }: { cluster: ClusterOverview }): ReactN
         <h1>Brokers</h1>
         <p className="screen-hint muted truncate">
           {brokers.length > 1
-            ? `Partition i starts on broker i mod ${brokers.length}; its followers sit on the next brokers.`
+            ? `Partition i starts on ${brokerModulo('i', brokers)}; its followers sit on the next brokers.`
             : 'One broker holds everything. Add another to replicate.'}
         </p>
         <ClusterActions cluster={cluster} />

@@ -64,7 +64,8 @@ import org.apache.kafka.common.serialization.*;
 
 public class Hello {
   public static void main(String[] args) throws Exception {
-    Map<String, Object> config = Map.of("bootstrap.servers", "${bootstrap}");
+    var brokers = "${bootstrap}";
+    Map<String, Object> config = Map.of("bootstrap.servers", brokers);
 
     try (var producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
       producer.send(new ProducerRecord<>("${topic}", ${partition}, "greeting", "hello from Java")).get();

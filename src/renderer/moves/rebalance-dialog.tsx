@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { useAction, useCall } from '../api/queries.ts';
+import { brokerModulo } from '../text/placement.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { StallCautions } from './cautions.tsx';
@@ -28,7 +29,7 @@ export function RebalanceDialog({
       onClose={onClose}
     >
       <p className="muted">
-        Puts replica j of partition i on broker (i + j) mod {brokers.length}, while traffic flows.
+        Puts replica j of partition i on {brokerModulo('(i + j)', brokers)}, while traffic flows.
       </p>
       <Loaded query={plan} what="the plan">
         {() =>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { placeReplicas } from '../../shared/placement.ts';
 import { formatCount } from '../text/numbers.ts';
+import { brokerModulo } from '../text/placement.ts';
 
 const MAX_SHOWN = 8;
 
@@ -47,7 +48,7 @@ export function PlacementPreview({ brokers, replicationFactor, first, end }: Pro
         })}
       </div>
       <figcaption className="field-note">
-        Partition i {replicationFactor > 1 ? 'is led by' : 'goes to'} broker i mod {ids.length}
+        Partition i {replicationFactor > 1 ? 'is led by' : 'goes to'} {brokerModulo('i', brokers)}
         {replicationFactor > 1 && ' (filled); its followers sit on the next brokers (outlined)'}.
       </figcaption>
     </figure>
