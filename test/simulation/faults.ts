@@ -158,6 +158,18 @@ export const MISHAPS: [weight: number, mishap: Mishap][] = [
   ],
   [
     2,
+    async function loseLeaderAfterItsFollowers(world) {
+      const partition = world.random.pick(world.metadata.partitions);
+      if (!partition || partition.state.leader < 0) return;
+      const { isr, leader } = partition.state;
+      for (const id of [...isr.filter((other) => other !== leader), leader]) applyFault(world, 'crash', id);
+      await world.finishActions();
+      if (world.cluster?.findNode(leader)?.state !== 'up') world.loseFolder(leader, partition.name);
+      for (const id of world.random.sample(isr, isr.length)) applyFault(world, 'start', id);
+    },
+  ],
+  [
+    2,
     async function restart(world) {
       await world.close();
       if (!world.process?.isDead) world.journal.count('clean restarts');

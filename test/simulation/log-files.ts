@@ -20,6 +20,8 @@ export interface StoredBatch {
   end: number;
 }
 
+export type LogEnd = Pick<StoredBatch, 'leaderEpoch' | 'endOffset'>;
+
 export function logDirectoryOf(brokerId: number) {
   return join(DATA_FOLDER, `broker-${brokerId}`);
 }
@@ -58,4 +60,21 @@ export function readReplica(files: MemoryFiles, brokerId: number, partitionName:
   const bytesBelow = (offset: number) =>
     bytes.subarray(0, batches.findLast(({ endOffset }) => endOffset <= offset)?.end ?? 0);
   return { bytes, batches, bytesBelow, endOffset: batches.at(-1)?.endOffset ?? 0 };
+}
+
+/** A broker that was down may still have the folder of a deleted topic of the same name, which counts as empty. */
+export function readLogEnd(
+  files: MemoryFiles,
+  brokerId: number,
+  partitionName: string,
+  topicId: string,
+): LogEnd {
+  const label = files.find(join(logDirectoryOf(brokerId), partitionName, 'partition.metadata'));
+  const isOurs = label instanceof MemoryFile && label.bytes.includes(topicId);
+  return (
+    (isOurs && readReplica(files, brokerId, partitionName).batches.at(-1)) || {
+      leaderEpoch: -1,
+      endOffset: 0,
+    }
+  );
 }

@@ -1,5 +1,6 @@
 import type { PartitionState } from '../../src/main/controller/metadata-image.ts';
 import type { Journal } from './journal.ts';
+import type { LogEnd } from './log-files.ts';
 
 /** A stretch of a partition's life in which nothing may be lost. Only a loss that Kafka permits begins another. */
 export class Era {
@@ -23,6 +24,8 @@ export class PartitionHistory {
   readonly outdated = new Set<number>();
   /** Every in-sync copy is gone, so the partition may stay offline until an admin forces an election. */
   hasLostLastCopy = false;
+  /** What each replica had left by then. Nothing is written until the next election. */
+  private remains = new Map<number, LogEnd>();
   /** The same for as long as too few replicas are in sync; null while there are enough. */
   shortage: symbol | null = null;
   /** A broker that is down keeps its folder even when the replica has moved away, and it may move back. */
@@ -50,9 +53,13 @@ export class PartitionHistory {
       );
   }
 
-  loseFolder(brokerId: number) {
+  loseFolder(brokerId: number, logEndOn: (brokerId: number) => LogEnd) {
     this.journal.count('lost folders');
-    if (!this.state.isr.includes(brokerId)) return;
+    if (this.state.isr.includes(brokerId)) this.loseInSyncFolder(brokerId);
+    if (this.hasLostLastCopy) this.remains = new Map(this.state.replicas.map((id) => [id, logEndOn(id)]));
+  }
+
+  private loseInSyncFolder(brokerId: number) {
     this.journal.count('lost in-sync folders');
     this.wiped.add(brokerId);
     if (!this.state.isr.every((id) => this.wiped.has(id))) return;
@@ -81,16 +88,31 @@ export class PartitionHistory {
 
     if (isElection) {
       journal.count('elections');
+      if (!allowsUnclean) this.expectBestRemains(after.leader);
       this.hasLostLastCopy = false;
+      this.remains.clear();
       if (allowsUnclean && !before.isr.includes(after.leader)) {
         journal.count('unclean elections');
         this.beginEra();
       }
     }
+    for (const id of this.remains.keys()) if (!after.replicas.includes(id)) this.remains.delete(id);
     for (const id of this.wiped) if (!after.isr.includes(id)) this.wiped.delete(id);
     if (after.leader >= 0) for (const id of after.isr) this.outdated.delete(id);
 
     this.countMilestones(before, after);
+  }
+
+  /** Records are lost with the last in-sync copy, but an emptied folder must not wipe the rest. */
+  private expectBestRemains(leader: number) {
+    const own = this.remains.get(leader);
+    if (!own) return;
+    for (const [id, other] of this.remains) {
+      if ((other.leaderEpoch - own.leaderEpoch || other.endOffset - own.endOffset) > 0)
+        this.journal.fail(
+          `${this.name}: broker ${leader} leads after a lost folder, and will wipe what broker ${id} has left.`,
+        );
+    }
   }
 
   private countMilestones(before: PartitionState, after: PartitionState) {

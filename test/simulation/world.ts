@@ -6,7 +6,7 @@ import { Refusal } from '../../src/main/protocol/refusal.ts';
 import { CordwoodError } from '../../src/shared/errors.ts';
 import { findOverdueDecision, findUnrest, findViolations } from './audit.ts';
 import { Journal } from './journal.ts';
-import { DATA_FOLDER, logDirectoryOf } from './log-files.ts';
+import { DATA_FOLDER, logDirectoryOf, readLogEnd } from './log-files.ts';
 import { MemoryFiles } from './memory-files.ts';
 import { MetadataWatch } from './metadata-watch.ts';
 import { Network } from './network.ts';
@@ -152,7 +152,10 @@ export class World {
     this.metadata.catchUp();
     for (const partition of this.metadata.partitions) {
       const isHit = partitionName === '' || partition.name === partitionName;
-      if (isHit && partition.state.replicas.includes(brokerId)) partition.loseFolder(brokerId);
+      if (isHit && partition.state.replicas.includes(brokerId))
+        partition.loseFolder(brokerId, (id) =>
+          readLogEnd(this.files, id, partition.name, partition.topic.id),
+        );
     }
   }
 
