@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
+import { card, cause, clusterState } from './broker-steps.ts';
 import { expect, test } from './fixtures.ts';
 import { button, choose, createTopic } from './steps.ts';
 
@@ -20,7 +21,7 @@ withPortTaken('a port in use is named, and can be changed in the window', async 
 
   await port.fill('0');
   await button(page, 'Start the cluster').click();
-  await expect(page.getByRole('banner').getByRole('status')).toHaveText('Running');
+  await expect(clusterState(page)).toHaveText('Running');
   await expect(page.getByRole('region', { name: 'Broker 0' })).toBeVisible();
 });
 
@@ -51,4 +52,20 @@ test('the top bar hands out the address and snippets, and remembers the theme', 
 
   await cordwood.stop();
   await expect(page.getByRole('alert')).toContainText('The connection to Cordwood was lost');
+});
+
+test('a broker whose port has been taken says so, and starts once it is free', async ({ page }) => {
+  const port = Number((await card(page, 1).getByRole('code').innerText()).slice(1));
+  await cause(page, 1, 'Stop');
+  const squatter = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(squatter, 'listening');
+    await button(card(page, 1), 'Start').click();
+    await expect(page.getByRole('dialog', { name: 'Could not start broker 1' })).toContainText(`${port}`);
+  } finally {
+    squatter.close();
+  }
+  await button(page, 'Try again').click();
+  await expect(clusterState(page)).toHaveText('Running');
+  await expect(page.getByRole('dialog')).toBeHidden();
 });
