@@ -41,17 +41,19 @@ export function IndexStepCard({ place, seek }: StepProps): ReactNode {
     const noEntry = step?.entryCount
       ? `No entry is at or below ${target.offset}, so`
       : 'The index has no entries yet, so';
+    const missed = step?.rejected ? `Entry ${step.rejected.slot} does not match the log, so` : noEntry;
     return (
       <StepCard number={2} title="Search its sparse index" details={offsetDetails}>
         <Bisection
           {...offsetIndex}
-          caption={entry ? `Bisecting ${entries} ends at` : noEntry}
+          caption={entry ? `Bisecting ${entries} ends at` : missed}
           result={entry ? `offset ${entry.offset} → position ${entry.position}` : 'scan from byte 0'}
         />
       </StepCard>
     );
   }
 
+  const noTimeEntry = timeStep?.rejected ? 'entry does not match the log' : 'no entry so early';
   const timeTrail = (timeStep?.probes ?? []).map((probe) => ({
     seen: `${probe.slot}: ${formatTime(probe.entry.timestamp, zone)}`,
     verdict: verdictOn(probe.entry.timestamp, target.timestamp),
@@ -74,9 +76,7 @@ export function IndexStepCard({ place, seek }: StepProps): ReactNode {
           place={openFile(place, segment, 'timeindex')}
           caption=".timeindex: an offset"
           result={
-            timeEntry
-              ? `${formatTimeOfDay(timeEntry.timestamp, zone)} → ${timeEntry.offset}`
-              : 'no entry so early'
+            timeEntry ? `${formatTimeOfDay(timeEntry.timestamp, zone)} → ${timeEntry.offset}` : noTimeEntry
           }
         />
         <Bisection
