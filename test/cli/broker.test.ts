@@ -11,7 +11,9 @@ import { WireClient } from '../support/wire-client.ts';
 
 async function running(args: string[] = []) {
   const server = await serve({ data: scratchFolder(), args: ['--topic', 't', ...args] });
-  onTestFinished(async () => void (await server.stop()));
+  onTestFinished(async () => {
+    await server.stop();
+  });
   const client = await WireClient.connect(server.brokers[2]!.port);
   return {
     ...server,

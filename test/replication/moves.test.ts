@@ -14,6 +14,7 @@ test('old replicas leave only once the new are in sync, and writes go on meanwhi
   await control.applyFault(id, 'isolate');
   await control.move([{ ...T0, to: [3, 1] }]);
   expect((await write('during')).errorCode).toBe(0);
+  expect(control.planMoves(1)).toMatchObject([{ from: [0, 1, 2] }]);
   expect(
     control
       .partitions({ start: 0, limit: 1 })[0]

@@ -79,7 +79,7 @@ export function summarizeMove(cluster: Cluster, move: PlannedMove): PartitionMov
   return {
     topic: topic.name,
     partition: index,
-    from: [...state.replicas],
+    from: [...(state.move?.from ?? state.replicas)],
     to,
     copyBytes: copies * sizeBytes,
   };
