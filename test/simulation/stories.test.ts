@@ -89,3 +89,22 @@ test('the last in-sync replica, emptied, does not wipe one that was out of sync'
     await world.converge();
     expect([bytesOn(0), bytesOn(1)]).toEqual([written, written]);
   }));
+
+test('replacing the move of an offline partition keeps the replicas that may hold its last records', () =>
+  tell({}, async ({ world, state, bytesOn, apply, forceElection }) => {
+    const written = bytesOn(0);
+    await apply('crash', 1);
+    move(world, 'orders', 0, [0]);
+    move(world, 'orders', 0, [1, 2]);
+    await world.waitFor(() => (state().isr.includes(2) ? null : 'Broker 2 never caught up'));
+    await apply('crash', 2, 0);
+    world.loseFolder(0);
+    await apply('start', 0, 2);
+    move(world, 'orders', 0, [0]);
+    expect(state().replicas).toContain(2);
+
+    await apply('start', 1);
+    await forceElection();
+    await world.converge();
+    expect([state().replicas, bytesOn(0)]).toEqual([[0], written]);
+  }));

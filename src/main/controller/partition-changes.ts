@@ -79,7 +79,9 @@ export function electUnclean(state: PartitionState, brokers: Electorate): Partit
 export function startMove(state: PartitionState, to: readonly number[]): PartitionState {
   const from = state.move?.from ?? state.replicas;
   // A move that replaces another keeps whichever of that one's replicas are in sync, until it finishes.
-  return { ...state, replicas: [...new Set([...to, ...from, ...state.isr])], move: { from, to } };
+  // Without a leader it keeps them all, since any may turn out to hold the last copy.
+  const kept = state.leader === NO_LEADER ? state.replicas : state.isr;
+  return { ...state, replicas: [...new Set([...to, ...from, ...kept])], move: { from, to } };
 }
 
 export function cancelMove(state: PartitionState, brokers: Electorate): PartitionState {
