@@ -121,6 +121,17 @@ test('a returning leader truncates what only it had, and its open files follow',
   await cause(page, 0, 'Crash');
   await expect(files.getByText('Broker 0 is down.')).toBeVisible();
   await produceFromWindow(page, 'notes', 'kept');
+
+  await test.step('nothing is claimed about the replication of a log that nobody serves', async () => {
+    await files.bringToFront();
+    await expect(files.getByRole('contentinfo')).toContainText('log end 3');
+    await expect(files.getByRole('contentinfo')).not.toContainText('high watermark');
+    await expect(batchList(files).getByRole('row')).toHaveCount(4);
+    await expect(pending).toHaveCount(0);
+    await expect(files.getByText('not yet replicated')).toBeHidden();
+    await page.bringToFront();
+  });
+
   await rejoin(page, 0);
   await start(page, 0);
 

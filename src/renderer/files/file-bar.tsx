@@ -15,13 +15,14 @@ interface Props {
   place: FilesPlace;
   files: ReplicaFiles;
   segment: SegmentSummary;
+  highWatermark: bigint | null;
 }
 
 /** Picks the segment, and which of its files or of the folder's others is open. */
-export function FileBar({ place, files, segment }: Props): ReactNode {
+export function FileBar({ place, files, segment, highWatermark }: Props): ReactNode {
   const { baseOffset } = segment;
   const otherFile = files.otherFiles.find(({ name }) => name === place.file);
-  const pending = files.logEndOffset - files.highWatermark;
+  const pending = highWatermark === null ? 0n : files.logEndOffset - highWatermark;
   const suffixes = [
     { file: undefined, detail: formatBytes(segment.sizeBytes) },
     { file: 'index', detail: countOf(segment.indexEntries, 'entry', 'entries') },
@@ -77,7 +78,7 @@ export function FileBar({ place, files, segment }: Props): ReactNode {
         <Badge
           tone="warning"
           icon={Hourglass}
-          title={`Offsets from ${files.highWatermark}, the high watermark, are hidden from consumers.`}
+          title={`Offsets from ${highWatermark}, the high watermark, are hidden from consumers.`}
         >
           {formatCount(pending)} not yet replicated
         </Badge>

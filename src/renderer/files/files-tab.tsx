@@ -70,7 +70,8 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
             key={list.directory}
             place={place}
             replica={replica}
-            files={held.online ? list : withHighWatermark(list, summary.highWatermark)}
+            files={list}
+            highWatermark={held.online ? list.highWatermark : null}
           />
         </>
       )}
@@ -78,13 +79,15 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
   );
 }
 
-/** A broker that is down has only its last checkpoint, which may be far behind what was replicated. */
-function withHighWatermark(files: ReplicaFiles, highWatermark: bigint): ReplicaFiles {
-  return { ...files, highWatermark: highWatermark < files.logEndOffset ? highWatermark : files.logEndOffset };
+interface ViewProps {
+  place: FilesPlace;
+  replica: Replica;
+  files: ReplicaFiles;
+  /** Null while the broker is down: its checkpoint may be old, and its log may differ from the leader's. */
+  highWatermark: bigint | null;
 }
 
-function ReplicaView(props: { place: FilesPlace; replica: Replica; files: ReplicaFiles }): ReactNode {
-  const { place, replica, files } = props;
+function ReplicaView({ place, replica, files, highWatermark }: ViewProps): ReactNode {
   const { segments } = files;
   const seek = useCall('files.seek', place.seek ? { ...replica, target: place.seek } : null, {
     keepPrevious: true,
@@ -107,15 +110,19 @@ function ReplicaView(props: { place: FilesPlace; replica: Replica; files: Replic
         <span title={files.directory}>
           broker-{replica.broker}/{replica.topic}-{replica.partition}
         </span>
-        {` · log start ${files.logStartOffset} · high watermark ${files.highWatermark}`}
+        {` · log start ${files.logStartOffset} · `}
+        {highWatermark === null ? `log end ${files.logEndOffset}` : `high watermark ${highWatermark}`}
       </StatusText>
       {missReason && <SeekMiss place={place} files={files} reason={missReason} isError={seek.isError} />}
       {!missReason && explanation && <SeekSteps place={place} segments={segments} seek={explanation} />}
       {!place.seek && <SegmentsCard place={place} segments={segments} current={baseOffset} />}
       {segment ? (
         <>
-          <FileBar place={place} files={files} segment={segment} />
-          <FileView key={`${baseOffset} ${place.file}`} {...{ place, replica, segment, hit, files }} />
+          <FileBar place={place} files={files} segment={segment} highWatermark={highWatermark} />
+          <FileView
+            key={`${baseOffset} ${place.file}`}
+            {...{ place, replica, segment, hit, files, highWatermark }}
+          />
         </>
       ) : (
         <Missing
@@ -133,9 +140,9 @@ function ReplicaView(props: { place: FilesPlace; replica: Replica; files: Replic
   );
 }
 
-function FileView({ files, ...props }: SegmentProps & { files: ReplicaFiles }): ReactNode {
+function FileView({ files, highWatermark, ...props }: SegmentProps & ViewProps): ReactNode {
   const { place, replica } = props;
-  if (place.file === undefined) return <LogView {...props} highWatermark={files.highWatermark} />;
+  if (place.file === undefined) return <LogView {...props} highWatermark={highWatermark} />;
   if (place.file === 'index') return <OffsetIndexView {...props} />;
   if (place.file === 'timeindex') return <TimeIndexView {...props} />;
   const file = files.otherFiles.find(({ name }) => name === place.file);

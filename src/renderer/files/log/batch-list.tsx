@@ -19,7 +19,7 @@ const CHARACTER_WIDTH = 7.3;
 const column = columnHelper<BatchSummary>();
 
 interface Props extends Omit<SegmentProps, 'place'> {
-  highWatermark: bigint;
+  highWatermark: bigint | null;
   /** A batch's position. */
   selected: number;
   onSelect: (position: number, isKeyPress: boolean) => void;
@@ -82,7 +82,7 @@ interface Layout {
   room: number;
   zone: Zone;
   hit: SeekExplanation | undefined;
-  highWatermark: bigint;
+  highWatermark: bigint | null;
 }
 
 function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout): Columns<BatchSummary> {
@@ -116,11 +116,11 @@ function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout)
 function tagOf(
   { position, lastOffset, indexed, compression }: BatchSummary,
   hit: SeekExplanation | undefined,
-  highWatermark: bigint,
+  highWatermark: bigint | null,
 ): ReactNode {
   const foundAt = hit?.record?.batchPosition ?? -1;
   if (position === foundAt) return <Badge tone="accent">found</Badge>;
-  if (lastOffset >= highWatermark)
+  if (highWatermark !== null && lastOffset >= highWatermark)
     return (
       <Badge tone="warning" title="Beyond the high watermark: not yet replicated, and hidden from consumers.">
         pending

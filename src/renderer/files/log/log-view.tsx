@@ -15,7 +15,7 @@ import { type ByteView, type Selected, type Selection, viewFor } from './selecti
 import { recordIndexOf } from './tree-rows.ts';
 
 interface Props extends SegmentProps {
-  highWatermark: bigint;
+  highWatermark: bigint | null;
 }
 
 export function LogView(props: Props): ReactNode {
