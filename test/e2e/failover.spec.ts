@@ -14,7 +14,7 @@ import {
   timeline,
 } from './broker-steps.ts';
 import { expect, test } from './fixtures.ts';
-import { batchList, button, choose, createTopic, diskBytes, goTo, produce } from './steps.ts';
+import { batchList, button, choose, createTopic, diskBytes, goTo, produce, seek } from './steps.ts';
 
 const records = (count: number) => [
   Array.from({ length: count }, (_, index) => ({ value: `record-${index}` })),
@@ -113,6 +113,10 @@ test('a returning leader truncates what only it had, and its open files follow',
   const pending = batchList(files).getByRole('row', { name: 'pending' });
   await expect(files.getByText('2 not yet replicated')).toBeVisible();
   await expect(pending).toHaveCount(2);
+  await seek(files, '9');
+  await expect(files.getByRole('alert')).toContainText('The last offset is 2.');
+  await expect(files.getByRole('link', { name: 'Seek the last record, 2' })).toBeVisible();
+  await files.goBack();
   await pending.last().click();
   await files.getByRole('treeitem', { name: /^offset 2/ }).click();
   await expect(files.getByRole('region', { name: 'Selection' })).toContainText('lost too');

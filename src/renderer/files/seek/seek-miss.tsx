@@ -13,7 +13,7 @@ interface Props {
 }
 
 export function SeekMiss({ place, files, reason, isError }: Props): ReactNode {
-  const ends = { first: files.logStartOffset, last: files.highWatermark - 1n };
+  const ends = { first: files.logStartOffset, last: files.logEndOffset - 1n };
   return (
     <section className="card overview-card seek-miss" role="alert" data-tone={isError ? 'danger' : 'warning'}>
       <header className="row">
