@@ -14,7 +14,7 @@ import {
   timeline,
 } from './broker-steps.ts';
 import { expect, test } from './fixtures.ts';
-import { batchList, button, choose, createTopic, diskBytes, goTo, produce, seek } from './steps.ts';
+import { batchList, button, choose, clientOf, createTopic, diskBytes, goTo, produce, seek } from './steps.ts';
 
 const records = (count: number) => [
   Array.from({ length: count }, (_, index) => ({ value: `record-${index}` })),
@@ -222,6 +222,35 @@ test('a replica is moved by keyboard, and a move that waits is cancelled', async
   await expect(cell(page, 'orders-0', 1)).toHaveAccessibleName(/: leader/);
   await expect(cell(page, 'orders-0', 0)).toBeHidden();
   await expect(button(page, 'Actions for orders-0')).toBeFocused();
+});
+
+test('an open move follows the removal of its broker, and the deletion of its topic', async ({ page }) => {
+  await createTopic(page, 'other', 1, 1);
+  await open(page, 'Brokers');
+  await createTopic(page, 'orders', 1, 1);
+  await open(page, 'Brokers');
+  const dialog = page.getByRole('dialog');
+  await pickAction(page, 'orders-0', 'Move replicas');
+  await dialog.getByRole('checkbox', { name: 'Broker 1' }).check();
+  await dialog.getByRole('checkbox', { name: 'Broker 2' }).check();
+  await expect(dialog).toContainText('2 new replicas');
+
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await pickFault(second, 2, 'Remove');
+  await button(second, 'Remove broker').click();
+  await expect(card(second, 2)).toBeHidden();
+  await second.close();
+  await expect(dialog).toContainText('1 new replica,');
+  await expect(dialog).not.toContainText('Broker 2');
+
+  const admin = (await clientOf(page)).admin();
+  await admin.connect();
+  await admin.deleteTopics({ topics: ['orders'] }).finally(() => admin.disconnect());
+  await expect(dialog.getByRole('alert')).toContainText('orders');
+  await expect(button(dialog, 'Move')).toBeHidden();
+  await button(dialog, 'Close').click();
+  await expect(dialog).toBeHidden();
 });
 
 test('a broker is added, given replicas, and another drained and removed', async ({ page }) => {

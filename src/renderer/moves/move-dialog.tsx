@@ -17,15 +17,17 @@ interface Props {
 }
 
 export function MoveDialog({ brokers, summary, target, onClose }: Props): ReactNode {
-  const [to, setTo] = useState(() =>
+  const [chosen, setChosen] = useState(() =>
     target === undefined ? destinationOf(summary) : destinationWith(summary, target),
   );
+  // A broker that has been removed since has no box left to untick.
+  const to = chosen.filter((id) => brokers.some((broker) => broker.id === id));
   const move = useAction('partitions.move', onClose);
   const moves = [planMove(summary, to)];
   const isChange = to.length > 0 && to.join() !== destinationOf(summary).join();
 
   function choose(ids: number[]): void {
-    setTo(ids);
+    setChosen(ids);
     if (move.isError) move.reset();
   }
 
