@@ -69,3 +69,7 @@ test('a broker whose port has been taken says so, and starts once it is free', a
   await expect(clusterState(page)).toHaveText('Running');
   await expect(page.getByRole('dialog')).toBeHidden();
 });
+
+test('figures are tabular, so that live counts hold still', async ({ page }) => {
+  await expect(page.getByRole('contentinfo')).toHaveCSS('font-variant-numeric', 'tabular-nums');
+});
