@@ -14,7 +14,18 @@ import {
   timeline,
 } from './broker-steps.ts';
 import { expect, test } from './fixtures.ts';
-import { batchList, button, choose, clientOf, createTopic, diskBytes, goTo, produce, seek } from './steps.ts';
+import {
+  addSampleData,
+  batchList,
+  button,
+  choose,
+  clientOf,
+  createTopic,
+  diskBytes,
+  goTo,
+  produce,
+  seek,
+} from './steps.ts';
 
 const records = (count: number) => [
   Array.from({ length: count }, (_, index) => ({ value: `record-${index}` })),
@@ -189,6 +200,14 @@ test('with every broker down, placement and files still show, and an election ca
   await expect(page.getByRole('dialog')).toContainText('To lose nothing, start broker 1 instead.');
   await button(page, 'Force the election').click();
   await expect(cell(page, 'orders-0', 0)).toHaveAccessibleName(/: leader, log end offset 2$/);
+});
+
+test('sample data is offered only while a broker can take it', async ({ page }) => {
+  for (const broker of [0, 1, 2]) await cause(page, broker, 'Stop');
+  await expect(page.getByText('Every broker is down.')).toBeVisible();
+  await expect(button(page, 'Add sample data')).toBeHidden();
+  await start(page, 1);
+  await addSampleData(page);
 });
 
 test('a replica is moved by keyboard, and a move that waits is cancelled', async ({ page }) => {

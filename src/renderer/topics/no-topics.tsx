@@ -11,24 +11,29 @@ export function NoTopics({ cluster }: { cluster: ClusterOverview }): ReactNode {
   const addSample = useAction('cluster.addSampleData', ({ topic, partition, offset }) =>
     go(recordAt(topic, partition, offset)),
   );
+  const isAnyUp = cluster.brokers.some(({ state }) => state === 'up');
   const actions = (
     <>
-      <button
-        type="button"
-        className="button solid"
-        disabled={addSample.isPending}
-        onClick={() => addSample.mutate({})}
-      >
-        {addSample.isPending ? 'Adding sample data…' : 'Add sample data'}
-      </button>
+      {isAnyUp && (
+        <button
+          type="button"
+          className="button solid"
+          disabled={addSample.isPending}
+          onClick={() => addSample.mutate({})}
+        >
+          {addSample.isPending ? 'Adding sample data…' : 'Add sample data'}
+        </button>
+      )}
       <NewTopicButton cluster={cluster} className="button" />
     </>
   );
   return (
     <>
       <Notice icon={Layers} tone="accent" title="No topics yet" actions={actions}>
-        Add sample data to watch a seek find a record in the log files, or create a topic of your own. Any
-        Kafka client can also produce to the address above: its topic will appear here.
+        {isAnyUp
+          ? 'Add sample data to watch a seek find a record in the log files, or create a topic of your own. ' +
+            'Any Kafka client can also produce to the address above: its topic will appear here.'
+          : 'Every broker is down. Start one to add sample data, or to produce from a client.'}
       </Notice>
       <PaneProblem message={addSample.error?.message} />
     </>
