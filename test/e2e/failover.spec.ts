@@ -96,6 +96,7 @@ test('a leader crashes under a client: a follower takes over, lag grows, and it 
 
   await expect(button(page, 'Restore preferred leaders')).toBeHidden();
   await start(page, 0);
+  await expect(button(card(page, 0), 'Faults')).toBeFocused();
   await expect(old).toHaveAccessibleName(/: follower/);
   await expect(clusterState(page)).toHaveText('Running');
   const count = await stopProducing();

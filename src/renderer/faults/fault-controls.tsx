@@ -1,5 +1,5 @@
 import { ChevronDown, Link, Square, Timer, Trash2, Unlink, Zap } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { BrokerSummary, Fault } from '../../shared/api/cluster.ts';
 import { useAction } from '../api/queries.ts';
 import { RemoveBrokerDialog } from '../moves/remove-broker-dialog.tsx';
@@ -21,14 +21,23 @@ export function FaultControls({
   const action = useAction('brokers.fault');
   const cause = (fault: Fault) => (): void => action.mutate({ broker: id, fault });
   const isUp = state === 'up';
+  const menuButton = useRef<HTMLButtonElement>(null);
+
+  function start(): void {
+    // The Start button is about to go, and would take the focus with it.
+    menuButton.current?.focus();
+    action.mutate({ broker: id, fault: 'start' });
+  }
+
   return (
     <div className="fault-controls row push">
       {(state === 'stopped' || state === 'crashed') && (
-        <button type="button" className="button solid" aria-busy={action.isPending} onClick={cause('start')}>
+        <button type="button" className="button solid" aria-busy={action.isPending} onClick={start}>
           Start
         </button>
       )}
       <ActionMenu
+        ref={menuButton}
         label="Faults"
         className="button"
         actions={[

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, type Ref, useRef } from 'react';
 
 export interface Action {
   name: string;
@@ -11,6 +11,7 @@ export interface Action {
 }
 
 interface Props {
+  ref?: Ref<HTMLButtonElement>;
   label: string;
   className: string;
   tabIndex?: number;
@@ -19,7 +20,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function ActionMenu({ label, className, tabIndex, actions, children }: Props): ReactNode {
+export function ActionMenu({ ref, label, className, tabIndex, actions, children }: Props): ReactNode {
   // Run once the focus is back on the button, so that a dialog returns it there too.
   const picked = useRef<Action>(null);
   function runPicked(): void {
@@ -29,6 +30,7 @@ export function ActionMenu({ label, className, tabIndex, actions, children }: Pr
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger
+        ref={ref}
         className={className}
         aria-label={label}
         title={label}
