@@ -1,15 +1,13 @@
 import './broker.css';
-import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
 import { Activity, FaultBadges, StateBadge } from '../brokers/broker-state.tsx';
 import { TrafficPlot } from '../brokers/traffic-plot.tsx';
 import { Timeline } from '../events/timeline.tsx';
 import { FaultControls } from '../faults/fault-controls.tsx';
-import { hrefOf } from '../navigation/place.ts';
+import { NotFound } from '../navigation/not-found.tsx';
 import { countOf, formatBytes } from '../text/numbers.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { Notice } from '../ui/notice.tsx';
 import { Split } from '../ui/split.tsx';
 import { BrokerClients } from './broker-clients.tsx';
 import { BrokerPartitions } from './broker-partitions.tsx';
@@ -17,15 +15,13 @@ import { BrokerPartitions } from './broker-partitions.tsx';
 export function BrokerScreen({ brokers, id }: { brokers: BrokerSummary[]; id: number }): ReactNode {
   const broker = brokers.find((candidate) => candidate.id === id);
   if (!broker) {
-    const allBrokers = (
-      <a className="button" href={hrefOf({ screen: 'brokers' })}>
-        Show all brokers
-      </a>
-    );
     return (
-      <Notice icon={SearchX} tone="warning" title={`There is no broker ${id}`} actions={allBrokers}>
+      <NotFound
+        title={`There is no broker ${id}`}
+        wayOut={{ label: 'Show all brokers', place: { screen: 'brokers' } }}
+      >
         It may have been removed.
-      </Notice>
+      </NotFound>
     );
   }
 

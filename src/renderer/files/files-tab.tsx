@@ -1,27 +1,18 @@
 import './files.css';
-import { SearchX } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
-import type { ReplicaFiles } from '../../shared/api/files.ts';
-import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { useCall } from '../api/queries.ts';
 import { filesOf, type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { replicaOn } from '../replicas/replica-role.ts';
 import { usePartition } from '../replicas/use-partition.ts';
 import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
-import { Loaded, Loading, Notice } from '../ui/notice.tsx';
-import { StatusText } from '../ui/status-text.tsx';
-import { FileBar } from './file-bar.tsx';
-import { OffsetIndexView } from './indexes/offset-index-view.tsx';
-import { TimeIndexView } from './indexes/time-index-view.tsx';
-import { LogView } from './log/log-view.tsx';
-import { OtherFileView } from './other-file-view.tsx';
-import { brokerOf, type Replica, type SegmentProps } from './replica.ts';
-import { SeekMiss } from './seek/seek-miss.tsx';
-import { SeekSteps } from './seek/seek-steps.tsx';
-import { SegmentsCard } from './segments/segments-card.tsx';
+import { Loaded, Loading } from '../ui/notice.tsx';
+import { Missing } from './missing.tsx';
+import { ReplicaView } from './replica-view.tsx';
+import { brokerOf } from './replica.ts';
 
+/** Finds the replica that a place means, or says why there is none. */
 export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPlace }): ReactNode {
   const { partition } = place;
   const page = usePartition(topic.name, partition);
@@ -76,103 +67,5 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
         </>
       )}
     </Loaded>
-  );
-}
-
-interface ViewProps {
-  place: FilesPlace;
-  replica: Replica;
-  files: ReplicaFiles;
-  /** Null while the broker is down: its checkpoint may be old, and its log may differ from the leader's. */
-  highWatermark: bigint | null;
-}
-
-function ReplicaView({ place, replica, files, highWatermark }: ViewProps): ReactNode {
-  const { segments } = files;
-  const seek = useCall('files.seek', place.seek ? { ...replica, target: place.seek } : null, {
-    keepPrevious: true,
-  });
-  const explanation = seek.data;
-  const found = explanation?.record;
-  // Kept, so that a roll does not take away the segment that is being read.
-  const [newestAtFirst] = useState(segments.at(-1)?.baseOffset ?? 0n);
-  // A truncation may take it away all the same.
-  const kept = segments.findLast((candidate) => candidate.baseOffset <= newestAtFirst) ?? segments[0];
-  const baseOffset = place.segment ?? found?.segment ?? kept?.baseOffset;
-  const segment = segments.find((candidate) => candidate.baseOffset === baseOffset);
-
-  if (seek.isLoading) return <Loading>Seeking…</Loading>;
-  const missReason = seek.error?.message ?? explanation?.reason;
-  const hit = found?.segment === baseOffset ? explanation : undefined;
-  return (
-    <>
-      <StatusText>
-        <span title={files.directory}>
-          broker-{replica.broker}/{replica.topic}-{replica.partition}
-        </span>
-        {` · log start ${files.logStartOffset} · `}
-        {highWatermark === null ? `log end ${files.logEndOffset}` : `high watermark ${highWatermark}`}
-      </StatusText>
-      {missReason && <SeekMiss place={place} files={files} reason={missReason} isError={seek.isError} />}
-      {!missReason && explanation && <SeekSteps place={place} segments={segments} seek={explanation} />}
-      {!place.seek && <SegmentsCard place={place} segments={segments} current={baseOffset} />}
-      {segment ? (
-        <>
-          <FileBar place={place} files={files} segment={segment} highWatermark={highWatermark} />
-          <FileView
-            key={`${baseOffset} ${place.file}`}
-            {...{ place, replica, segment, hit, files, highWatermark }}
-          />
-        </>
-      ) : (
-        <Missing
-          title="There is no such segment"
-          place={{
-            ...filesOf(place.topic, place.partition),
-            broker: place.broker,
-            segment: segments.at(-1)?.baseOffset,
-          }}
-        >
-          The folder holds no <code>{segmentFileName(baseOffset ?? 0n, 'log')}</code>.
-        </Missing>
-      )}
-    </>
-  );
-}
-
-function FileView({ files, highWatermark, ...props }: SegmentProps & ViewProps): ReactNode {
-  const { place, replica } = props;
-  if (place.file === undefined) return <LogView {...props} highWatermark={highWatermark} />;
-  if (place.file === 'index') return <OffsetIndexView {...props} />;
-  if (place.file === 'timeindex') return <TimeIndexView {...props} />;
-  const file = files.otherFiles.find(({ name }) => name === place.file);
-  if (file) return <OtherFileView replica={replica} file={file} />;
-  return (
-    <Missing title="There is no such file" place={{ ...place, file: undefined }}>
-      The folder holds no <code>{place.file}</code>.
-    </Missing>
-  );
-}
-
-function Missing({
-  title,
-  place,
-  children,
-}: {
-  title: string;
-  place: FilesPlace;
-  children: ReactNode;
-}): ReactNode {
-  const wayOut = (
-    <a className="button" href={hrefOf(place)}>
-      Open the log of partition {place.partition}
-    </a>
-  );
-  return (
-    <div className="pane">
-      <Notice icon={SearchX} tone="warning" title={title} actions={wayOut}>
-        {children}
-      </Notice>
-    </div>
   );
 }

@@ -1,13 +1,13 @@
 import './topics.css';
-import { Plus, SearchX, Send, Trash2 } from 'lucide-react';
+import { Plus, Send, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { FilesControls } from '../files/files-controls.tsx';
 import { FilesTab } from '../files/files-tab.tsx';
+import { NotFound } from '../navigation/not-found.tsx';
 import { filesOf, hrefOf, type TopicPlace } from '../navigation/place.ts';
 import { countOf, formatBytes } from '../text/numbers.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
-import { Notice } from '../ui/notice.tsx';
 import { AddPartitionsDialog } from './add-partitions-dialog.tsx';
 import { ConfigTab } from './config-tab.tsx';
 import { DeleteTopicDialog } from './delete-topic-dialog.tsx';
@@ -17,20 +17,13 @@ import { ProduceDialog } from './produce-dialog.tsx';
 export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; place: TopicPlace }): ReactNode {
   const topic = cluster.topics.find(({ name }) => name === place.topic);
   if (!topic) {
-    const allTopics = (
-      <a className="button" href={hrefOf({ screen: 'topics' })}>
-        Show all topics
-      </a>
-    );
     return (
-      <Notice
-        icon={SearchX}
-        tone="warning"
+      <NotFound
         title={`There is no topic named ${place.topic}`}
-        actions={allTopics}
+        wayOut={{ label: 'Show all topics', place: { screen: 'topics' } }}
       >
         It may have been deleted. If it is created again, it will appear here.
-      </Notice>
+      </NotFound>
     );
   }
 
