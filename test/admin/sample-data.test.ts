@@ -25,6 +25,13 @@ test('the sample data holds the worked example byte for byte, and is never added
   }
 });
 
+test('with every broker down it is refused, and leaves no empty topics', async () => {
+  const { control } = await testCluster({ brokers: 1 });
+  await control.applyFault(0, 'stop');
+  await expect(addSampleData(control as never)).rejects.toThrow('none is up');
+  expect(control.overview().topics).toEqual([]);
+});
+
 test("a key goes to the partition that Java's producer picks", () => {
   // From Kafka 4.4.0's BuiltInPartitioner.partitionForKey(key, 1000003).
   const keys = ['', 'a', 'ab', 'abc', 'abcd', 'order-7313', '台北'];

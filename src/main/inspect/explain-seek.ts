@@ -49,7 +49,7 @@ function byOffset(
     return `Offset ${offset} is before the start of the log, which begins at ${logStartOffset}. Older segments have been deleted.`;
   }
   if (offset >= logEndOffset)
-    return `Offset ${offset} has not been written yet. The last offset is ${logEndOffset - 1n}.`;
+    return `Offset ${offset} is past the end of this log. The last offset is ${logEndOffset - 1n}.`;
 
   const batch = findBatch(segments, offset, steps);
   const record = batch && findRecordInBatch(batch, offset);

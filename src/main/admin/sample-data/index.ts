@@ -18,7 +18,9 @@ const ORDERS = { name: 'orders', partitions: 6, segmentBytes: 8192, indexInterva
 export async function addSampleData(
   control: Remote<ClusterControl>,
 ): Promise<Result<'cluster.addSampleData'>> {
-  const { topics } = await control.overview();
+  const { topics, brokers } = await control.overview();
+  if (brokers.every(({ state }) => state !== 'up'))
+    throw new CordwoodError('refused', 'Start a broker first: none is up.');
   const taken = topics.find(({ name }) => name === FIRST.name || name === ORDERS.name);
   if (taken)
     throw new CordwoodError(
