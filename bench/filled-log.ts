@@ -26,8 +26,9 @@ export async function fillLog(sizeBytes: number): Promise<FilledLog> {
   const firstTimestamp = BigInt(Date.now() - batchCount);
   let sent = 0;
   const keepWriting = async (): Promise<void> => {
-    while (sent < batchCount)
+    while (sent < batchCount) {
       await write(client, [REPLICA.partition], batchAt(firstTimestamp + BigInt(sent++)));
+    }
   };
   await Promise.all(Array.from({ length: REQUESTS_IN_FLIGHT }, keepWriting));
   client.close();

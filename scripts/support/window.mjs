@@ -20,7 +20,8 @@ export async function runWindow() {
 
   const { failure, wasAskedToStop } = await supervise(electron);
   if (!failure || wasAskedToStop) return undefined;
-  if (hasOpened)
+  if (hasOpened) {
     fail(`Cordwood stopped unexpectedly (${failure}). \`npm start -- --browser\` runs it without Electron.`);
+  }
   return `Electron could not start (${failure})`;
 }

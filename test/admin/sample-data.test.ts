@@ -15,8 +15,9 @@ test('the sample data holds the worked example byte for byte, and is never added
     ['first', 9000n],
     ['orders', 3600n],
   ]);
-  for (const { replicas } of control.partitions({ topic: 'orders', start: 0, limit: 9 }))
+  for (const { replicas } of control.partitions({ topic: 'orders', start: 0, limit: 9 })) {
     expect(replicas[0]?.segmentCount).toBeGreaterThan(1);
+  }
 
   for (const name of readdirSync(WORKED_EXAMPLE)) {
     expect(readFileSync(join(dataFolder, 'broker-0/first-0', name), 'hex'), name).toBe(

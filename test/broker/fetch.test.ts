@@ -130,8 +130,9 @@ test('a restart begins a new leader epoch, which fences the old and remembers wh
   const { client } = await testCluster({ dataFolder });
   await produce(client, 't', batchOf(['c']).bytes);
   const codes = [];
-  for (const currentLeaderEpoch of [0, 1, 2])
+  for (const currentLeaderEpoch of [0, 1, 2]) {
     codes.push((await fetchFrom(client, 't', { currentLeaderEpoch })).errorCode);
+  }
   expect(codes).toEqual([ErrorCode.FENCED_LEADER_EPOCH, ErrorCode.NONE, ErrorCode.UNKNOWN_LEADER_EPOCH]);
   const partitions = [0, 1, 2].map((leaderEpoch) => ({ leaderEpoch }));
   const { topics } = await client.request(OffsetForLeaderEpochApi, 4, {

@@ -97,13 +97,15 @@ test("another cluster's log directory is refused, not adopted", async () => {
 test('a partition folder that the metadata does not know is set aside whole, and foreign ones are left', async () => {
   const { dataFolder, path } = await stoppedCluster();
   const foreign = `old-0.${'ab'.repeat(16)}-delete`;
-  for (const name of ['first-0', foreign])
+  for (const name of ['first-0', foreign]) {
     fs.cpSync(WORKED_EXAMPLE, path(`broker-0/${name}`), { recursive: true });
+  }
   const { probe, close } = await testCluster({ dataFolder });
   await close();
   const stray = fs.readdirSync(path('broker-0')).find((name) => /^first-0\.[0-9a-f]{32}-stray$/.test(name));
-  for (const name of [stray, foreign])
+  for (const name of [stray, foreign]) {
     expect(fs.readdirSync(path(`broker-0/${name}`))).toEqual(fs.readdirSync(WORKED_EXAMPLE));
+  }
   expect(probe.lines).toEqual([expect.stringContaining('Set first-0 aside')]);
 });
 

@@ -28,8 +28,9 @@ const bases = (log: PartitionLog) => log.segments.map(({ baseOffset }) => Number
 
 /** Appends batches of exactly 500 bytes, one record each. */
 function fill(log: PartitionLog, count: number) {
-  for (let index = 0; index < count; index++)
+  for (let index = 0; index < count; index++) {
     log.appendAsLeader(batchOf([`${log.logEndOffset}`.padEnd(430, '.')]), 0);
+  }
 }
 
 test("the worked example's batches give its files byte for byte", async () => {
@@ -181,8 +182,9 @@ describe('an idempotent producer', () => {
       expect(bases(log)).toEqual([0, 26]);
       await (stop === 'clean stop' ? log.close() : log.abandon());
       if (stop.includes('tore')) {
-        for (const name of fs.readdirSync(directory))
+        for (const name of fs.readdirSync(directory)) {
           if (name.endsWith('.snapshot')) fs.truncateSync(path(name), 20);
+        }
       }
       const reopened = await reopen(stop === 'clean stop' ? null : 26n);
       expect([18, 20, 22, 24, 26].map((sequence) => send(reopened, sequence))).toEqual([

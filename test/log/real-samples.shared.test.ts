@@ -14,8 +14,9 @@ import { testSystem } from '../support/test-system.ts';
 
 const SAMPLES = fileURLToPath(new URL('../../../shared/samples/real', import.meta.url));
 const present = fs.existsSync(SAMPLES);
-if (!present)
+if (!present) {
   process.stderr.write('Skipping the log directories that Kafka wrote: ../shared/samples/real is absent.\n');
+}
 
 const filesIn = (folder: string, suffix: string) =>
   fs

@@ -150,12 +150,13 @@ test.each(['an admin forces it', 'the topic comes to allow it'])(
     const { control, connect, state, isrBecomes, stored, events, folder } = await offlinePartition();
     const configs = [{ name: 'unclean.leader.election.enable', value: 'true' }];
     if (how.includes('admin')) await control.forceElection({ topic: 't', partition: 0 });
-    else
+    else {
       await (
         await connect(1)
       ).request(IncrementalAlterConfigsApi, 1, {
         resources: [{ resourceType: 2, resourceName: 't', configs }],
       });
+    }
     expect(state().leader).toBe(1);
     expect(events().join('\n')).toContain('Broker 1 took over t-0 in an unclean election');
     await control.applyFault(0, 'start');

@@ -111,8 +111,9 @@ test('one crash is a few sentences on the timeline, however many partitions it t
 test('the log accounts for every partition of a catch-up that takes several turns', async () => {
   const { control, probe } = await replicatedTopic({ topics: [{ name: 't', partitions: 3 }] });
   await control.applyFault(1, 'crash');
-  for (const partition of [0, 1, 2])
+  for (const partition of [0, 1, 2]) {
     await control.produce({ topic: 't', partition }, batchOf(['x'.repeat(1_000_000)]).bytes);
+  }
   await control.applyFault(1, 'start');
   const caughtUp = () =>
     probe.lines.filter((line) => line.includes('caught up')).flatMap((line) => line.match(/t-\d/g) ?? []);

@@ -25,20 +25,24 @@ export function* findViolations(files: MemoryFiles, cluster: Cluster | null, par
     if (state.isr.includes(id) && !wiped.has(id)) {
       const held = new Map(log.batches.map(({ baseOffset, checksum }) => [baseOffset, checksum]));
       for (const [offset, { checksum, how }] of era.promises) {
-        if (held.get(offset) !== checksum)
+        if (held.get(offset) !== checksum) {
           yield `${replica} is in the ISR, but lacks the batch ${how} at offset ${offset}.`;
+        }
       }
-      if (era.committed.length > 0 && !startsWith(log.bytes, era.committed))
+      if (era.committed.length > 0 && !startsWith(log.bytes, era.committed)) {
         yield `${replica} is in the ISR, but lacks bytes that were below the high watermark.`;
+      }
     }
 
     if (highWatermark === null || outdated.has(id)) continue;
-    if (highWatermark > log.endOffset)
+    if (highWatermark > log.endOffset) {
       yield `${replica} ends at ${log.endOffset}, below its high watermark of ${highWatermark}.`;
+    }
     const committed = log.bytesBelow(highWatermark);
     if (startsWith(committed, era.committed)) era.committed = committed;
-    else if (!startsWith(era.committed, committed))
+    else if (!startsWith(era.committed, committed)) {
       yield `${replica} differs from the other replicas below its high watermark of ${highWatermark}.`;
+    }
   }
 }
 
@@ -71,10 +75,12 @@ export function findUnrest(files: MemoryFiles, cluster: Cluster, partition: Part
   const leaderLog = readReplica(files, state.leader, name);
   for (const id of state.replicas) {
     if (!state.isr.includes(id)) return `${name} on broker ${id} is out of sync`;
-    if (!readReplica(files, id, name).bytes.equals(leaderLog.bytes))
+    if (!readReplica(files, id, name).bytes.equals(leaderLog.bytes)) {
       return `${name} on broker ${id} differs from its leader`;
-    if (highWatermarkOf(cluster, id, partition) !== leaderLog.endOffset)
+    }
+    if (highWatermarkOf(cluster, id, partition) !== leaderLog.endOffset) {
       return `${name} on broker ${id} has its high watermark short of the log's end`;
+    }
   }
   return null;
 }
@@ -89,8 +95,9 @@ function* findFlaws(batches: StoredBatch[]) {
     last = batch;
     if (producerId < 0) continue;
     const due = nextSequences.get(producerId) ?? baseSequence;
-    if (baseSequence !== due)
+    if (baseSequence !== due) {
       yield `${baseSequence < due ? 'repeats' : 'skips'} records of producer ${producerId} at offset ${baseOffset}`;
+    }
     nextSequences.set(producerId, baseSequence + endOffset - baseOffset);
   }
 }

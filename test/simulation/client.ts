@@ -24,8 +24,9 @@ export abstract class Client {
   protected async connect() {
     this.leader ??= await this.findLeader();
     if (!this.leader) return null;
-    if (!this.connection?.isOpen)
+    if (!this.connection?.isOpen) {
       this.connection = new ClientConnection(this.world.network, this.leader.port);
+    }
     return this.connection;
   }
 

@@ -52,13 +52,15 @@ export class Consumer extends Client {
     const { journal } = this.world;
     if (!history || history.era !== era || RETRIABLE.has(errorCode)) return;
     const consumer = `A consumer of ${history.name}`;
-    if (errorCode)
+    if (errorCode) {
       return journal.fail(`${consumer} was refused offset ${from} with ${errorName(errorCode)}.`);
+    }
     let due = from;
     for (const { baseOffset, endOffset, checksum } of batchesIn(records!)) {
       if (baseOffset !== due) journal.fail(`${consumer} got offset ${baseOffset} where ${due} was due.`);
-      if (endOffset > highWatermark)
+      if (endOffset > highWatermark) {
         journal.fail(`${consumer} saw past the high watermark, ${highWatermark}.`);
+      }
       journal.count('consumed batches');
       history.promise(baseOffset, checksum, 'consumed');
       due = endOffset;

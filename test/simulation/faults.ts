@@ -62,8 +62,9 @@ export async function revive(world: World) {
     // The old process unwinds first, so that its errors are not taken for the new one's.
     await world.time.pass(1);
     world.audit();
-    if (random.chance(0.25))
+    if (random.chance(0.25)) {
       loseFolder(world, random.pick(random.pick(metadata.partitions)?.state.replicas ?? []));
+    }
     await world.start(random.chance(0.2) ? countdown(random.between(1, 80)) : undefined);
   }
 }

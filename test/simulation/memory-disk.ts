@@ -27,8 +27,9 @@ export class MemoryDisk implements Disk {
   open(path: string, mode: 'read' | 'write') {
     const file = this.files.file(path, 'open');
     const check = (syscall: string) => {
-      if (!this.openPaths.has(handle) || (mode === 'read' && ['write', 'ftruncate'].includes(syscall)))
+      if (!this.openPaths.has(handle) || (mode === 'read' && ['write', 'ftruncate'].includes(syscall))) {
         throw systemError('EBADF', syscall, path);
+      }
     };
     const handle: OpenFile = {
       read: (target, position) => {
@@ -94,8 +95,9 @@ export class MemoryDisk implements Disk {
   async removeDirectory(path: string) {
     await this.host.deviceDelay();
     const entry = this.files.find(path);
-    for (const [name, inner] of entry instanceof Map ? entry : [])
+    for (const [name, inner] of entry instanceof Map ? entry : []) {
       if (inner instanceof MemoryFile) this.remove(join(path, name));
+    }
     this.beforeChange(`rmdir ${path}`);
     this.files.remove(path);
   }

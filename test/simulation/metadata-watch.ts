@@ -39,8 +39,9 @@ export class MetadataWatch {
     const bytes = file.bytes.subarray(this.position);
     for (const { start, end } of batchesIn(bytes)) {
       this.position += end - start;
-      for (const { key, value } of readRecords(toBatch(bytes.subarray(start, end))))
+      for (const { key, value } of readRecords(toBatch(bytes.subarray(start, end)))) {
         this.apply(JSON.parse(String(key)) as Key, value && String(value));
+      }
     }
   }
 

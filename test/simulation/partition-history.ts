@@ -47,10 +47,11 @@ export class PartitionHistory {
   promise(baseOffset: number, checksum: number, how: 'acknowledged' | 'consumed') {
     const earlier = this.era.promises.get(baseOffset);
     if (!earlier) this.era.promises.set(baseOffset, { checksum, how });
-    else if (earlier.checksum !== checksum)
+    else if (earlier.checksum !== checksum) {
       this.journal.fail(
         `${this.name}: offset ${baseOffset} was ${earlier.how}, then ${how} as another batch.`,
       );
+    }
   }
 
   loseFolder(brokerId: number, logEndOn: (brokerId: number) => LogEnd) {
@@ -73,14 +74,18 @@ export class PartitionHistory {
     this.state = after;
     for (const id of after.replicas) this.everHeldBy.add(id);
     const isElection = after.leader >= 0 && after.leaderEpoch !== before.leaderEpoch;
-    if (after.leaderEpoch < before.leaderEpoch)
+    if (after.leaderEpoch < before.leaderEpoch) {
       journal.fail(`${name}: the leader epoch fell from ${before.leaderEpoch} to ${after.leaderEpoch}.`);
-    if (after.leader >= 0 && after.leader !== before.leader && !isElection)
+    }
+    if (after.leader >= 0 && after.leader !== before.leader && !isElection) {
       journal.fail(`${name}: broker ${after.leader} took over without a new epoch.`);
-    if (after.leader >= 0 && !after.isr.includes(after.leader))
+    }
+    if (after.leader >= 0 && !after.isr.includes(after.leader)) {
       journal.fail(`${name}: leader ${after.leader} is not in the ISR.`);
-    if (!after.isr.every((id) => after.replicas.includes(id)))
+    }
+    if (!after.isr.every((id) => after.replicas.includes(id))) {
       journal.fail(`${name}: the ISR has a broker that holds no replica.`);
+    }
 
     const { from, to } = after.move ?? { from: after.replicas, to: after.replicas };
     const isShort = after.isr.length < Math.min(minInSyncReplicas, from.length, to.length);
@@ -108,18 +113,20 @@ export class PartitionHistory {
     const own = this.remains.get(leader);
     if (!own) return;
     for (const [id, other] of this.remains) {
-      if ((other.leaderEpoch - own.leaderEpoch || other.endOffset - own.endOffset) > 0)
+      if ((other.leaderEpoch - own.leaderEpoch || other.endOffset - own.endOffset) > 0) {
         this.journal.fail(
           `${this.name}: broker ${leader} leads after a lost folder, and will wipe what broker ${id} has left.`,
         );
+      }
     }
   }
 
   private countMilestones(before: PartitionState, after: PartitionState) {
     const { journal } = this;
     if (after.leader < 0 && before.leader >= 0) journal.count('offline partitions');
-    if (before.isr.some((id) => after.replicas.includes(id) && !after.isr.includes(id)))
+    if (before.isr.some((id) => after.replicas.includes(id) && !after.isr.includes(id))) {
       journal.count('ISR shrinks');
+    }
     if (!before.move) return;
     const target = before.move.to.join();
     if (!after.move) journal.count(after.replicas.join() === target ? 'finished moves' : 'cancelled moves');

@@ -82,10 +82,11 @@ export class IdempotentProducer extends Client {
   /** The refusal is fair only if the batch before may be missing from the log. A real client starts afresh too. */
   private giveUp() {
     const { history, lastAcknowledged } = this;
-    if (history && lastAcknowledged?.stored?.era === history.era)
+    if (history && lastAcknowledged?.stored?.era === history.era) {
       this.world.journal.fail(
         `${history.name} refused the batch after ${lastAcknowledged.label} as out of order.`,
       );
+    }
     this.id = null;
   }
 
@@ -100,8 +101,9 @@ export class IdempotentProducer extends Client {
       const { errorCode, baseOffset } = responses[0]!.partitionResponses[0]!;
       const outcome = errorCode ? errorName(errorCode) : `offset ${baseOffset}`;
       journal.note(`${this.topic}-${this.index} answers ${batch.label} with ${outcome}`);
-      if (errorCode === ErrorCode.NONE && shortage && shortage === this.history?.shortage)
+      if (errorCode === ErrorCode.NONE && shortage && shortage === this.history?.shortage) {
         journal.fail(`${this.topic}-${this.index} acknowledged a batch with too few replicas in sync.`);
+      }
       if (errorCode === ErrorCode.NONE) this.noteStored(batch, Number(baseOffset), era);
       else if (!RETRIABLE.has(errorCode)) journal.fail(`A producer was refused with ${outcome}.`);
     });
@@ -114,10 +116,11 @@ export class IdempotentProducer extends Client {
     if (!history || history.era !== era) return;
     const isRetry = batch.stored?.era === era;
     journal.count(isRetry ? 'duplicate retries' : 'acknowledged batches');
-    if (isRetry && batch.stored?.baseOffset !== baseOffset)
+    if (isRetry && batch.stored?.baseOffset !== baseOffset) {
       journal.fail(
         `${history.name}: ${batch.label} moved from offset ${batch.stored?.baseOffset} to ${baseOffset}.`,
       );
+    }
     batch.stored = { era, baseOffset };
     history.promise(baseOffset, batchesIn(batch.bytes)[0]!.checksum, 'acknowledged');
   }

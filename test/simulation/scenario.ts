@@ -55,8 +55,9 @@ export function runSeed(seed: number) {
     const ids = brokerIds(world);
     await world.close();
     world.audit();
-    for (const path of findLeftovers(world.files, ids, world.metadata.partitions))
+    for (const path of findLeftovers(world.files, ids, world.metadata.partitions)) {
       world.journal.fail(`${path} was left behind.`);
+    }
   });
 }
 
@@ -137,8 +138,9 @@ async function heal(world: World, topics: NewTopic[]) {
 
 async function expectService(world: World, clients: Client[]) {
   const serve = async (client: Client) => {
-    for (let attempts = 1; !(await client.work()); attempts++)
+    for (let attempts = 1; !(await client.work()); attempts++) {
       if (attempts === 50) return world.journal.fail('The healed cluster does not serve a client.');
+    }
   };
   await Promise.all(clients.map(serve));
 }
@@ -157,6 +159,7 @@ async function expectClockToChangeNothing(world: World, clients: Client[]) {
       disturbClock(world);
     }
   });
-  if (metadata.partitionChanges > changesBefore)
+  if (metadata.partitionChanges > changesBefore) {
     world.journal.fail('A jump of the clock or a sleep changed a leader or an ISR.');
+  }
 }

@@ -38,8 +38,9 @@ async function runMany(from: number, count: number) {
       failures++;
       console.log(`Seed ${seed}: ${journal.failure}\n  ${replayCommand(seed)}`);
     }
-    if (done % PROGRESS_EVERY === 0 || done === count)
+    if (done % PROGRESS_EVERY === 0 || done === count) {
       console.log(`${done} seeds, ${failures} failed, ${Math.round((performance.now() - startMs) / 1000)} s`);
+    }
   }
   for (const name of MILESTONES) console.log(`${String(totals.get(name) ?? 0).padStart(10)} ${name}`);
   return failures === 0;

@@ -44,8 +44,9 @@ export class SimulatedProcess {
         if (message.includes(' truncated ')) journal.count('truncations');
         if (message.startsWith('Cut ')) journal.count('torn tails');
         // This disk never fails and these clients send nothing malformed.
-        if (level === 'error' || /cannot copy|could not|closed the connection/i.test(message))
+        if (level === 'error' || /cannot copy|could not|closed the connection/i.test(message)) {
           journal.fail(`The cluster logged: ${message}`);
+        }
       },
     };
   }

@@ -132,9 +132,9 @@ export class World {
     const pending = new Promise((resolve) => resolve(action(controlCluster(cluster))))
       .catch((error: unknown) => {
         if (simulated?.isDead) return;
-        if (error instanceof Refusal || error instanceof CordwoodError)
+        if (error instanceof Refusal || error instanceof CordwoodError) {
           journal.note(`refused: ${error.message}`);
-        else journal.fail(`"${description}" threw ${describeError(error)}`);
+        } else journal.fail(`"${description}" threw ${describeError(error)}`);
       })
       .finally(() => this.pendingActions.delete(pending));
     this.pendingActions.add(pending);
@@ -152,10 +152,11 @@ export class World {
     this.metadata.catchUp();
     for (const partition of this.metadata.partitions) {
       const isHit = partitionName === '' || partition.name === partitionName;
-      if (isHit && partition.state.replicas.includes(brokerId))
+      if (isHit && partition.state.replicas.includes(brokerId)) {
         partition.loseFolder(brokerId, (id) =>
           readLogEnd(this.files, id, partition.name, partition.topic.id),
         );
+      }
     }
   }
 

@@ -24,8 +24,9 @@ export function testSystem() {
           return file.read(target, position);
         },
         write(source, position) {
-          if (probe.fullDiskFor === null || !path.endsWith(probe.fullDiskFor))
+          if (probe.fullDiskFor === null || !path.endsWith(probe.fullDiskFor)) {
             return file.write(source, position);
+          }
           file.write(source.subarray(0, source.length >> 1), position);
           throw systemError('ENOSPC', 'write');
         },

@@ -118,9 +118,9 @@ export class Connection {
     const who = `${clientId === null ? 'a client' : `client "${clientId}"`} at ${address}`;
     const closed = `Broker ${this.services.brokerId} closed the connection of ${who}`;
     if (error instanceof CloseConnection) this.broker.log('warning', `${closed}: ${error.message}.`);
-    else if (error instanceof MalformedMessage)
+    else if (error instanceof MalformedMessage) {
       this.broker.log('warning', `${closed}: its request is malformed: ${error.message}`);
-    else this.broker.log('error', `${closed}: ${error instanceof Error ? error.stack : String(error)}`);
+    } else this.broker.log('error', `${closed}: ${error instanceof Error ? error.stack : String(error)}`);
     this.close();
   }
 }

@@ -47,8 +47,9 @@ export class FrameBuffer {
   }
 
   private explain(head: Buffer, size: number): string {
-    if (head[0] === 0x16 && head[1] === 0x03)
+    if (head[0] === 0x16 && head[1] === 0x03) {
       return 'it began a TLS handshake; set security.protocol=PLAINTEXT';
+    }
     if (/^(GET |POST|HEAD)/.test(head.toString('latin1', 0, 4))) return 'it sent HTTP to a Kafka port';
     return `it announced a request of ${size} bytes, and socket.request.max.bytes is ${this.maxFrameBytes}`;
   }

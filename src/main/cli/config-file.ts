@@ -22,8 +22,9 @@ export function readConfigFile(path: string): ConfigFile {
   const file: ConfigFile = { settings: {}, unknown: [] };
   for (const [name, { value, range }] of pairs) {
     try {
-      if (!/^[\w.-]+$/.test(name))
+      if (!/^[\w.-]+$/.test(name)) {
         throw new Error(`"${name.slice(0, 60)}" is not a setting's name. Write each as name=value.`);
+      }
       if (brokerDefinitions.has(name)) file.settings[name] = normalizeBrokerSetting(name, value);
       else file.unknown.push(name);
     } catch (error) {

@@ -52,12 +52,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
 function gatherSettings({ config, set }: ServeFlags): Record<string, string> {
   const file = config === undefined ? { settings: {}, unknown: [] } : readConfigFile(config);
-  if (file.unknown.length > 0)
+  if (file.unknown.length > 0) {
     log('warning', `Ignoring these settings of ${config}: ${file.unknown.join(', ')}.`);
+  }
   const settings = { ...file.settings, ...set };
   const inert = Object.keys(settings).filter((name) => brokerDefinitions.get(name)?.ignored);
-  if (inert.length > 0)
+  if (inert.length > 0) {
     log('warning', `These settings are accepted but have no effect: ${inert.join(', ')}.`);
+  }
   return settings;
 }
 

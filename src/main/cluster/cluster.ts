@@ -179,8 +179,9 @@ export class Cluster {
     repeat(system.clock, 1000, this.life.signal, () => {
       leadership.catchUp();
       const isDue = ++seconds % settings.number('leader.imbalance.check.interval.seconds') === 0;
-      if (isDue && settings.flag('auto.leader.rebalance.enable'))
+      if (isDue && settings.flag('auto.leader.rebalance.enable')) {
         orRefusal(() => leadership.electAllPreferred());
+      }
     });
   }
 

@@ -90,12 +90,13 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     async produce(target, bytes) {
       const partition = locate(target);
       const services = cluster.findNode(partition.state.leader)?.broker?.services;
-      if (!services)
+      if (!services) {
         throw new CordwoodError(
           'refused',
           `${nameOf(partition)} is offline: no broker that is in sync is up.`,
           'partition',
         );
+      }
       const leader = services.replicas.requireLeader(partition.topic, partition.index);
       const batch = readProducedBatch(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
       const { baseOffset } = leader.append(batch, { waitsForIsr: false });

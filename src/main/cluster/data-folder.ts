@@ -66,8 +66,9 @@ function parseClusterFile(disk: Disk, folder: string): string {
         `format ${FORMAT_VERSION}. Update Cordwood.`,
     );
   }
-  if (formatVersion === FORMAT_VERSION && typeof clusterId === 'string' && /^[\w-]{22}$/.test(clusterId))
+  if (formatVersion === FORMAT_VERSION && typeof clusterId === 'string' && /^[\w-]{22}$/.test(clusterId)) {
     return clusterId;
+  }
   throw refuse(`${path} is damaged or is not Cordwood's. Restore it from a copy.`);
 }
 

@@ -44,8 +44,9 @@ export class Timeline {
     ) {
       entry = this.begin({ ...happening, id: this.nextId++, timeMs, names: [], count: 0 });
     }
-    for (const id of happening.brokers)
+    for (const id of happening.brokers) {
       if (!entry.brokers.includes(id)) entry.brokers = [...entry.brokers, id];
+    }
     fold(entry, partition);
     fold(this.logLineFor(entry), partition);
     this.onChange();

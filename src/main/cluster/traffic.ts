@@ -13,8 +13,9 @@ export class Traffic {
     const count = this.counts.get(now);
     this.counts.set(now, (count ?? 0) + recordCount);
     if (count !== undefined) return;
-    for (const second of this.counts.keys())
+    for (const second of this.counts.keys()) {
       if (Math.abs(now - second) > SECONDS_KEPT) this.counts.delete(second);
+    }
   }
 
   /** The whole seconds before this one, oldest first. */

@@ -27,16 +27,18 @@ function describeElection(before: PartitionState, after: PartitionState, cause: 
     { kind: 'election', severity, brokers, text },
   ];
   // While another replica is in sync, it is about to be elected.
-  if (after.damaged && after.damaged !== before.damaged)
+  if (after.damaged && after.damaged !== before.damaged) {
     return after.isr.length > 0
       ? []
       : election(
           'danger',
           `{} is offline: every in-sync replica has lost data. If another has more, it stays so until an election is forced.`,
         );
+  }
   if (leader === before.leader) return [];
-  if (leader === NO_LEADER)
+  if (leader === NO_LEADER) {
     return election('danger', `{} went offline because ${cause}, and no other replica is in sync.`);
+  }
   if (before.damaged?.includes(leader)) {
     return election(
       'danger',

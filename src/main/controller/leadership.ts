@@ -140,12 +140,13 @@ export class Leadership {
       throw new Refusal(ErrorCode.ELECTION_NOT_NEEDED, `Broker ${state.leader} leads ${name} already.`);
     }
     const elected = type === 'preferred' ? electPreferred(state, brokers) : electUnclean(state, brokers);
-    if (elected)
+    if (elected) {
       return this.change(
         [partition],
         type === 'preferred' ? 'it is the preferred leader' : 'an election was forced',
         () => elected,
       );
+    }
     throw type === 'preferred'
       ? new Refusal(
           ErrorCode.PREFERRED_LEADER_NOT_AVAILABLE,
@@ -207,8 +208,9 @@ export class Leadership {
       .filter(({ state, after }) => after !== state);
     commit(changes.map(({ topic, index, after }) => partitionRecord(topic.id, index, after)));
     for (const change of changes) {
-      for (const happening of describeChange(change.state, change.after, cause))
+      for (const happening of describeChange(change.state, change.after, cause)) {
         report({ ...happening, partition: nameOf(change) });
+      }
     }
   }
 }

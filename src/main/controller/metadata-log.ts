@@ -34,8 +34,9 @@ export class MetadataLog {
           .openLog(folder, METADATA_PARTITION.topicId, { config: CONFIG, keepsBelow })
           .catch(refuseDamage)
       : directory.createLog(METADATA_PARTITION, CONFIG);
-    if (log.logStartOffset === 0n && log.logEndOffset >= keepsBelow)
+    if (log.logStartOffset === 0n && log.logEndOffset >= keepsBelow) {
       return new MetadataLog(system, directory, log);
+    }
     await directory.abandon();
     throw metadataDamaged(
       `${log.directory} holds offsets ${log.logStartOffset} up to ${log.logEndOffset}, where it held 0 up to ${keepsBelow}`,

@@ -29,8 +29,9 @@ export function settle(
   allowUnclean: () => boolean,
 ): PartitionState {
   const isr = state.isr.filter((id) => brokers.isUp(id));
-  if (isr.includes(state.leader))
+  if (isr.includes(state.leader)) {
     return finishMove(isr.length < state.isr.length ? { ...state, isr } : state, brokers);
+  }
   // A batch from an epoch that the metadata has never heard of shows that its ISR is out of date too.
   const ahead =
     state.leader === NO_LEADER
@@ -85,8 +86,9 @@ export function startMove(state: PartitionState, to: readonly number[]): Partiti
 }
 
 export function cancelMove(state: PartitionState, brokers: Electorate): PartitionState {
-  if (!state.move)
+  if (!state.move) {
     throw new Refusal(ErrorCode.NO_REASSIGNMENT_IN_PROGRESS, 'The partition is not being moved.');
+  }
   const undone = endMove(state, state.move.from, brokers);
   if (undone) return undone;
   throw new Refusal(

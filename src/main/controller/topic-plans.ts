@@ -96,10 +96,12 @@ function checkName(name: string, { image, foldsCase }: PlanContext): void {
     );
   const metricName = name.replaceAll('.', '_');
   for (const other of image.namesLike(name)) {
-    if (other.replaceAll('.', '_') === metricName)
+    if (other.replaceAll('.', '_') === metricName) {
       throw collision(other, 'Kafka treats "." and "_" as the same');
-    if (foldsCase && other.toLowerCase() === name.toLowerCase())
+    }
+    if (foldsCase && other.toLowerCase() === name.toLowerCase()) {
       throw collision(other, 'this disk ignores case');
+    }
   }
 }
 
@@ -118,8 +120,9 @@ function checkReplicationFactor(factor: number, { brokerIds }: MetadataImage): v
     throw new Refusal(ErrorCode.INVALID_REPLICATION_FACTOR, message, 'replicationFactor');
   };
   if (factor < 1) refuse('a partition needs a replica');
-  if (factor > brokerIds.length)
+  if (factor > brokerIds.length) {
     refuse(`each replica needs its own broker, and the cluster has ${brokerIds.length}`);
+  }
 }
 
 function checkAssignments(
@@ -140,8 +143,9 @@ function checkAssignments(
 export function checkReplicas(replicas: readonly number[], { brokerIds }: MetadataImage): void {
   if (replicas.length === 0) throw badAssignment('A partition needs at least one replica.');
   const unknown = replicas.find((id) => !brokerIds.includes(id));
-  if (unknown !== undefined)
+  if (unknown !== undefined) {
     throw badAssignment(`There is no broker ${unknown}. The brokers are ${brokerIds.join(', ')}.`);
+  }
   const repeated = replicas.find((id, place) => replicas.indexOf(id) !== place);
   if (repeated !== undefined) throw badAssignment(`Broker ${repeated} is named twice for one partition.`);
 }

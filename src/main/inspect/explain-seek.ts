@@ -43,13 +43,15 @@ function byOffset(
   const { logStartOffset, logEndOffset } = view;
   // This throws if the log only seems to end there, at damage.
   if (offset >= logEndOffset) segments.at(-1)?.tail();
-  if (logStartOffset === logEndOffset)
+  if (logStartOffset === logEndOffset) {
     return `The partition is empty. Its next record will get offset ${logEndOffset}.`;
+  }
   if (offset < logStartOffset) {
     return `Offset ${offset} is before the start of the log, which begins at ${logStartOffset}. Older segments have been deleted.`;
   }
-  if (offset >= logEndOffset)
+  if (offset >= logEndOffset) {
     return `Offset ${offset} is past the end of this log. The last offset is ${logEndOffset - 1n}.`;
+  }
 
   const batch = findBatch(segments, offset, steps);
   const record = batch && findRecordInBatch(batch, offset);

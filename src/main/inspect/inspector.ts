@@ -33,8 +33,9 @@ const answers: { [Name in FileCall]: (reader: PartitionReader, input: Arguments<
 
   'files.bytes'({ view, files }, { file, start, length }) {
     // Only a name from the listing is accepted, so no path can lead out of the folder.
-    if (!fileNames(view).includes(file))
+    if (!fileNames(view).includes(file)) {
       throw new CordwoodError('not-found', `The partition has no file named "${file}".`);
+    }
     return new Uint8Array(readBytes(files.file(join(view.directory, file)), start, length));
   },
 };

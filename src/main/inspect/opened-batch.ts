@@ -118,7 +118,8 @@ export function openBatch(segment: SegmentReader, position: number): OpenedBatch
   const located = scanner.next();
   if (!located) throw new CordwoodError('not-found', `The segment ends before byte ${position}.`);
   const batch = scanner.read(located);
-  if (recent?.position !== position || !recent.batch.bytes.equals(batch.bytes))
+  if (recent?.position !== position || !recent.batch.bytes.equals(batch.bytes)) {
     recent = new OpenedBatch(batch, position);
+  }
   return recent;
 }

@@ -121,8 +121,9 @@ export class BatchScanner {
   }
 
   private foreign(start: number, magic: number): LogDamage {
-    if (this.window.readInt32BE(start + BatchField.batchLength) === 0)
+    if (this.window.readInt32BE(start + BatchField.batchLength) === 0) {
       return this.torn('there are zeros, not a batch');
+    }
     const meaning = magic === 0 || magic === 1 ? 'a format from before Kafka 0.11' : 'so this is not a batch';
     return this.damage(this.position, `the magic is ${magic}, ${meaning}`);
   }

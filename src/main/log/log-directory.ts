@@ -110,8 +110,9 @@ export class LogDirectory {
   createLog(identity: LogIdentity, config: LogConfig): PartitionLog {
     const directory = this.directoryOf(identity);
     const { disk } = this.system;
-    if (disk.size(directory) !== null && disk.list(directory).length > 0)
+    if (disk.size(directory) !== null && disk.list(directory).length > 0) {
       this.setAside(identity, 'an empty replica takes its place');
+    }
     this.system.disk.makeDirectory(directory);
     this.writeTopicId(directory, identity.topicId);
     const log = PartitionLog.create(this.system, directory, config);

@@ -39,8 +39,9 @@ export function findBatch(
     return (segments[place]?.baseOffset ?? offset) <= offset;
   });
   for (let place = Math.max(floor, 0), segment = segments[place]; segment; segment = segments[++place]) {
-    if (steps)
+    if (steps) {
       steps.segmentStep = { segmentCount: segments.length, probes, place, baseOffset: segment.baseOffset };
+    }
     for (const batch of scanFromIndex(segment, offset, steps)) {
       if (batch.header.lastOffset >= offset) return { segment, ...batch };
     }

@@ -135,8 +135,9 @@ class Recovery {
     const active = segments.at(-1);
     try {
       // A file may have been touched since the stop, and the next append goes at this one's end.
-      if (active && !unindexed.has(active) && active.tail().endOffset >= active.baseOffset)
+      if (active && !unindexed.has(active) && active.tail().endOffset >= active.baseOffset) {
         return segments.length;
+      }
     } catch (error) {
       if (!(error instanceof LogDamage)) throw error;
     }
@@ -180,8 +181,9 @@ class Recovery {
     const { system } = this;
     const isBlank = segment.sizeBytes + segment.offsetIndex.entryCount + segment.timeIndex.entryCount === 0;
     if (!isBlank) this.unsynced.push(...segment.files.map(({ path }) => path));
-    for (const { path } of [segment.offsetIndex.file, segment.timeIndex.file])
+    for (const { path } of [segment.offsetIndex.file, segment.timeIndex.file]) {
       system.disk.writeFile(path, '');
+    }
     segment.resetIndexes();
     try {
       await this.reindex(segment, onBatch);

@@ -49,15 +49,17 @@ export class RecordRefusal extends Refusal {
 export function readProducedBatch(records: Buffer | null): Batch {
   const size = records && records.length >= BATCH_PREFIX_BYTES ? readBatchSize(records, 0) : Infinity;
   if (size < MIN_ENTRY_BYTES) throw corrupt(`A batch cannot be ${size} bytes long.`);
-  if (!records || size > records.length)
+  if (!records || size > records.length) {
     throw invalid('The request holds no whole batch for this partition.');
+  }
   const magic = records.readInt8(BatchField.magic);
   if (magic === 0 || magic === 1) throw invalid(`Message format ${magic} is not accepted: send v2 batches.`);
   if (magic !== MAGIC) throw corrupt(`The batch's magic is ${magic}.`);
   if (size < BATCH_HEADER_BYTES) throw corrupt(`A batch cannot be ${size} bytes long.`);
   // As in Kafka, bytes too few to begin another batch are dropped.
-  if (records.length - size >= MIN_ENTRY_BYTES)
+  if (records.length - size >= MIN_ENTRY_BYTES) {
     throw invalid('A request may hold only one batch for a partition.');
+  }
   return toBatch(size === records.length ? records : records.subarray(0, size));
 }
 
@@ -67,11 +69,13 @@ export function readProducedBatch(records: Buffer | null): Batch {
  */
 export function validateBatch(batch: Batch, config: LogConfig, nowMs: number): Batch {
   const { header } = batch;
-  if (header.baseOffset !== 0n)
+  if (header.baseOffset !== 0n) {
     throw invalid(`A produced batch starts at offset 0, not ${header.baseOffset}.`);
+  }
   checkSize(header, config);
-  if (computeBatchChecksum(batch.bytes) !== header.crc)
+  if (computeBatchChecksum(batch.bytes) !== header.crc) {
     throw corrupt("The batch's checksum does not match its bytes.");
+  }
   checkHeader(header);
 
   const now = BigInt(nowMs);

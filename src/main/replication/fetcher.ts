@@ -99,9 +99,9 @@ export class Fetcher {
       if (isCurrent && links.reach(brokerId, state.leader)) this.apply(replica, reply);
     };
     const latencyMs = links.latencyMs(brokerId) + links.latencyMs(state.leader);
-    if (latencyMs > 0 && ('diverging' in reply || ('records' in reply && reply.records)))
+    if (latencyMs > 0 && ('diverging' in reply || ('records' in reply && reply.records))) {
       this.resumeAfter(latencyMs, replica, deliver);
-    else deliver();
+    } else deliver();
     return 'records' in reply ? (reply.records?.length ?? 0) : 0;
   }
 

@@ -116,8 +116,9 @@ export class Leader {
   /** After a change to the ISR, the replicas or the topic's settings. */
   refresh(): void {
     // A follower that returns must say again how much it holds.
-    for (const id of this.followers.keys())
+    for (const id of this.followers.keys()) {
       if (!this.replica.state.isr.includes(id)) this.followers.delete(id);
+    }
     if (this.advanceHighWatermark()) this.wakeFollowers();
   }
 

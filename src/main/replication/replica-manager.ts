@@ -133,8 +133,9 @@ export class ReplicaManager implements Peer {
     if (!topic || !state.isr.some((id) => id !== brokerId && controller.leadership.isUp(id))) return;
     if (state.isr.includes(brokerId)) {
       const partition = requirePartition(topic, identity.partition);
-      if (orRefusal(() => controller.leadership.replaceDamaged(brokerId, partition)) instanceof Refusal)
+      if (orRefusal(() => controller.leadership.replaceDamaged(brokerId, partition)) instanceof Refusal) {
         return;
+      }
       if (this.find(identity) !== replica) return;
     }
     const text = `Broker ${brokerId} has lost files of {}, and is copying the partition afresh.`;

@@ -119,8 +119,9 @@ export class ReplicaStore {
 
   private async loadFolder(folder: FoundFolder): Promise<void> {
     const { directory, image, settings, brokerId } = this.options;
-    if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId))
+    if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId)) {
       return directory.deleteFolder(folder);
+    }
     const topic = image.topicNamed(folder.topic);
     const state = topic?.partitions[folder.partition];
     if (!topic || !state?.replicas.includes(brokerId)) {

@@ -38,12 +38,13 @@ export function FilesTab({ topic, place }: { topic: TopicSummary; place: FilesPl
       </Missing>
     );
   }
-  if (!summary || !held || !replica)
+  if (!summary || !held || !replica) {
     return (
       <Loaded query={page} what="the partition">
         {() => <Loading />}
       </Loaded>
     );
+  }
   return (
     <Loaded query={files} what="the partition's files">
       {(list) => (

@@ -23,8 +23,9 @@ export function StallCautions({
 }): ReactNode {
   return brokers.map(({ id, state, isolated }) => {
     const receives = moves.some(({ from, to }) => to.includes(id) && !from.includes(id));
-    if (state !== 'up')
+    if (state !== 'up') {
       return receives && <Caution key={id}>Broker {id} is down: a copy to it waits until it starts.</Caution>;
+    }
     const isInvolved = receives || moves.some(({ from }) => from.includes(id));
     return (
       isolated &&

@@ -79,8 +79,9 @@ export function App(): ReactNode {
 
 function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
   if ('topic' in place) return <TopicScreen key={place.topic} cluster={cluster} place={place} />;
-  if (place.screen === 'broker')
+  if (place.screen === 'broker') {
     return <BrokerScreen key={place.broker} brokers={cluster.brokers} id={place.broker} />;
+  }
   if (place.screen === 'events') return <EventsScreen />;
   return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;
 }

@@ -47,8 +47,9 @@ function NewTopicDialog({ cluster, onClose }: { cluster: ClusterOverview; onClos
   function problemAt(field: keyof TopicForm): string | null {
     if (blamed === field) return create.error?.message ?? null;
     // The topic that is being made would clash with itself, and a name not yet typed is no mistake.
-    if (create.isPending || create.isSuccess || (field === 'name' && form.name === '' && !wasSubmitted))
+    if (create.isPending || create.isSuccess || (field === 'name' && form.name === '' && !wasSubmitted)) {
       return null;
+    }
     return problems[field];
   }
 

@@ -88,8 +88,14 @@ function replicationFactorProblem(factor: number, brokerCount: number): string |
 
 /** Where to show an error that main blames on an argument or a setting. */
 export function formFieldFor(blamed: string | undefined): keyof TopicForm | undefined {
-  if (blamed === undefined || blamed === 'name' || blamed === 'partitions' || blamed === 'replicationFactor')
+  if (
+    blamed === undefined ||
+    blamed === 'name' ||
+    blamed === 'partitions' ||
+    blamed === 'replicationFactor'
+  ) {
     return blamed;
+  }
   if (blamed === SEGMENT_BYTES) return 'segmentSize';
   return blamed === INDEX_INTERVAL_BYTES ? 'indexInterval' : 'settings';
 }

@@ -19,14 +19,16 @@ export async function addSampleData(
   control: Remote<ClusterControl>,
 ): Promise<Result<'cluster.addSampleData'>> {
   const { topics, brokers } = await control.overview();
-  if (brokers.every(({ state }) => state !== 'up'))
+  if (brokers.every(({ state }) => state !== 'up')) {
     throw new CordwoodError('refused', 'Start a broker first: none is up.');
+  }
   const taken = topics.find(({ name }) => name === FIRST.name || name === ORDERS.name);
-  if (taken)
+  if (taken) {
     throw new CordwoodError(
       'refused',
       `The sample data needs the name "${taken.name}", and a topic has it already.`,
     );
+  }
 
   for (const { name, partitions, segmentBytes, indexIntervalBytes } of [FIRST, ORDERS]) {
     const configs = [
@@ -48,7 +50,8 @@ export async function addSampleData(
       );
     }
   }
-  for (const { partition, batch } of orderBatches(ORDERS.partitions, Date.now()))
+  for (const { partition, batch } of orderBatches(ORDERS.partitions, Date.now())) {
     await produce(ORDERS.name, partition, batch);
+  }
   return { topic: FIRST.name, partition: 0, offset: 2490n };
 }

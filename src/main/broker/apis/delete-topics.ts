@@ -14,8 +14,9 @@ export const deleteTopics = defineApi(DeleteTopicsApi, {
     const twice = repeated(asked.map(keyOf));
     const responses = [...new Map(asked.map((target) => [keyOf(target), target]))].map(([key, target]) => {
       const deleted = orRefusal(() => {
-        if (twice.has(key))
+        if (twice.has(key)) {
           throw new Refusal(ErrorCode.INVALID_REQUEST, 'The request names this topic twice.');
+        }
         const topic = resolve(target, controller);
         controller.deleteTopic(topic);
         return { name: topic.name, topicId: topic.id };

@@ -57,7 +57,8 @@ function describe(
   }
   // The empty name asks for cluster-wide defaults set while running, and there are none.
   if (resourceName === '') return [];
-  if (resourceName === String(brokerId))
+  if (resourceName === String(brokerId)) {
     return describeBrokerConfigs(settings, controller.image.brokerIds.length);
+  }
   throw new Refusal(ErrorCode.INVALID_REQUEST, `This is broker ${brokerId}, not "${resourceName}".`);
 }

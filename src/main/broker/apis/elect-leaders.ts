@@ -21,8 +21,9 @@ export const electLeaders = defineApi(ElectLeadersApi, {
       partitionResult: partitions
         .map((partitionId) => {
           const outcome = orRefusal(() => {
-            if (!type)
+            if (!type) {
               throw new Refusal(ErrorCode.INVALID_REQUEST, `Election type ${electionType} is unknown.`);
+            }
             controller.leadership.elect(requirePartition(controller.requireTopic(topic), partitionId), type);
           });
           return { partitionId, ...errorFields(outcome) };

@@ -65,8 +65,9 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
     const leader = replicas.requireLeader(topic, partition.partition, leaderEpoch);
     const { replica } = leader;
     const { fetchOffset: offset, lastFetchedEpoch: lastEpoch } = partition;
-    if (lastEpoch > leader.epoch)
+    if (lastEpoch > leader.epoch) {
       throw new Refusal(ErrorCode.OFFSET_OUT_OF_RANGE, `Epoch ${lastEpoch} is yet to come.`);
+    }
     const diverging = leader.divergence({ offset, lastEpoch });
     if (diverging) return { replica, slice: null, diverging };
     const slice = sliceFor(replica, offset, {

@@ -50,15 +50,18 @@ function alter(resource: AlterConfigsResource, validateOnly: boolean, services: 
 /** A good throttle is accepted and forgotten. The empty name stands for all brokers. */
 function checkThrottles({ resourceName, configs }: AlterConfigsResource, services: Services): void {
   const { brokerId } = services;
-  if (resourceName !== '' && resourceName !== String(brokerId))
+  if (resourceName !== '' && resourceName !== String(brokerId)) {
     throw new Refusal(ErrorCode.INVALID_REQUEST, `This is broker ${brokerId}, not "${resourceName}".`);
+  }
   for (const config of configs) {
     const { name, configOperation } = config;
     if (configOperation === Operation.delete) continue;
-    if (!THROTTLE.test(name))
+    if (!THROTTLE.test(name)) {
       throw new Refusal(ErrorCode.INVALID_REQUEST, `${name} cannot change while the cluster runs.`);
-    if (RATE.normalize(newValue(config, {}, services).trim()) === null)
+    }
+    if (RATE.normalize(newValue(config, {}, services).trim()) === null) {
       throw new Refusal(ErrorCode.INVALID_REQUEST, `${name} must be ${RATE.expected}.`);
+    }
   }
 }
 
@@ -77,8 +80,9 @@ function alterTopic(
     else values.set(config.name, newValue(config, topic.configs, services));
   }
   const overrides = normalizeOverrides([...values].map(([name, value]) => ({ name, value })));
-  if (!validateOnly && JSON.stringify(overrides) !== JSON.stringify(topic.configs))
+  if (!validateOnly && JSON.stringify(overrides) !== JSON.stringify(topic.configs)) {
     services.controller.configureTopic(topic, overrides);
+  }
 }
 
 function newValue(

@@ -39,8 +39,9 @@ export const listOffsets = defineApi(ListOffsetsApi, {
       topics: topics.map(({ name, partitions }) => ({
         name,
         partitions: onceEach(partitions).map(({ partitionIndex, currentLeaderEpoch, timestamp }) => {
-          if (twice.has(`${name}-${partitionIndex}`))
+          if (twice.has(`${name}-${partitionIndex}`)) {
             return { partitionIndex, errorCode: ErrorCode.INVALID_REQUEST };
+          }
           if (timestamp < 0n && version < (FIRST_VERSION.get(timestamp) ?? Infinity)) {
             return { partitionIndex, errorCode: ErrorCode.UNSUPPORTED_VERSION };
           }

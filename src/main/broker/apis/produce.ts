@@ -44,8 +44,9 @@ export const produce = defineApi(ProduceApi, {
           noteRefusal(context.client, `${name}-${data.index}`, data.records);
         };
         try {
-          if (acks < -1 || acks > 1)
+          if (acks < -1 || acks > 1) {
             throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
+          }
           const wait = append(
             { ...data, topic: name, acks, timeoutMs: request.timeoutMs },
             answer,
@@ -60,11 +61,13 @@ export const produce = defineApi(ProduceApi, {
       }),
     }));
 
-    if (acks !== 0)
+    if (acks !== 0) {
       return waits.length === 0 ? { responses } : Promise.all(waits).then(() => ({ responses }));
+    }
     const failed = responses.flatMap((topic) => topic.partitionResponses).find(({ errorCode }) => errorCode);
-    if (failed?.errorCode)
+    if (failed?.errorCode) {
       throw new CloseConnection(`a write with acks=0 failed with ${errorName(failed.errorCode)}`);
+    }
     return null;
   },
 });

@@ -29,8 +29,9 @@ export function normalizeOverrides(given: readonly { name: string; value: string
   const overrides = Object.fromEntries(
     given.map(({ name, value }) => {
       const definition = topicDefinitions.get(name);
-      if (!definition)
+      if (!definition) {
         throw new Refusal(ErrorCode.INVALID_CONFIG, `Unknown topic config name: ${name}`, name);
+      }
       if (value === null) throw new Refusal(ErrorCode.INVALID_CONFIG, `${name} cannot be null.`, name);
       return [name, normalizeValue(name, definition.rule, value)];
     }),

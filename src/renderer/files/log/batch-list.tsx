@@ -120,19 +120,22 @@ function tagOf(
 ): ReactNode {
   const foundAt = hit?.record?.batchPosition ?? -1;
   if (position === foundAt) return <Badge tone="accent">found</Badge>;
-  if (highWatermark !== null && lastOffset >= highWatermark)
+  if (highWatermark !== null && lastOffset >= highWatermark) {
     return (
       <Badge tone="warning" title="Beyond the high watermark: not yet replicated, and hidden from consumers.">
         pending
       </Badge>
     );
-  if (indexed)
+  }
+  if (indexed) {
     return (
       <Badge tone="blue" title="An .index entry points here.">
         indexed
       </Badge>
     );
-  if (position >= (hit?.scanStep?.startPosition ?? 0) && position < foundAt)
+  }
+  if (position >= (hit?.scanStep?.startPosition ?? 0) && position < foundAt) {
     return <Badge tone="neutral">scanned</Badge>;
+  }
   return compression !== 'none' && <code className="muted">{compression}</code>;
 }

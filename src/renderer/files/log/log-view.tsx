@@ -77,8 +77,9 @@ function LinkedPanes({ place, replica, segment, hit, highWatermark }: Props): Re
 
   function selectByte(byte: number, view: ByteView): void {
     async function find(): Promise<Selection> {
-      if (view === 'decompressed')
+      if (view === 'decompressed') {
         return { batch: address.batchPosition, node: await nodeInRecords(address, byte), view };
+      }
       const batchPosition = await batchAtByte(file, byte);
       return { batch: batchPosition, node: await nodeOnDisk({ ...file, batchPosition }, byte) };
     }

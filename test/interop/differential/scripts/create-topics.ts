@@ -23,8 +23,9 @@ function creating(
       ...topic,
     }));
     const reply = await stage.ask({ topics, validateOnly, timeoutMs: TIMEOUT_MS });
-    for (const topic of reply.topics)
+    for (const topic of reply.topics) {
       topic.configs &&= topic.configs.filter(({ name }) => COMPARED_CONFIGS.has(name));
+    }
     return reply;
   };
 }
