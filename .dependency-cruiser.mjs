@@ -11,6 +11,7 @@ const LAYERS = [
   'broker',
   'transactions',
   'groups',
+  'coordinator',
   'replication',
   'controller',
   'log',

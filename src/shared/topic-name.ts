@@ -12,3 +12,10 @@ export function topicNameProblem(name: string): string | null {
   const shown = illegal === ' ' ? 'a space' : JSON.stringify(illegal);
   return `A topic name cannot contain ${shown}. Use ASCII letters, digits, ".", "_" and "-".`;
 }
+
+export const OFFSETS_TOPIC = '__consumer_offsets';
+export const TRANSACTIONS_TOPIC = '__transaction_state';
+
+export function isInternalTopic(name: string): boolean {
+  return name === OFFSETS_TOPIC || name === TRANSACTIONS_TOPIC;
+}

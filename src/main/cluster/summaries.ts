@@ -7,6 +7,7 @@ import type {
   ReplicaSummary,
   TopicSummary,
 } from '../../shared/api/cluster.ts';
+import { isInternalTopic } from '../../shared/topic-name.ts';
 import { toLogConfig, topicSetting } from '../controller/config/topic-config.ts';
 import {
   NO_LEADER,
@@ -124,6 +125,7 @@ function summarizeTopic(topic: Topic, partitions: PartitionSummary[]): TopicSumm
   return {
     name: topic.name,
     id: topic.id,
+    isInternal: isInternalTopic(topic.name),
     partitionCount: partitions.length,
     replicationFactor: replicationFactorOf(topic.partitions[0]),
     offlinePartitions: partitions.length - led.length,

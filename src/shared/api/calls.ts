@@ -24,7 +24,9 @@ import type {
   ReplicaFiles,
   TimeIndexEntry,
 } from './files.ts';
+import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
 import type { SeekExplanation } from './seek.ts';
+import type { TransactionList } from './transactions.ts';
 
 interface Call<Schema extends z.ZodType, Result> {
   schema: Schema;
@@ -51,6 +53,7 @@ const partition = { topic, partition: count };
 const replica = { ...partition, broker };
 /** `segment` is a base offset. */
 const segment = { ...replica, segment: int64 };
+const group = z.string();
 const batch = { ...segment, batchPosition: count };
 
 export const calls = {
@@ -72,8 +75,10 @@ export const calls = {
   /** Oldest connection first. */
   'brokers.clients': call({ broker, ...page }).returns<ClientSummary[]>(),
 
-  /** Newest first, since this launch; with `broker`, only those that concern it. */
-  'events.list': call({ broker: broker.optional(), limit: rows }).returns<ClusterEvent[]>(),
+  /** Newest first, since this launch; with `broker` or `group`, only those that concern it. */
+  'events.list': call({ broker: broker.optional(), group: group.optional(), limit: rows }).returns<
+    ClusterEvent[]
+  >(),
 
   'topics.create': call({
     name: topic,
@@ -113,6 +118,46 @@ export const calls = {
       .array(z.strictObject({ ...partition, to: z.array(broker).max(MAX_BROKERS).nullable() }))
       .max(MAX_PARTITIONS),
   }).returns<null>(),
+
+  /** With `topic`, only the groups that read it. */
+  'groups.list': call({ topic: topic.optional(), ...page }).returns<GroupList>(),
+  'groups.describe': call({ group }).returns<GroupDetail>(),
+  'groups.members': call({ group, ...page }).returns<GroupMember[]>(),
+  /** In order of group, topic and partition: one group's, or every group's place in a topic or partition. */
+  'groups.partitions': call({
+    group: group.optional(),
+    topic: topic.optional(),
+    partition: count.optional(),
+    ...page,
+  }).returns<GroupPartition[]>(),
+  /**
+   * Previews a reset of one partition, of one topic, or of all that the group has committed.
+   * It works for an active group too.
+   */
+  'groups.planReset': call({
+    group,
+    topic: topic.optional(),
+    partition: count.optional(),
+    target: z.discriminatedUnion('to', [
+      z.strictObject({ to: z.enum(['start', 'end']) }),
+      z.strictObject({ to: z.literal('time'), timestamp: int64 }),
+      z.strictObject({ to: z.literal('offset'), offset: int64 }),
+      z.strictObject({ to: z.literal('shift'), by: z.bigint().min(-MAX_INT64).max(MAX_INT64) }),
+    ]),
+  }).returns<OffsetChange[]>(),
+  /** Commits what a preview showed. This and the next are refused while the group has members. */
+  'groups.setOffsets': call({
+    group,
+    offsets: z.array(z.strictObject({ ...partition, offset: int64 })).max(MAX_PARTITIONS),
+  }).returns<null>(),
+  'groups.delete': call({ group }).returns<null>(),
+  /** Refused while a member subscribes to the topic. */
+  'groups.deleteOffsets': call({ group, topic }).returns<null>(),
+
+  /** Those that are open. */
+  'transactions.list': call(page).returns<TransactionList>(),
+  /** Ends it as a timeout would, which fences its producer. Refused once it has begun to commit. */
+  'transactions.abort': call({ producerId: int64 }).returns<null>(),
 
   'files.list': call(replica).returns<ReplicaFiles>(),
   /** The batch that holds byte `position` (past the end: the last one), and its neighbours. */

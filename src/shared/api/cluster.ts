@@ -52,6 +52,8 @@ export interface BrokerSummary {
 export interface TopicSummary {
   name: string;
   id: string;
+  /** Written by a coordinator, not by clients. */
+  isInternal: boolean;
   partitionCount: number;
   replicationFactor: number;
   offlinePartitions: number;
@@ -123,8 +125,10 @@ export interface ClusterEvent {
   /** Rises with each event. An event's message may grow while like ones are folded into it. */
   id: number;
   timeMs: number;
-  kind: 'broker' | 'election' | 'isr' | 'truncation' | 'move';
+  kind: 'broker' | 'election' | 'isr' | 'truncation' | 'move' | 'group' | 'transaction';
   severity: 'info' | 'warning' | 'danger';
+  /** The consumer group that it concerns. */
+  group?: string;
   /** A sentence in plain words. */
   message: string;
 }

@@ -1,9 +1,11 @@
+import { MIN_SEGMENT_BYTES } from '../../../shared/limits.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { boolean, type ConfigDefinition, int, long, normalizeValue } from './definition.ts';
 import { type TopicDefinition, topicDefinitions } from './topic-definitions.ts';
 
 const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
+const MAX_GROUP_SIZE = '10000';
 
 const OWN_DEFINITIONS = {
   'auto.create.topics.enable': { rule: boolean, defaultValue: 'true' },
@@ -11,12 +13,34 @@ const OWN_DEFINITIONS = {
   'default.replication.factor': { rule: int(1), defaultValue: '3' },
   'delete.topic.enable': { rule: boolean, defaultValue: 'true' },
   'fetch.max.bytes': { rule: int(1024), defaultValue: '57671680' },
+  'group.consumer.heartbeat.interval.ms': { rule: int(1), defaultValue: '5000' },
+  'group.consumer.max.size': { rule: int(1), defaultValue: MAX_GROUP_SIZE },
+  'group.consumer.session.timeout.ms': { rule: int(1), defaultValue: '45000' },
+  'group.initial.rebalance.delay.ms': { rule: int(0), defaultValue: '0' },
+  'group.max.session.timeout.ms': { rule: int(1), defaultValue: '1800000' },
+  'group.max.size': { rule: int(1), defaultValue: MAX_GROUP_SIZE },
+  'group.min.session.timeout.ms': { rule: int(0), defaultValue: '6000' },
   'leader.imbalance.check.interval.seconds': { rule: long(1), defaultValue: '300' },
   'max.connections': { rule: int(1), defaultValue: '10000' },
   'num.partitions': { rule: int(1), defaultValue: '1' },
+  'offset.metadata.max.bytes': { rule: int(0), defaultValue: '4096' },
+  'offsets.commit.timeout.ms': { rule: int(1), defaultValue: '5000' },
+  'offsets.retention.check.interval.ms': { rule: long(1), defaultValue: '600000' },
+  'offsets.retention.minutes': { rule: int(1), defaultValue: '10080' },
+  'offsets.topic.num.partitions': { rule: int(1), defaultValue: '3' },
+  'offsets.topic.replication.factor': { rule: int(1), defaultValue: '3' },
+  'offsets.topic.segment.bytes': { rule: int(MIN_SEGMENT_BYTES), defaultValue: '104857600' },
   'producer.id.expiration.ms': { rule: int(1), defaultValue: '86400000' },
   'replica.lag.time.max.ms': { rule: long(1), defaultValue: '30000' },
   'socket.request.max.bytes': { rule: int(1, MAX_REQUEST_BYTES), defaultValue: '104857600' },
+  'transaction.abort.timed.out.transaction.cleanup.interval.ms': { rule: int(1), defaultValue: '10000' },
+  'transaction.max.timeout.ms': { rule: int(1), defaultValue: '900000' },
+  'transaction.remove.expired.transaction.cleanup.interval.ms': { rule: int(1), defaultValue: '3600000' },
+  'transaction.state.log.min.isr': { rule: int(1), defaultValue: '1' },
+  'transaction.state.log.num.partitions': { rule: int(1), defaultValue: '3' },
+  'transaction.state.log.replication.factor': { rule: int(1), defaultValue: '3' },
+  'transaction.state.log.segment.bytes': { rule: int(MIN_SEGMENT_BYTES), defaultValue: '104857600' },
+  'transactional.id.expiration.ms': { rule: int(1), defaultValue: '604800000' },
 } satisfies Record<string, ConfigDefinition>;
 
 type OwnName = keyof typeof OWN_DEFINITIONS;

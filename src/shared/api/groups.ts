@@ -1,0 +1,98 @@
+/** Kafka's names. The first two are a classic group's rebalance, and the next two a KIP-848 group's. */
+export type GroupState =
+  'PreparingRebalance' | 'CompletingRebalance' | 'Assigning' | 'Reconciling' | 'Stable' | 'Empty';
+
+/** `consumer` is KIP-848. */
+export type GroupProtocol = 'classic' | 'consumer';
+
+export interface GroupList {
+  /** Sorted by id. */
+  groups: GroupSummary[];
+  total: number;
+  /** Partitions of `__consumer_offsets` that no broker serves now. Their groups are missing from the list. */
+  unavailablePartitions: number[];
+}
+
+export interface GroupSummary {
+  id: string;
+  protocol: GroupProtocol;
+  /** "consumer", or such as "connect". Empty for a group that only ever committed offsets. */
+  protocolType: string;
+  state: GroupState;
+  assignor: string | null;
+  /** The generation, or under KIP-848 the group epoch. */
+  generation: number;
+  coordinator: number;
+  memberCount: number;
+  /** Those it has committed offsets for or been assigned, sorted. */
+  topics: string[];
+  partitionCount: number;
+  /** Summed over the partitions that have a committed offset; only the asked topic's, if one was. */
+  lag: bigint;
+}
+
+export interface GroupDetail extends GroupSummary {
+  /** The partition of `__consumer_offsets` that holds it. */
+  offsetsPartition: number;
+  /** Total lag over the last 5 minutes, oldest first. Each point holds until the next. */
+  lagHistory: { timeMs: number; lag: bigint }[];
+}
+
+export interface TopicPartitions {
+  topic: string;
+  partitions: number[];
+}
+
+export interface GroupMember {
+  memberId: string;
+  /** Set for a static member. */
+  instanceId: string | null;
+  clientId: string;
+  clientHost: string;
+  /** It differs from the group's while the group moves from one protocol to the other. */
+  protocol: GroupProtocol;
+  /** Whether it assigns the partitions of a classic group. */
+  isLeader: boolean;
+  /** Its own epoch under KIP-848; null in a classic group. */
+  epoch: number | null;
+  /** Whether a rebalance is waiting for this member. */
+  isAwaited: boolean;
+  subscribedTopics: string[];
+  subscribedPattern: string | null;
+  /** Null where the protocol type is not "consumer", so that only its clients can read it. */
+  assignment: TopicPartitions[] | null;
+}
+
+export interface GroupPartition {
+  group: string;
+  topic: string;
+  partition: number;
+  /** What the group reads next. Null where it is assigned the partition and has committed nothing. */
+  committedOffset: bigint | null;
+  committedAtMs: number | null;
+  logStartOffset: bigint;
+  highWatermark: bigint;
+  /** The high watermark less the committed offset, or less the log start if that is higher. */
+  lag: bigint | null;
+  /** The age of the record that it reads next; 0 when it has caught up, null when that is unknown. */
+  lagMs: number | null;
+  /** The offset of that record; null when there is none. */
+  nextOffset: bigint | null;
+  owner: Pick<GroupMember, 'memberId' | 'clientId'> | null;
+}
+
+export type ResetTarget =
+  | { to: 'start' | 'end' }
+  | { to: 'time'; timestamp: bigint }
+  | { to: 'offset'; offset: bigint }
+  | { to: 'shift'; by: bigint };
+
+export interface OffsetChange {
+  topic: string;
+  partition: number;
+  from: bigint | null;
+  to: bigint;
+  lagAfter: bigint;
+  /** Why `to` is not simply what was asked, as a sentence: say, because the log ends before it. */
+  note: string | null;
+}
