@@ -1,4 +1,4 @@
-export type SegmentSuffix = 'log' | 'index' | 'timeindex' | 'snapshot';
+export type SegmentSuffix = 'log' | 'index' | 'timeindex' | 'txnindex' | 'snapshot';
 
 /** Twenty digits, so that names sort as their offsets do. */
 export function segmentFileName(offset: bigint, suffix: SegmentSuffix): string {

@@ -10,6 +10,7 @@ import { deleteTopics } from './apis/delete-topics.ts';
 import { describeCluster } from './apis/describe-cluster.ts';
 import { describeConfigs } from './apis/describe-configs.ts';
 import { describeLogDirs } from './apis/describe-log-dirs.ts';
+import { describeProducers } from './apis/describe-producers.ts';
 import { electLeaders } from './apis/elect-leaders.ts';
 import { fetch } from './apis/fetch.ts';
 import { findCoordinator } from './apis/find-coordinator.ts';
@@ -43,6 +44,7 @@ const APIS: readonly Api[] = [
   alterPartitionReassignments,
   listPartitionReassignments,
   describeCluster,
+  describeProducers,
 ];
 
 const apisByKey = new Map(APIS.map((api) => [api.key, api]));

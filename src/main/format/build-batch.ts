@@ -16,6 +16,7 @@ import type { RecordContent } from './records.ts';
 export interface BuildOptions {
   compression?: Compression;
   producer?: { id: bigint; epoch: number; baseSequence: number };
+  transactional?: boolean;
 }
 
 /** A batch as a producer sends it, with offsets from 0. */
@@ -29,6 +30,7 @@ export function buildBatch(records: readonly RecordContent[], options: BuildOpti
 
   const header = Buffer.alloc(BATCH_HEADER_BYTES);
   header.writeInt8(MAGIC, BatchField.magic);
+  if (options.transactional) header.writeInt16BE(BatchAttribute.transactional, BatchField.attributes);
   header.writeInt32BE(records.length - 1, BatchField.lastOffsetDelta);
   header.writeBigInt64BE(baseTimestamp, BatchField.baseTimestamp);
   header.writeBigInt64BE(maxTimestamp, BatchField.maxTimestamp);

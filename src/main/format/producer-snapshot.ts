@@ -8,7 +8,7 @@
 import { crc32c } from '@node-rs/crc32';
 import { FormatError } from './format-error.ts';
 
-/** One batch of one producer. */
+/** One batch of one producer. Its sequence and offset are -1 if the epoch has written only markers. */
 export interface ProducerEntry {
   producerId: bigint;
   producerEpoch: number;
@@ -16,6 +16,10 @@ export interface ProducerEntry {
   lastOffset: bigint;
   offsetDelta: number;
   timestamp: bigint;
+  /** Of the producer's last marker, or -1. */
+  coordinatorEpoch: number;
+  /** -1 unless a transaction is open. */
+  currentTxnFirstOffset: bigint;
 }
 
 const VERSION = 1;
@@ -34,9 +38,8 @@ export function formatProducerSnapshot(entries: readonly ProducerEntry[]): Buffe
     position = bytes.writeBigInt64BE(entry.lastOffset, position);
     position = bytes.writeInt32BE(entry.offsetDelta, position);
     position = bytes.writeBigInt64BE(entry.timestamp, position);
-    // No coordinator epoch and no open transaction.
-    position = bytes.writeInt32BE(-1, position);
-    position = bytes.writeBigInt64BE(-1n, position);
+    position = bytes.writeInt32BE(entry.coordinatorEpoch, position);
+    position = bytes.writeBigInt64BE(entry.currentTxnFirstOffset, position);
   }
   bytes.writeUInt32BE(crc32c(bytes.subarray(CHECKSUMMED_FROM)), 2);
   return bytes;
@@ -59,6 +62,8 @@ export function parseProducerSnapshot(bytes: Buffer): ProducerEntry[] {
       lastOffset: bytes.readBigInt64BE(start + 14),
       offsetDelta: bytes.readInt32BE(start + 22),
       timestamp: bytes.readBigInt64BE(start + 26),
+      coordinatorEpoch: bytes.readInt32BE(start + 34),
+      currentTxnFirstOffset: bytes.readBigInt64BE(start + 38),
     };
   });
 }

@@ -95,6 +95,14 @@ export function toBatch(bytes: Buffer): Batch {
   return { header: readBatchHeader(bytes), bytes };
 }
 
+export function isTransactional(header: BatchHeader): boolean {
+  return (header.attributes & BatchAttribute.transactional) !== 0;
+}
+
+export function isControl(header: BatchHeader): boolean {
+  return (header.attributes & BatchAttribute.control) !== 0;
+}
+
 /** Undefined for a codec id that Kafka has not assigned. */
 export function compressionOf(header: BatchHeader): Compression | undefined {
   return COMPRESSIONS[header.attributes & BatchAttribute.compressionMask];
@@ -118,6 +126,13 @@ export function assignOffsets({ bytes, header }: Batch, baseOffset: bigint, lead
   header.baseOffset = baseOffset;
   header.lastOffset = baseOffset + BigInt(header.lastOffsetDelta);
   header.partitionLeaderEpoch = leaderEpoch;
+}
+
+/** The offset after the last of these whole batches. */
+export function endOffsetOf(batches: Buffer): bigint {
+  let last = 0;
+  for (let next = 0; next < batches.length; next += readBatchSize(batches, next)) last = next;
+  return readBatchHeader(batches, last).lastOffset + 1n;
 }
 
 /** Drops a last batch that is cut short. */

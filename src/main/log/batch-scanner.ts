@@ -1,3 +1,4 @@
+import { type Marker, readMarker } from '../format/control-batch.ts';
 import { FormatError } from '../format/format-error.ts';
 import {
   type Batch,
@@ -6,6 +7,7 @@ import {
   BatchField,
   type BatchHeader,
   computeBatchChecksum,
+  isControl,
   MAGIC,
   readBatchHeader,
 } from '../format/record-batch.ts';
@@ -98,6 +100,11 @@ export class BatchScanner {
     const problem = `the batch's checksum is ${stored}, but its bytes give ${computed.toString(16)}`;
     const isLast = located.position + batch.bytes.length === this.end;
     throw new LogDamage(this.file.path, located.position, problem, isLast);
+  }
+
+  /** The marker in a batch that `next` returned, if it holds one. */
+  markerIn(located: LocatedBatch): Marker | null {
+    return isControl(located.header) ? readMarker(this.readChecked(located)) : null;
   }
 
   damage(position: number, problem: string): LogDamage {

@@ -6,7 +6,6 @@
 import type { OffsetIndexEntry } from '../../shared/api/files.ts';
 import type { SeekExplanation } from '../../shared/api/seek.ts';
 import type { RecordCursor } from '../format/record-cursor.ts';
-import type { BatchHeader } from '../format/record-batch.ts';
 import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
 import { type BatchScanner, type LocatedBatch, LogDamage } from './batch-scanner.ts';
 import { bisect } from './bisect.ts';
@@ -92,13 +91,16 @@ export function newestTimestamp(segments: readonly SegmentReader[]): bigint {
     .reduce((max, next) => (next > max ? next : max));
 }
 
-/** The headers of the batches from the one that holds `offset` to the end of the log. */
-export function* headersFrom(segments: readonly SegmentReader[], offset: bigint): Generator<BatchHeader> {
+/** The batches from the one that holds `offset` to the end of the log, each with the scanner that can read it. */
+export function* batchesFrom(
+  segments: readonly SegmentReader[],
+  offset: bigint,
+): Generator<BatchLocation & { scanner: BatchScanner }> {
   const first = findBatch(segments, offset);
   if (!first) return;
   for (const segment of segments.slice(segments.indexOf(first.segment))) {
     const scanner = segment.scan(segment === first.segment ? first.position : 0);
-    for (let batch = scanner.next(); batch; batch = scanner.next()) yield batch.header;
+    for (let batch = scanner.next(); batch; batch = scanner.next()) yield { ...batch, segment, scanner };
   }
 }
 

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { buildMarker, type Marker, readMarker } from '../format/control-batch.ts';
 import {
   assignOffsets,
   type Batch,
@@ -12,8 +13,9 @@ import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
 import { findBatch } from './lookup.ts';
 import { ProducerSnapshots } from './producer-snapshots.ts';
-import { ProducerState } from './producer-state.ts';
-import { loadLog, type LogContents, type OpenOptions, restoreProducers } from './recovery.ts';
+import { type AppendOrigin, ProducerState } from './producer-state.ts';
+import { loadLog, type LogContents, type OpenOptions } from './recovery.ts';
+import { restoreProducers } from './replay.ts';
 import { Segment } from './segment.ts';
 import { truncateSegments } from './truncate.ts';
 import { validateBatch } from './validate-batch.ts';
@@ -112,11 +114,11 @@ export class PartitionLog {
   }
 
   /** Validates a producer's batch and gives it the next offsets. A retry gets its first answer again. */
-  appendAsLeader(produced: Batch, leaderEpoch: number): AppendResult {
-    const batch = validateBatch(produced, this.config, this.system.clock.nowMs());
+  appendAsLeader(produced: Batch, leaderEpoch: number, origin: AppendOrigin = 'client'): AppendResult {
+    const batch = validateBatch(produced, this.config, this.system.clock.nowMs(), origin);
     const { header } = batch;
     const stamped = (header.attributes & BatchAttribute.logAppendTime) !== 0;
-    const original = this.producers.check(header);
+    const original = this.producers.check(header, origin);
     if (original) {
       const { lastOffset, offsetDelta, timestamp } = original;
       const logAppendTime = stamped ? timestamp : NO_TIMESTAMP;
@@ -126,6 +128,15 @@ export class PartitionLog {
     this.append(batch);
     const logAppendTime = stamped ? header.maxTimestamp : NO_TIMESTAMP;
     return { baseOffset: header.baseOffset, endOffset: this.logEndOffset, logAppendTime };
+  }
+
+  /** Ends a producer's transaction here, and returns the log's new end. */
+  appendMarker(marker: Marker, leaderEpoch: number): bigint {
+    this.producers.checkMarker(marker);
+    const batch = buildMarker(marker, BigInt(this.system.clock.nowMs()));
+    assignOffsets(batch, this.logEndOffset, leaderEpoch);
+    this.append(batch);
+    return this.logEndOffset;
   }
 
   /** Stores a batch that has its offsets. When this returns, the operating system has the bytes. */
@@ -138,6 +149,7 @@ export class PartitionLog {
         `Offset ${header.baseOffset} cannot follow ${this.logEndOffset - 1n} in ${this.directory}.`,
       );
     }
+    const marker = readMarker(batch);
     this.changed = true;
     // Only a follower whose leader has lost segments meets a gap. Recovery would take one inside a segment for damage.
     const skips = header.baseOffset > this.logEndOffset && !config.compact;
@@ -146,21 +158,21 @@ export class PartitionLog {
     }
     try {
       if (header.partitionLeaderEpoch > this.epochs.latest) this.beginEpoch(header);
-      this.active.append(batch, config.indexIntervalBytes);
+      this.active.append(batch, config.indexIntervalBytes, this.producers.abortedBy(header, marker));
     } catch (error) {
       this.epochs.truncate(this.logEndOffset);
       throw error;
     }
     this.logEndOffset = header.lastOffset + 1n;
-    this.producers.apply(header);
+    this.producers.apply(header, marker);
     flusher.touch(this.active.log.path);
     if (config.flushMs < MAX_FLUSH_DELAY_MS) flusher.flushWithin(config.flushMs);
   }
 
   /** Removes the batch that holds `offset` and all after it, as a follower must when its leader lacks them. */
-  truncateTo(offset: bigint): void {
+  truncateTo(offset: bigint, highWatermark = 0n): void {
     try {
-      if (offset < this.logEndOffset) this.truncateFiles(offset);
+      if (offset < this.logEndOffset) this.truncateFiles(offset, highWatermark);
     } catch (error) {
       // Half done, the files and what is known of them disagree, and only recovery can mend that.
       this.flusher.fail(error);
@@ -190,14 +202,14 @@ export class PartitionLog {
     return this.flusher.stop();
   }
 
-  private truncateFiles(offset: bigint): void {
+  private truncateFiles(offset: bigint, highWatermark: bigint): void {
     const { segments, flusher } = this;
     this.changed = true;
     const segment = truncateSegments(this.system.disk, segments, this.snapshots, offset);
     this.active = segment;
     this.logEndOffset = segment.tail().endOffset;
     flusher.rewind(this.logEndOffset);
-    this.producers = restoreProducers(this.snapshots, segments, this.logEndOffset);
+    this.producers = restoreProducers(this.snapshots, segments, { offset: this.logEndOffset, highWatermark });
     this.epochs.truncate(this.logEndOffset);
     this.epochs.save();
     for (const path of [segment.log.path, this.epochs.path, this.directory]) flusher.touch(path);

@@ -28,19 +28,19 @@ export class ProducerSnapshots {
   }
 
   /** The newest sound snapshot at or below `maxOffset`; the batches from its `offset` on are still to apply. */
-  load(maxOffset: bigint): { offset: bigint; state: ProducerState } {
+  load(maxOffset: bigint, highWatermark: bigint): { offset: bigint; state: ProducerState } {
     for (const offset of [...this.offsets].sort((a, b) => Number(b - a))) {
       if (offset > maxOffset) continue;
       const path = this.pathOf(offset);
       try {
         const entries = parseProducerSnapshot(this.system.disk.readFile(path) ?? Buffer.alloc(0));
-        return { offset, state: new ProducerState(entries) };
+        return { offset, state: new ProducerState(entries, highWatermark) };
       } catch (error) {
         if (!(error instanceof FormatError)) throw error;
         this.system.log('warning', `Ignoring ${path} and reading the log instead: ${error.message}.`);
       }
     }
-    return { offset: 0n, state: new ProducerState() };
+    return { offset: 0n, state: new ProducerState([], highWatermark) };
   }
 
   removeWhere(isStale: (offset: bigint) => boolean): void {

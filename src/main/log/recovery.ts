@@ -6,9 +6,9 @@ import type { System } from '../system/system.ts';
 import { LogDamage } from './batch-scanner.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
-import { headersFrom } from './lookup.ts';
 import { ProducerSnapshots } from './producer-snapshots.ts';
 import type { ProducerState } from './producer-state.ts';
+import { readableBatches, restoreProducers } from './replay.ts';
 import { Segment } from './segment.ts';
 import { listOffsets, measureSegment } from './segment-reader.ts';
 import { setAsideSegment, setAsideTail } from './set-aside.ts';
@@ -28,37 +28,14 @@ export interface OpenOptions {
   config: LogConfig;
   /** The offset below which the files can be trusted; null after a clean stop, when all can. */
   recoveryPoint: bigint | null;
+  /** As last saved. The transactions that ended below it are stable. */
+  highWatermark?: bigint;
   /** If set, throws `LogDamage` rather than remove anything but an unfinished write at or after this offset. */
   keepsBelow?: bigint;
 }
 
 export function loadLog(system: System, directory: string, options: OpenOptions): Promise<LogContents> {
   return new Recovery(system, directory, options).run();
-}
-
-/** Producer state as of `offset`, from the newest usable snapshot and the batches after it. */
-export function restoreProducers(
-  snapshots: ProducerSnapshots,
-  segments: Segment[],
-  offset: bigint,
-): ProducerState {
-  const snapshot = snapshots.load(offset);
-  if (snapshot.offset < offset) {
-    for (const header of readableHeaders(segments, snapshot.offset, offset)) snapshot.state.apply(header);
-  }
-  return snapshot.state;
-}
-
-/** Damage in old, flushed segments is reported when a client reads it; it need not stop a start. */
-function* readableHeaders(segments: Segment[], from: bigint, until: bigint): Generator<BatchHeader> {
-  for (const [place, segment] of segments.entries()) {
-    if ((segments[place + 1]?.baseOffset ?? until) <= from || segment.baseOffset >= until) continue;
-    try {
-      yield* headersFrom([segment], from);
-    } catch (error) {
-      if (!(error instanceof LogDamage)) throw error;
-    }
-  }
 }
 
 class Recovery {
@@ -85,15 +62,15 @@ class Recovery {
     const untrusted = segments.splice(firstUntrusted);
     for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
       system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
-      await this.rebuild(segment, () => {});
+      await this.rebuild(segment, this.producersAt(segment.baseOffset), () => {});
     }
 
     const trustedEnd = untrusted[0]?.baseOffset ?? segments.at(-1)?.tail().endOffset ?? 0n;
-    const producers = restoreProducers(this.snapshots, segments, trustedEnd);
+    const producers = this.producersAt(trustedEnd);
     const epochsWereSaved = epochs.load();
     epochs.truncate(trustedEnd);
     if (!epochsWereSaved) {
-      for (const header of readableHeaders(segments, 0n, trustedEnd)) this.observeEpoch(header);
+      for (const { header } of readableBatches(segments, 0n, trustedEnd)) this.observeEpoch(header);
     }
     await this.recoverAll(untrusted, producers, trustedEnd);
     if (epochs.latest >= 0 ? untrusted.length > 0 || !epochsWereSaved : epochsWereSaved) {
@@ -116,7 +93,7 @@ class Recovery {
     const unindexed = new Set<Segment>();
     for (const baseOffset of listOffsets(this.names, 'log')) {
       const extent = measureSegment(system.disk, directory, baseOffset);
-      const segment = new Segment(system.files, directory, extent);
+      const segment = new Segment(system, directory, extent);
       segments.push(segment);
       if (!extent.whole) unindexed.add(segment);
     }
@@ -167,26 +144,26 @@ class Recovery {
         continue;
       }
       if (this.segments.length > 0) this.unsynced.push(this.snapshots.save(segment.baseOffset, producers));
-      await this.rebuild(segment, (header) => {
-        producers.apply(header);
-        this.observeEpoch(header);
-      });
+      await this.rebuild(segment, producers, (header) => this.observeEpoch(header));
       this.segments.push(segment);
       endOffset = segment.tail().endOffset;
     }
   }
 
   /** Checks every batch and rebuilds the indexes, cutting the segment at the first damage. */
-  private async rebuild(segment: Segment, onBatch: (header: BatchHeader) => void): Promise<void> {
+  private async rebuild(
+    segment: Segment,
+    producers: ProducerState,
+    onBatch: (header: BatchHeader) => void,
+  ): Promise<void> {
     const { system } = this;
     const isBlank = segment.sizeBytes + segment.offsetIndex.entryCount + segment.timeIndex.entryCount === 0;
-    if (!isBlank) this.unsynced.push(...segment.files.map(({ path }) => path));
     for (const { path } of [segment.offsetIndex.file, segment.timeIndex.file]) {
       system.disk.writeFile(path, '');
     }
     segment.resetIndexes();
     try {
-      await this.reindex(segment, onBatch);
+      await this.reindex(segment, producers, onBatch);
     } catch (error) {
       if (!(error instanceof LogDamage)) throw error;
       const { keepsBelow } = this.options;
@@ -200,9 +177,14 @@ class Recovery {
       );
     }
     segment.seal();
+    if (!isBlank) this.unsynced.push(...segment.files.map(({ path }) => path));
   }
 
-  private async reindex(segment: Segment, onBatch: (header: BatchHeader) => void): Promise<void> {
+  private async reindex(
+    segment: Segment,
+    producers: ProducerState,
+    onBatch: (header: BatchHeader) => void,
+  ): Promise<void> {
     const scanner = segment.scan();
     let sliceEnd = SLICE_BYTES;
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
@@ -218,12 +200,21 @@ class Recovery {
         );
       }
       segment.index(batch, this.options.config.indexIntervalBytes);
+      const marker = scanner.markerIn(batch);
+      const aborted = producers.abortedBy(header, marker);
+      if (aborted) segment.indexAborted(aborted);
+      producers.apply(header, marker);
       onBatch(header);
       if (batch.position < sliceEnd) continue;
       sliceEnd = batch.position + SLICE_BYTES;
       segment.writeIndexes();
       await this.system.clock.yield();
     }
+  }
+
+  private producersAt(offset: bigint): ProducerState {
+    const { highWatermark = 0n } = this.options;
+    return restoreProducers(this.snapshots, this.segments, { offset, highWatermark });
   }
 
   private observeEpoch(header: BatchHeader): void {

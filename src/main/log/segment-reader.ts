@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
-import type { OffsetIndexEntry, TimeIndexEntry } from '../../shared/api/files.ts';
+import type { AbortedTransaction, OffsetIndexEntry, TimeIndexEntry } from '../../shared/api/files.ts';
 import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
-import { offsetIndexLayout, timeIndexLayout } from '../format/index-entry.ts';
+import { offsetIndexLayout, timeIndexLayout, transactionIndexLayout } from '../format/index-entry.ts';
 import { NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { Disk } from '../system/disk.ts';
 import type { CachedFile, FileCache } from '../system/file-cache.ts';
@@ -14,7 +14,10 @@ export interface SegmentExtent {
   sizeBytes: number;
   indexEntries: number;
   timeIndexEntries: number;
+  abortedTransactions: number;
 }
+
+type SegmentFileKind = 'log' | 'index' | 'timeindex' | 'txnindex';
 
 export interface SegmentTail {
   /** The offset after the last batch. */
@@ -23,28 +26,42 @@ export interface SegmentTail {
   newest: TimeIndexEntry;
 }
 
-/** The read side of a segment: a `.log` and its two indexes. */
+/** The read side of a segment: a `.log` and its indexes. */
 export class SegmentReader {
   readonly baseOffset: bigint;
   sizeBytes: number;
   readonly log: CachedFile;
   readonly offsetIndex: SparseIndex<OffsetIndexEntry>;
   readonly timeIndex: SparseIndex<TimeIndexEntry>;
+  /** Its file exists only once it has an entry. */
+  readonly transactionIndex: SparseIndex<AbortedTransaction>;
   protected knownTail: SegmentTail | undefined;
 
   constructor(files: FileCache, directory: string, extent: SegmentExtent) {
     const { baseOffset } = extent;
-    const file = (suffix: 'log' | 'index' | 'timeindex'): CachedFile =>
+    const file = (suffix: SegmentFileKind): CachedFile =>
       files.file(directory + sep + segmentFileName(baseOffset, suffix));
     this.baseOffset = baseOffset;
     this.sizeBytes = extent.sizeBytes;
     this.log = file('log');
     this.offsetIndex = new SparseIndex(file('index'), offsetIndexLayout, baseOffset, extent.indexEntries);
     this.timeIndex = new SparseIndex(file('timeindex'), timeIndexLayout, baseOffset, extent.timeIndexEntries);
+    this.transactionIndex = new SparseIndex(
+      file('txnindex'),
+      transactionIndexLayout,
+      baseOffset,
+      extent.abortedTransactions,
+    );
   }
 
   get files(): CachedFile[] {
-    return [this.log, this.offsetIndex.file, this.timeIndex.file];
+    const { log, offsetIndex, timeIndex, transactionIndex } = this;
+    return [
+      log,
+      offsetIndex.file,
+      timeIndex.file,
+      ...(transactionIndex.entryCount > 0 ? [transactionIndex.file] : []),
+    ];
   }
 
   extent(): SegmentExtent {
@@ -53,6 +70,7 @@ export class SegmentReader {
       sizeBytes: this.sizeBytes,
       indexEntries: this.offsetIndex.entryCount,
       timeIndexEntries: this.timeIndex.entryCount,
+      abortedTransactions: this.transactionIndex.entryCount,
     };
   }
 
@@ -97,15 +115,17 @@ export function measureSegment(
   directory: string,
   baseOffset: bigint,
 ): SegmentExtent & { whole: boolean } {
-  const size = (suffix: 'log' | 'index' | 'timeindex'): number | null =>
+  const size = (suffix: SegmentFileKind): number | null =>
     disk.size(join(directory, segmentFileName(baseOffset, suffix)));
   const indexEntries = (size('index') ?? NaN) / offsetIndexLayout.entryBytes;
   const timeIndexEntries = (size('timeindex') ?? NaN) / timeIndexLayout.entryBytes;
+  const abortedTransactions = (size('txnindex') ?? 0) / transactionIndexLayout.entryBytes;
   return {
     baseOffset,
     sizeBytes: size('log') ?? 0,
     indexEntries: Math.floor(indexEntries) || 0,
     timeIndexEntries: Math.floor(timeIndexEntries) || 0,
-    whole: Number.isInteger(indexEntries) && Number.isInteger(timeIndexEntries),
+    abortedTransactions: Math.floor(abortedTransactions),
+    whole: [indexEntries, timeIndexEntries, abortedTransactions].every(Number.isInteger),
   };
 }

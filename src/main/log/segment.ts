@@ -1,9 +1,10 @@
+import type { AbortedTransaction } from '../../shared/api/files.ts';
 import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import { type Batch, type BatchHeader, NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { System } from '../system/system.ts';
 import type { LocatedBatch } from './batch-scanner.ts';
 import type { LogConfig } from './log-config.ts';
-import { SegmentReader } from './segment-reader.ts';
+import { type SegmentExtent, SegmentReader } from './segment-reader.ts';
 
 /** A segment that can be written. */
 export class Segment extends SegmentReader {
@@ -12,11 +13,19 @@ export class Segment extends SegmentReader {
   private firstTimestamp: bigint | undefined;
 
   static create(system: System, directory: string, baseOffset: bigint): Segment {
-    const extent = { baseOffset, sizeBytes: 0, indexEntries: 0, timeIndexEntries: 0 };
-    const segment = new Segment(system.files, directory, extent);
+    const extent = { baseOffset, sizeBytes: 0, indexEntries: 0, timeIndexEntries: 0, abortedTransactions: 0 };
+    const segment = new Segment(system, directory, extent);
     // The .log comes last, because it alone makes the segment exist at the next start.
     for (const file of segment.files.toReversed()) system.disk.writeFile(file.path, '');
     return segment;
+  }
+
+  constructor(
+    private readonly system: System,
+    directory: string,
+    extent: SegmentExtent,
+  ) {
+    super(system.files, directory, extent);
   }
 
   /** Whether this batch has to start a new segment. `ageMs` stands in where batches have no timestamps. */
@@ -37,12 +46,17 @@ export class Segment extends SegmentReader {
   }
 
   /** If a write fails, the segment is left as it was. */
-  append({ header, bytes }: Batch, indexIntervalBytes: number): void {
+  append(
+    { header, bytes }: Batch,
+    indexIntervalBytes: number,
+    aborted: AbortedTransaction | null = null,
+  ): void {
     const position = this.sizeBytes;
     try {
       this.log.write(bytes, position);
       this.index({ position, header }, indexIntervalBytes);
       this.writeIndexes();
+      if (aborted) this.indexAborted(aborted);
     } catch (error) {
       this.truncate(position, header.baseOffset);
       throw error;
@@ -65,6 +79,13 @@ export class Segment extends SegmentReader {
     this.bytesSinceIndexEntry += header.sizeBytes;
   }
 
+  indexAborted(aborted: AbortedTransaction): void {
+    const { transactionIndex } = this;
+    if (transactionIndex.entryCount === 0) this.system.disk.writeFile(transactionIndex.file.path, '');
+    transactionIndex.add(aborted);
+    transactionIndex.write();
+  }
+
   writeIndexes(): void {
     // Time first: a reader takes the last time entry to cover everything up to the last offset entry.
     this.timeIndex.write();
@@ -81,9 +102,10 @@ export class Segment extends SegmentReader {
     }
   }
 
-  /** Empties both indexes, so that `index` can rebuild them from the first batch. */
+  /** Empties the indexes, so that `index` can rebuild them from the first batch. */
   resetIndexes(): void {
-    this.offsetIndex.entryCount = this.timeIndex.entryCount = 0;
+    this.offsetIndex.entryCount = this.timeIndex.entryCount = this.transactionIndex.entryCount = 0;
+    this.trimTransactionIndex();
     this.offsetIndex.trim();
     this.timeIndex.trim();
     this.forget();
@@ -101,7 +123,16 @@ export class Segment extends SegmentReader {
     this.timeIndex.narrow((entry) => entry.offset < offset);
     this.offsetIndex.trim();
     this.timeIndex.trim();
+    this.transactionIndex.narrow((entry) => entry.lastOffset < offset);
+    this.trimTransactionIndex();
     this.log.truncate(position);
+  }
+
+  private trimTransactionIndex(): void {
+    const { transactionIndex } = this;
+    if (transactionIndex.entryCount > 0) return transactionIndex.trim();
+    transactionIndex.file.close();
+    this.system.disk.remove(transactionIndex.file.path);
   }
 
   private indexNewestTimestamp(): void {

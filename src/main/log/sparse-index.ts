@@ -8,7 +8,7 @@ import { bisect } from './bisect.ts';
 const BLOCK_ENTRIES = 256;
 
 /**
- * An `.index` or `.timeindex` file. It is searched on disk, so memory does not follow the log's
+ * One of a segment's index files. It is searched on disk, so memory does not follow the log's
  * size, and it derives from the `.log`, so recovery may discard it. Unlike Kafka's, it is never
  * preallocated: its size is its entries.
  */
@@ -31,6 +31,13 @@ export class SparseIndex<Entry> {
     return Array.from({ length: Math.floor(bytes.length / this.entryBytes) }, (_, index) =>
       this.layout.read(bytes, index * this.entryBytes, this.baseOffset),
     );
+  }
+
+  /** Every entry after those for which `isBefore` holds. */
+  *from(isBefore: (entry: Entry) => boolean): Generator<Entry> {
+    const first = (this.search(isBefore).found?.slot ?? -1) + 1;
+    for (let slot = first; slot < this.entryCount; slot += BLOCK_ENTRIES)
+      yield* this.entries(slot, BLOCK_ENTRIES);
   }
 
   last(): Entry | undefined {

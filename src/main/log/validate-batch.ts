@@ -21,6 +21,7 @@ import { openRecords } from '../format/records.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { LogConfig } from './log-config.ts';
+import type { AppendOrigin } from './producer-state.ts';
 
 /** The smallest entry of any message format. */
 const MIN_ENTRY_BYTES = BATCH_PREFIX_BYTES + 14;
@@ -67,7 +68,12 @@ export function readProducedBatch(records: Buffer | null): Batch {
  * Checks a producer's batch as Kafka would, and returns what to store: the same bytes, unless the
  * topic stamps or recompresses them or the producer's max timestamp is wrong.
  */
-export function validateBatch(batch: Batch, config: LogConfig, nowMs: number): Batch {
+export function validateBatch(
+  batch: Batch,
+  config: LogConfig,
+  nowMs: number,
+  origin: AppendOrigin = 'client',
+): Batch {
   const { header } = batch;
   if (header.baseOffset !== 0n) {
     throw invalid(`A produced batch starts at offset 0, not ${header.baseOffset}.`);
@@ -76,10 +82,10 @@ export function validateBatch(batch: Batch, config: LogConfig, nowMs: number): B
   if (computeBatchChecksum(batch.bytes) !== header.crc) {
     throw corrupt("The batch's checksum does not match its bytes.");
   }
-  checkHeader(header);
+  checkHeader(header, origin);
 
   const now = BigInt(nowMs);
-  const { cursor, maxTimestamp } = checkRecords(batch, config, now);
+  const { cursor, maxTimestamp } = checkRecords(batch, config, now, origin);
   let stored = batch;
   if (config.compression !== 'producer' && config.compression !== compressionOf(header)) {
     stored = assembleBatch(batch.bytes, cursor.bytes, config.compression);
@@ -115,17 +121,17 @@ function checkSize({ sizeBytes }: BatchHeader, { maxMessageBytes }: LogConfig): 
   );
 }
 
-function checkHeader(header: BatchHeader): void {
+function checkHeader(header: BatchHeader, origin: AppendOrigin): void {
   const { attributes, recordCount, lastOffsetDelta } = header;
   if (recordCount < 1 || recordCount !== lastOffsetDelta + 1) {
     throw invalid(`The batch counts ${recordCount} records but spans ${lastOffsetDelta + 1} offsets.`);
   }
   if (attributes & BatchAttribute.control) throw invalid('A client may not write a control batch.');
-  if (header.producerId >= 0n && header.baseSequence < 0) {
+  if (origin === 'client' && header.producerId >= 0n && header.baseSequence < 0) {
     throw invalid(`Producer ${header.producerId} sent the sequence ${header.baseSequence}.`);
   }
-  if (attributes & BatchAttribute.transactional) {
-    throw new Refusal(ErrorCode.INVALID_TXN_STATE, 'Transactions are not supported.');
+  if (attributes & BatchAttribute.transactional && header.producerId < 0n) {
+    throw invalid('A transactional batch needs a producer id.');
   }
 }
 
@@ -133,13 +139,15 @@ function checkRecords(
   batch: Batch,
   config: LogConfig,
   now: bigint,
+  origin: AppendOrigin,
 ): { cursor: RecordCursor; maxTimestamp: bigint } {
   const { baseTimestamp } = batch.header;
   const earliest = now - config.timestampBeforeMaxMs;
   const latest = now + config.timestampAfterMaxMs;
+  const takesAnyTime = config.logAppendTime || origin === 'coordinator';
   // Comparing deltas as numbers spares a bigint for each record.
-  const minDelta = config.logAppendTime ? -Infinity : Number(earliest - baseTimestamp);
-  const maxDelta = config.logAppendTime ? Infinity : Number(latest - baseTimestamp);
+  const minDelta = takesAnyTime ? -Infinity : Number(earliest - baseTimestamp);
+  const maxDelta = takesAnyTime ? Infinity : Number(latest - baseTimestamp);
   let newestDelta: number | bigint = -Infinity;
   const faults: RecordFault[] = [];
   const fault = (code: ErrorCode, { index }: RecordCursor, problem: string): void =>

@@ -140,7 +140,7 @@ export class Fetcher {
     const { log, state } = replica;
     const before = log.logEndOffset;
     const ownEnd = log.epochs.endOf(leaderEnd.epoch, before).endOffset;
-    log.truncateTo(ownEnd < leaderEnd.endOffset ? ownEnd : leaderEnd.endOffset);
+    log.truncateTo(ownEnd < leaderEnd.endOffset ? ownEnd : leaderEnd.endOffset, replica.highWatermark);
     const removed = before - log.logEndOffset;
     if (removed === 0n) throw new FormatError('its leader epochs do not match its batches');
 

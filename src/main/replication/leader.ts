@@ -1,7 +1,9 @@
+import type { Marker } from '../format/control-batch.ts';
 import type { Batch } from '../format/record-batch.ts';
 import type { EpochEnd } from '../log/leader-epochs.ts';
 import { findSlice, readSlice } from '../log/log-slice.ts';
-import type { AppendResult } from '../log/partition-log.ts';
+import type { AppendResult, PartitionLog } from '../log/partition-log.ts';
+import type { AppendOrigin } from '../log/producer-state.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { FollowerProgress } from './follower-progress.ts';
@@ -51,23 +53,22 @@ export class Leader {
     return this.replica.state.isr.length < this.replica.minInSyncReplicas;
   }
 
-  append(batch: Batch, { waitsForIsr }: { waitsForIsr: boolean }): AppendResult {
-    if (waitsForIsr && this.isUnderMinIsr) throw this.tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS);
-    const result = this.replica.useLog((log) => log.appendAsLeader(batch, this.epoch));
-    this.advanceHighWatermark();
-    this.wakeFollowers();
-    return result;
+  append(
+    batch: Batch,
+    { waitsForIsr, origin }: { waitsForIsr: boolean; origin?: AppendOrigin },
+  ): AppendResult {
+    return this.write(waitsForIsr, (log) => log.appendAsLeader(batch, this.epoch, origin));
+  }
+
+  /** Ends a producer's transaction here, and returns the end offset to await. */
+  appendMarker(marker: Marker): bigint {
+    return this.write(true, (log) => log.appendMarker(marker, this.epoch));
   }
 
   /** Whether every in-sync replica holds the offsets below `endOffset`, or why that will not be known. */
   replicationOf(endOffset: bigint): boolean | Refusal {
     const { replica } = this;
-    if (!this.isCurrent) {
-      return new Refusal(
-        ErrorCode.NOT_LEADER_OR_FOLLOWER,
-        `Broker ${replica.brokerId} no longer leads ${replica.name}.`,
-      );
-    }
+    if (!this.isCurrent) return this.deposed();
     if (replica.highWatermark >= endOffset) return true;
     return this.isUnderMinIsr && this.tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND);
   }
@@ -122,6 +123,15 @@ export class Leader {
     if (this.advanceHighWatermark()) this.wakeFollowers();
   }
 
+  private write<Result>(waitsForIsr: boolean, append: (log: PartitionLog) => Result): Result {
+    if (!this.isCurrent) throw this.deposed();
+    if (waitsForIsr && this.isUnderMinIsr) throw this.tooFewReplicas(ErrorCode.NOT_ENOUGH_REPLICAS);
+    const result = this.replica.useLog(append);
+    this.advanceHighWatermark();
+    this.wakeFollowers();
+    return result;
+  }
+
   /** As in Kafka 4, it stands still while too few replicas are in sync, so what consumers see is always safe. */
   private advanceHighWatermark(): boolean {
     const { replica } = this;
@@ -146,6 +156,11 @@ export class Leader {
     const progress = this.followers.get(followerId) ?? new FollowerProgress();
     this.followers.set(followerId, progress);
     return progress;
+  }
+
+  private deposed(): Refusal {
+    const { brokerId, name } = this.replica;
+    return new Refusal(ErrorCode.NOT_LEADER_OR_FOLLOWER, `Broker ${brokerId} no longer leads ${name}.`);
   }
 
   private tooFewReplicas(code: ErrorCode): Refusal {

@@ -135,8 +135,9 @@ export class ReplicaStore {
     }
     // Opening it would give it an empty segment, and hide the loss.
     if (!folder.hasSegments) return;
-    const log = await directory.openLog(folder, topic.id, { config: toLogConfig(topic.configs, settings) });
     const saved = this.highWatermarks.offsetAtStart(folder);
+    const config = toLogConfig(topic.configs, settings);
+    const log = await directory.openLog(folder, topic.id, { config, highWatermark: saved });
     if (log.logEndOffset < saved) {
       this.system.log(
         'warning',

@@ -21,10 +21,28 @@ export class Replica {
     readonly identity: LogIdentity,
     readonly log: PartitionLog,
     public state: PartitionState,
-    /** Consumers see only the offsets below this, which every in-sync replica holds. */
-    public highWatermark: bigint,
+    private committedBelow: bigint,
   ) {
     this.name = partitionFolderName(identity);
+    this.highWatermark = committedBelow;
+  }
+
+  /** Consumers see only the offsets below this, which every in-sync replica holds. */
+  get highWatermark(): bigint {
+    return this.committedBelow;
+  }
+
+  set highWatermark(offset: bigint) {
+    this.committedBelow = offset;
+    this.log.producers.unstable.settle(offset);
+  }
+
+  /** Below this, every transaction has a marker under the high watermark. `read_committed` stops here. */
+  get lastStableOffset(): bigint {
+    const { producers, logStartOffset } = this.log;
+    const unstable = producers.unstable.firstOffset;
+    if (unstable === undefined || unstable >= this.highWatermark) return this.highWatermark;
+    return unstable > logStartOffset ? unstable : logStartOffset;
   }
 
   get minInSyncReplicas(): number {

@@ -99,3 +99,13 @@ export interface TimeIndexEntry {
   /** Absolute; the file stores it less the segment's base offset. */
   offset: bigint;
 }
+
+/** An entry of a `.txnindex`, which belongs to the segment that holds the abort marker. */
+export interface AbortedTransaction {
+  producerId: bigint;
+  firstOffset: bigint;
+  /** The marker's. */
+  lastOffset: bigint;
+  /** Every transaction that began below this offset had ended with this one. */
+  lastStableOffset: bigint;
+}

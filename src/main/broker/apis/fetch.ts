@@ -1,4 +1,6 @@
 /** Fetch sessions are declined, which is legal: every reply lists exactly the partitions asked for. */
+import { endOffsetOf } from '../../format/record-batch.ts';
+import { abortedBetween } from '../../log/aborted-transactions.ts';
 import type { EpochEnd } from '../../log/leader-epochs.ts';
 import { findSlice, type LogSlice, readSlice } from '../../log/log-slice.ts';
 import type { Draft } from '../../protocol/api-codec.ts';
@@ -12,17 +14,18 @@ import {
   type PartitionData,
 } from '../../protocol/generated/fetch.ts';
 import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import { READ_COMMITTED, visibleEnd } from '../../replication/isolation.ts';
 import type { Replica } from '../../replication/replica.ts';
 import { waitOnReplicas } from '../../replication/wait-on-replicas.ts';
 import { defineApi, type RequestContext, type Services } from '../api.ts';
 
 const FIRST_TOPIC_ID_VERSION = 13;
-const READ_COMMITTED = 1;
 /** Never null: librdkafka fails the whole reply on that. */
 const NO_RECORDS = Buffer.alloc(0);
 
 interface Read {
   replica: Replica;
+  offset: bigint;
   slice: LogSlice | null;
   /** Set when the fetcher's last epoch shows that it holds records which this log does not. */
   diverging: EpochEnd | null;
@@ -69,14 +72,14 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
       throw new Refusal(ErrorCode.OFFSET_OUT_OF_RANGE, `Epoch ${lastEpoch} is yet to come.`);
     }
     const diverging = leader.divergence({ offset, lastEpoch });
-    if (diverging) return { replica, slice: null, diverging };
-    const slice = sliceFor(replica, offset, {
+    if (diverging) return { replica, offset, slice: null, diverging };
+    const slice = sliceFor(replica, offset, visibleEnd(replica, request.isolationLevel), {
       maxBytes: Math.min(partition.partitionMaxBytes, maxBytes - bytes),
       atLeastOneBatch: bytes === 0,
     });
     bytes += slice?.length ?? 0;
     plan.replicas.push(replica);
-    return { replica, slice, diverging };
+    return { replica, offset, slice, diverging };
   };
 
   for (const topic of request.topics) {
@@ -94,9 +97,9 @@ function makePlan(request: FetchRequest, services: Services, { version }: Reques
 function sliceFor(
   replica: Replica,
   from: bigint,
+  end: bigint,
   size: { maxBytes: number; atLeastOneBatch: boolean },
 ): LogSlice | null {
-  const { highWatermark } = replica;
   const { logStartOffset, logEndOffset } = replica.log;
   if (from < logStartOffset || from > logEndOffset) {
     throw new Refusal(
@@ -104,8 +107,8 @@ function sliceFor(
       `${replica.name} runs from offset ${logStartOffset} to ${logEndOffset}, so ${from} cannot be fetched.`,
     );
   }
-  if (from >= highWatermark) return null;
-  const until = highWatermark < logEndOffset ? highWatermark : null;
+  if (from >= end) return null;
+  const until = end < logEndOffset ? end : null;
   return replica.useLog(({ segments }) => findSlice(segments, { from, until, ...size }));
 }
 
@@ -139,13 +142,24 @@ function respond(
   };
 }
 
-function readPartition({ replica, slice, diverging }: Read, isolationLevel: number): Draft<PartitionData> {
+function readPartition(read: Read, isolationLevel: number): Draft<PartitionData> {
+  const { replica, slice, diverging } = read;
+  const records = slice ? replica.useLog(() => readSlice(slice)) : NO_RECORDS;
   return {
     ...(diverging && { divergingEpoch: diverging }),
     highWatermark: replica.highWatermark,
-    lastStableOffset: replica.highWatermark,
+    lastStableOffset: replica.lastStableOffset,
     logStartOffset: replica.log.logStartOffset,
-    abortedTransactions: isolationLevel === READ_COMMITTED && !diverging ? [] : null,
-    records: slice ? replica.useLog(() => readSlice(slice)) : NO_RECORDS,
+    abortedTransactions: isolationLevel === READ_COMMITTED && !diverging ? abortedIn(read, records) : null,
+    records,
   };
+}
+
+/** The client does the filtering. kafkajs needs the list in the order of first offsets. */
+function abortedIn({ replica, offset }: Read, records: Buffer): PartitionData['abortedTransactions'] {
+  if (records.length === 0) return [];
+  return replica
+    .useLog(({ segments }) => [...abortedBetween(segments, offset, endOffsetOf(records))])
+    .map(({ producerId, firstOffset }) => ({ producerId, firstOffset }))
+    .sort((a, b) => Number(a.firstOffset - b.firstOffset));
 }

@@ -3,6 +3,7 @@ import { findRecordByTime, newestTimestamp } from '../../log/lookup.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { ListOffsetsApi, type ListOffsetsPartition } from '../../protocol/generated/list-offsets.ts';
 import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import { visibleEnd } from '../../replication/isolation.ts';
 import type { Leader } from '../../replication/leader.ts';
 import type { Replica } from '../../replication/replica.ts';
 import { defineApi, repeated } from '../api.ts';
@@ -21,6 +22,12 @@ const FIRST_VERSION = new Map([
   [LATEST_TIERED, 9],
 ]);
 
+interface Query {
+  timestamp: bigint;
+  isolationLevel: number;
+  version: number;
+}
+
 interface Found {
   offset?: bigint;
   timestamp?: bigint;
@@ -29,7 +36,7 @@ interface Found {
 
 export const listOffsets = defineApi(ListOffsetsApi, {
   versions: { min: 1, max: 9 },
-  handle({ topics }, { controller, replicas }, { version }) {
+  handle({ topics, isolationLevel }, { controller, replicas }, { version }) {
     const twice = repeated(
       topics.flatMap(({ name, partitions }) =>
         partitions.map(({ partitionIndex }) => `${name}-${partitionIndex}`),
@@ -46,11 +53,11 @@ export const listOffsets = defineApi(ListOffsetsApi, {
             return { partitionIndex, errorCode: ErrorCode.UNSUPPORTED_VERSION };
           }
           const found = orRefusal(() =>
-            find(
-              replicas.requireLeader(controller.requireTopic(name), partitionIndex, currentLeaderEpoch),
+            find(replicas.requireLeader(controller.requireTopic(name), partitionIndex, currentLeaderEpoch), {
               timestamp,
+              isolationLevel,
               version,
-            ),
+            }),
           );
           return found instanceof Refusal
             ? { partitionIndex, errorCode: found.code }
@@ -65,7 +72,8 @@ function onceEach(partitions: ListOffsetsPartition[]): ListOffsetsPartition[] {
   return [...new Map(partitions.map((partition) => [partition.partitionIndex, partition])).values()];
 }
 
-function find({ replica, epochStartOffset }: Leader, timestamp: bigint, version: number): Found {
+function find({ replica, epochStartOffset }: Leader, { timestamp, isolationLevel, version }: Query): Found {
+  const end = visibleEnd(replica, isolationLevel);
   const { log, highWatermark, state } = replica;
   // The last leader may have shown consumers more than this one knows to be safe, and offsets must not go back.
   const refuseIfCatchingUp = (): void => {
@@ -76,7 +84,7 @@ function find({ replica, epochStartOffset }: Leader, timestamp: bigint, version:
   switch (timestamp) {
     case LATEST:
       refuseIfCatchingUp();
-      return { offset: highWatermark, leaderEpoch: state.leaderEpoch };
+      return { offset: end, leaderEpoch: state.leaderEpoch };
     case EARLIEST:
     case EARLIEST_LOCAL: {
       const offset = log.logStartOffset;
@@ -87,23 +95,23 @@ function find({ replica, epochStartOffset }: Leader, timestamp: bigint, version:
     }
     case MAX_TIMESTAMP: {
       const newest = replica.useLog(({ segments }) => newestTimestamp(segments));
-      return newest === NO_TIMESTAMP ? {} : findByTime(replica, newest);
+      return newest === NO_TIMESTAMP ? {} : findByTime(replica, newest, end);
     }
     case LATEST_TIERED:
       return {};
     default: {
-      const found = findByTime(replica, timestamp);
+      const found = findByTime(replica, timestamp, end);
       if (found.offset === undefined) refuseIfCatchingUp();
       return found;
     }
   }
 }
 
-function findByTime(replica: Replica, timestamp: bigint): Found {
+function findByTime(replica: Replica, timestamp: bigint, end: bigint): Found {
   const record = replica.useLog((log) =>
     findRecordByTime(log.segments, { timestamp, startOffset: log.logStartOffset }),
   );
-  if (!record || record.offset >= replica.highWatermark) return {};
+  if (!record || record.offset >= end) return {};
   return {
     offset: record.offset,
     timestamp: record.timestamp,
