@@ -13,6 +13,14 @@ export interface LogConfig {
   /** `producer` keeps each batch as it came. */
   compression: Compression | 'producer';
   compact: boolean;
+  delete: boolean;
+  /** Negative for no limit, as is the next. */
+  retentionMs: bigint;
+  retentionBytes: number;
+  deleteRetentionMs: bigint;
+  minCompactionLagMs: bigint;
+  maxCompactionLagMs: bigint;
+  minCleanableDirtyRatio: number;
   logAppendTime: boolean;
   timestampBeforeMaxMs: bigint;
   timestampAfterMaxMs: bigint;
