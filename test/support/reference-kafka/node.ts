@@ -20,8 +20,8 @@ export interface KafkaNode {
   close(): Promise<void>;
 }
 
-/** Apache Kafka as one KRaft node with id 0, on loopback, with its default settings. */
-export async function startKafka(): Promise<KafkaNode> {
+/** Apache Kafka as one KRaft node with id 0, on loopback, with default settings where a lone node can. */
+export async function startKafka(overrides: Record<string, string | number> = {}): Promise<KafkaNode> {
   const folder = mkdtempSync(join(tmpdir(), 'cordwood-kafka-'));
   const logDir = join(folder, 'log');
   const config = join(folder, 'server.properties');
@@ -33,6 +33,10 @@ export async function startKafka(): Promise<KafkaNode> {
     'controller.listener.names': 'CONTROLLER',
     'controller.quorum.voters': `0@127.0.0.1:${controllerPort}`,
     'log.dirs': logDir.replaceAll('\\', '/'),
+    'offsets.topic.replication.factor': 1,
+    'transaction.state.log.replication.factor': 1,
+    'transaction.state.log.min.isr': 1,
+    ...overrides,
   };
   const lines = Object.entries(settings).map(([key, value]) => `${key}=${value}\n`);
   writeFileSync(config, lines.join(''));
