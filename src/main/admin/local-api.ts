@@ -39,7 +39,9 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'topics.addPartitions': ({ topic, partitions }) =>
       cluster.running.control.addPartitions(topic, partitions).then(done),
     'topics.delete': ({ topic }) => cluster.running.control.deleteTopic(topic).then(done),
-    'topics.configs': ({ topic }) => cluster.running.control.configs(topic),
+    'configs.describe': ({ resource }) => cluster.running.control.configs(resource),
+    'configs.set': ({ resource, name, value }) =>
+      cluster.running.control.setConfig(resource, name, value).then(done),
     'partitions.list': (query) => cluster.running.control.partitions(query),
     'partitions.electPreferred': () => cluster.running.control.electPreferred(),
     'partitions.forceElection': (partition) => cluster.running.control.forceElection(partition).then(done),

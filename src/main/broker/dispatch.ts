@@ -2,6 +2,7 @@ import { apiName } from '../protocol/api-names.ts';
 import { readRequestHeader } from '../protocol/frames.ts';
 import { Reader } from '../protocol/reader.ts';
 import { type Api, type Client, CloseConnection, type Reply, type Services } from './api.ts';
+import { alterConfigs } from './apis/alter-configs.ts';
 import { alterPartitionReassignments } from './apis/alter-partition-reassignments.ts';
 import { apiVersions, refuseApiVersions } from './apis/api-versions.ts';
 import { createPartitions } from './apis/create-partitions.ts';
@@ -16,6 +17,7 @@ import { fetch } from './apis/fetch.ts';
 import { findCoordinator } from './apis/find-coordinator.ts';
 import { incrementalAlterConfigs } from './apis/incremental-alter-configs.ts';
 import { initProducerId } from './apis/init-producer-id.ts';
+import { listConfigResources } from './apis/list-config-resources.ts';
 import { listOffsets } from './apis/list-offsets.ts';
 import { listPartitionReassignments } from './apis/list-partition-reassignments.ts';
 import { metadata } from './apis/metadata.ts';
@@ -37,6 +39,8 @@ const APIS: readonly Api[] = [
   initProducerId,
   offsetForLeaderEpoch,
   describeConfigs,
+  alterConfigs,
+  listConfigResources,
   describeLogDirs,
   createPartitions,
   electLeaders,

@@ -14,6 +14,7 @@ import { Timeline } from './timeline.ts';
 
 export interface ClusterEnvironment {
   system: System;
+  /** As given at start-up. The controller's include what has been changed since. */
   settings: BrokerSettings;
   bind: Bind;
   onChange: (change: 'metadata' | 'data') => void;
@@ -85,14 +86,14 @@ export class Cluster {
   /** A node under the lowest free id, unless given one. It is not yet among `nodes`. */
   newNode(brokerId = freeId(this.nodes)): BrokerNode {
     const { controller, clusterId, links, timeline } = this;
-    const { system, settings, bind, onChange } = this.environment;
+    const { system, bind, onChange } = this.environment;
     const { port, dataFolder } = this.options;
     checkBrokersAndPort(brokerId + 1, port);
     return new BrokerNode(system, bind, port === 0 ? 0 : port + brokerId, {
       brokerId,
       logDir: join(dataFolder, `broker-${brokerId}`),
       clusterId,
-      settings,
+      settings: controller.configs.settingsOf(brokerId),
       controller,
       links,
       report: timeline.report,

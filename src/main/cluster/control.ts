@@ -3,13 +3,11 @@ import type {
   ClientSummary,
   ClusterEvent,
   ClusterOverview,
-  ConfigEntry,
   PartitionMove,
   PartitionSummary,
   ProduceResult,
 } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { describeTopicConfigs } from '../controller/config/topic-config.ts';
 import { nameOf, type Partition, requirePartition } from '../controller/metadata-image.ts';
 import { planDrain, planRebalance } from '../controller/move-plans.ts';
 import type { NewTopic } from '../controller/topic-plans.ts';
@@ -18,16 +16,16 @@ import type { PartitionView } from '../log/partition-view.ts';
 import { readProducedBatch } from '../log/validate-batch.ts';
 import { type BrokerControl, controlBrokers } from './broker-control.ts';
 import type { Cluster } from './cluster.ts';
+import { type ConfigControl, controlConfigs } from './config-control.ts';
 import type { ClusterAddress } from './options.ts';
 import { listPartitions, type PartitionQuery, summarizeCluster, summarizeMove } from './summaries.ts';
 
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
-export interface ClusterControl extends BrokerControl {
+export interface ClusterControl extends BrokerControl, ConfigControl {
   address(): ClusterAddress;
   overview(): ClusterOverview;
   partitions(query: PartitionQuery): PartitionSummary[];
   partitionCount(topic: string): number;
-  configs(topic: string): ConfigEntry[];
   clients(query: { broker: number; start: number; limit: number }): ClientSummary[];
   events(query: { broker?: number; limit: number }): ClusterEvent[];
   createTopic(topic: NewTopic): Promise<void>;
@@ -56,16 +54,12 @@ export function controlCluster(cluster: Cluster): ClusterControl {
 
   return {
     ...controlBrokers(cluster),
+    ...controlConfigs(cluster),
     address: () => cluster.address,
     overview: () => summarizeCluster(cluster),
     partitions: (query) => listPartitions(cluster, query),
     partitionCount: (topic) => controller.requireTopic(topic).partitions.length,
     events: (query) => cluster.timeline.list(query),
-
-    configs: (topic) =>
-      describeTopicConfigs(controller.requireTopic(topic).configs, cluster.environment.settings).map(
-        ({ name, value, source, definition }) => ({ name, value, source, honoured: !definition.ignored }),
-      ),
 
     clients: ({ broker, start, limit }) =>
       [...(cluster.requireNode(broker).broker?.connections ?? [])]

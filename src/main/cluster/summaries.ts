@@ -37,8 +37,7 @@ const NO_FILES: ReplicaFigures = {
 };
 
 export function summarizeCluster(cluster: Cluster): ClusterOverview {
-  const { settings } = cluster.environment;
-  const { image, leadership } = cluster.controller;
+  const { image, leadership, settings } = cluster.controller;
   const { segmentBytes, indexIntervalBytes } = toLogConfig({}, settings);
   const topics = sortedTopics(cluster).map((topic) => ({
     topic,
@@ -147,7 +146,7 @@ function summarizePartition(cluster: Cluster, { topic, index, state }: Partition
     copies.find(({ broker }) => broker === state.leader) ??
     copies.reduce((a, b) => (b.logEndOffset > a.logEndOffset ? b : a));
   const wantedInSync = Number(
-    topicSetting('min.insync.replicas', topic.configs, cluster.environment.settings),
+    topicSetting('min.insync.replicas', topic.configs, cluster.controller.settings),
   );
   return {
     topic: topic.name,

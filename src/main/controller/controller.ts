@@ -4,7 +4,8 @@ import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { System } from '../system/system.ts';
 import type { BrokerSettings } from './config/broker-settings.ts';
-import type { Overrides } from './config/topic-config.ts';
+import { Configs } from './config/configs.ts';
+import { type GroupConfig, toGroupConfig } from './config/group-config.ts';
 import type { Report } from './happenings.ts';
 import { Leadership } from './leadership.ts';
 import { MetadataImage, type MetadataRecord, nameOf, partitionRecord, type Topic } from './metadata-image.ts';
@@ -31,6 +32,9 @@ export interface ControllerOptions {
 export class Controller {
   readonly image = new MetadataImage();
   readonly leadership: Leadership;
+  readonly configs: Configs;
+  /** Those of the cluster as a whole. A broker reads its own, from `configs`. */
+  readonly settings: BrokerSettings;
   private readonly listeners = new Set<MetadataListener>();
   private readonly context: PlanContext;
   private nextProducerId: number;
@@ -49,10 +53,16 @@ export class Controller {
   private constructor(
     private readonly system: System,
     private readonly log: MetadataLog,
-    { settings, foldsCase, report }: ControllerOptions,
+    { settings: startup, foldsCase, report }: ControllerOptions,
   ) {
     for (const record of log.replay()) this.image.apply(record);
     const { image } = this;
+    this.configs = new Configs(image, startup, (record) => {
+      this.commit([record]);
+      // An offline partition may just have been allowed an unclean election.
+      this.leadership.settle();
+    });
+    const settings = (this.settings = this.configs.settingsOf(null));
     this.leadership = new Leadership({ image, settings, report, commit: (records) => this.commit(records) });
     this.context = { image, settings, foldsCase, isUp: (id) => this.leadership.isUp(id) };
     this.nextProducerId = this.image.producerIdsReservedBelow;
@@ -81,7 +91,10 @@ export class Controller {
       const others = held.length > 1 ? ` and ${held.length - 1} more` : '';
       throw refuse(`it holds replicas, of ${nameOf(held[0])}${others}. Move them to other brokers first`);
     }
-    this.commit([{ type: 'broker', key: { id }, value: null }]);
+    this.commit([
+      { type: 'config', key: { resource: 'broker', name: String(id) }, value: null },
+      { type: 'broker', key: { id }, value: null },
+    ]);
   }
 
   requireTopic(name: string): Topic {
@@ -129,11 +142,8 @@ export class Controller {
     this.commit(added.map((state, index) => partitionRecord(topic.id, first + index, state)));
   }
 
-  /** Replaces all of a topic's own settings. */
-  configureTopic({ id, name }: Topic, configs: Overrides): void {
-    this.commit([{ type: 'topic', key: { id }, value: { name, configs } }]);
-    // An offline partition may just have been allowed an unclean election.
-    this.leadership.settle();
+  groupConfig(groupId: string): GroupConfig {
+    return toGroupConfig(this.image.configs.group.get(groupId) ?? {}, this.settings);
   }
 
   deleteTopic({ id, name, partitions }: Topic): void {

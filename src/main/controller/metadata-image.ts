@@ -36,6 +36,7 @@ export type MetadataRecord =
   | { type: 'broker'; key: { id: number }; value: Record<string, never> | null }
   | { type: 'topic'; key: { id: string }; value: { name: string; configs: Overrides } | null }
   | { type: 'partition'; key: { topicId: string; index: number }; value: PartitionState | null }
+  | { type: 'config'; key: { resource: 'broker' | 'group'; name: string }; value: Overrides | null }
   | { type: 'producerIds'; key: Record<string, never>; value: { reservedBelow: number } };
 
 /** The cluster's durable state. It changes only by applying records, live and at start-up alike. */
@@ -44,6 +45,8 @@ export class MetadataImage {
   brokerIds: readonly number[] = [];
   /** Lets a broker tell a folder whose deletion a crash interrupted from one that is not ours. */
   readonly deletedTopicIds = new Set<string>();
+  /** By group id, and by broker id, where the empty name stands for all brokers. */
+  readonly configs = { broker: new Map<string, Overrides>(), group: new Map<string, Overrides>() };
   producerIdsReservedBelow = 0;
   partitionCount = 0;
 
@@ -91,6 +94,10 @@ export class MetadataImage {
         partitions[record.key.index] = record.value;
         return;
       }
+      case 'config':
+        if (record.value) this.configs[record.key.resource].set(record.key.name, record.value);
+        else this.configs[record.key.resource].delete(record.key.name);
+        return;
       case 'producerIds':
         this.producerIdsReservedBelow = record.value.reservedBelow;
     }

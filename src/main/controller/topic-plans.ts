@@ -36,7 +36,7 @@ export function planTopic(request: NewTopic, id: string, context: PlanContext): 
   const { image, settings } = context;
   const { name, assignments, partitions = settings.number('num.partitions') } = request;
   checkName(name, context);
-  const configs = normalizeOverrides(request.configs ?? []);
+  const configs = normalizeOverrides(request.configs ?? [], settings);
   if (assignments) {
     checkRoom(assignments.length, image);
     checkAssignments(assignments, assignments[0]?.length ?? 0, image);

@@ -10,12 +10,12 @@ import {
   type ClusterEvent,
   type ClusterOverview,
   type ClusterStatus,
-  type ConfigEntry,
   FAULTS,
   type PartitionMove,
   type PartitionSummary,
   type ProduceResult,
 } from './cluster.ts';
+import type { ConfigEntry } from './configs.ts';
 import type {
   BatchDetail,
   BatchPage,
@@ -55,6 +55,7 @@ const replica = { ...partition, broker };
 const segment = { ...replica, segment: int64 };
 const group = z.string();
 const batch = { ...segment, batchPosition: count };
+const resource = z.strictObject({ type: z.enum(['topic', 'broker', 'group']), name: z.string() });
 
 export const calls = {
   'cluster.status': call({}).returns<ClusterStatus>(),
@@ -89,7 +90,6 @@ export const calls = {
   /** `partitions` is the new total. */
   'topics.addPartitions': call({ topic, partitions: z.int() }).returns<null>(),
   'topics.delete': call({ topic }).returns<null>(),
-  'topics.configs': call({ topic }).returns<ConfigEntry[]>(),
   /** Without a `partition`, a key picks it as Java's producer would, and no key takes the next in turn. */
   'topics.produce': call({
     topic,
@@ -98,6 +98,10 @@ export const calls = {
     value: bytes.nullable(),
     headers: z.array(z.strictObject({ key: z.string(), value: bytes.nullable() })).max(MAX_PAGE_ROWS),
   }).returns<ProduceResult>(),
+
+  'configs.describe': call({ resource }).returns<ConfigEntry[]>(),
+  /** Null removes the resource's own value, so that it inherits one again. */
+  'configs.set': call({ resource, name: z.string(), value: z.string().nullable() }).returns<null>(),
 
   /** A page of partitions in order of topic name and number: all, one topic's, or those on one broker. */
   'partitions.list': call({ topic: topic.optional(), broker: broker.optional(), ...page }).returns<

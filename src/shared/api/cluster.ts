@@ -94,15 +94,6 @@ export interface ReplicaSummary {
   segmentCount: number;
 }
 
-export interface ConfigEntry {
-  name: string;
-  value: string;
-  /** Who set it: the topic, a broker setting, or nobody. */
-  source: 'topic' | 'broker' | 'default';
-  /** False for a setting that is accepted and stored but changes nothing. */
-  honoured: boolean;
-}
-
 export interface ProduceResult {
   partition: number;
   offset: bigint;

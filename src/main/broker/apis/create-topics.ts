@@ -1,10 +1,10 @@
-import { describeTopicConfigs } from '../../controller/config/topic-config.ts';
+import { describeTopicConfigs } from '../../controller/config/describe.ts';
 import type { NewTopic } from '../../controller/topic-plans.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { type CreatableTopic, CreateTopicsApi } from '../../protocol/generated/create-topics.ts';
 import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { defineApi, repeated } from '../api.ts';
-import { CONFIG_SOURCE } from './describe-configs.ts';
+import { CONFIG_SOURCE } from './config-resources.ts';
 
 const USE_DEFAULT = -1;
 

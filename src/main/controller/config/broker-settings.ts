@@ -1,7 +1,16 @@
+import type { ConfigSource } from '../../../shared/api/configs.ts';
 import { MIN_SEGMENT_BYTES } from '../../../shared/limits.ts';
-import { ErrorCode } from '../../protocol/error-code.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import { boolean, type ConfigDefinition, int, long, normalizeValue } from './definition.ts';
+import { type BrokerDefinition, IGNORED_DEFINITIONS, topicDefaults, unitOf } from './broker-definitions.ts';
+import {
+  boolean,
+  type ConfigDefinition,
+  type ConfigValue,
+  int,
+  invalidConfig,
+  long,
+  normalizeValue,
+  type Overrides,
+} from './definition.ts';
 import { type TopicDefinition, topicDefinitions } from './topic-definitions.ts';
 
 const MAX_REQUEST_BYTES = 256 * 1024 * 1024;
@@ -14,7 +23,11 @@ const OWN_DEFINITIONS = {
   'delete.topic.enable': { rule: boolean, defaultValue: 'true' },
   'fetch.max.bytes': { rule: int(1024), defaultValue: '57671680' },
   'group.consumer.heartbeat.interval.ms': { rule: int(1), defaultValue: '5000' },
+  'group.consumer.max.heartbeat.interval.ms': { rule: int(1), defaultValue: '15000' },
+  'group.consumer.max.session.timeout.ms': { rule: int(1), defaultValue: '60000' },
   'group.consumer.max.size': { rule: int(1), defaultValue: MAX_GROUP_SIZE },
+  'group.consumer.min.heartbeat.interval.ms': { rule: int(1), defaultValue: '5000' },
+  'group.consumer.min.session.timeout.ms': { rule: int(1), defaultValue: '45000' },
   'group.consumer.session.timeout.ms': { rule: int(1), defaultValue: '45000' },
   'group.initial.rebalance.delay.ms': { rule: int(0), defaultValue: '0' },
   'group.max.session.timeout.ms': { rule: int(1), defaultValue: '1800000' },
@@ -46,67 +59,113 @@ const OWN_DEFINITIONS = {
   'transactional.id.expiration.ms': { rule: int(1), defaultValue: '604800000' },
 } satisfies Record<string, ConfigDefinition>;
 
-type OwnName = keyof typeof OWN_DEFINITIONS;
+export type OwnName = keyof typeof OWN_DEFINITIONS;
 
-const UNIT_MS: Record<string, bigint> = { minutes: 60_000n, hours: 3_600_000n };
+/** Those of them that Kafka lets change while it runs. */
+const DYNAMIC = new Set([
+  'log.cleaner.backoff.ms',
+  'log.cleaner.dedupe.buffer.size',
+  'max.connections',
+  'producer.id.expiration.ms',
+]);
 
-/** The broker's own settings, and those that stand for a topic setting's default. */
-export const brokerDefinitions: ReadonlyMap<string, ConfigDefinition> = new Map([
-  ...Object.entries(OWN_DEFINITIONS),
-  ...[...topicDefinitions.values()].flatMap((definition) =>
-    (definition.synonyms ?? []).map((name): [string, ConfigDefinition] => {
-      const defaultValue =
-        unitOf(name) === 1n ? definition.defaultValue : BigInt(definition.defaultValue) / unitOf(name);
-      return [name, { ...definition, defaultValue: String(defaultValue) }];
-    }),
-  ),
+export const brokerDefinitions: ReadonlyMap<string, BrokerDefinition> = new Map([
+  ...Object.entries(IGNORED_DEFINITIONS),
+  ...Object.entries(OWN_DEFINITIONS).map(([name, definition]): [string, BrokerDefinition] => [
+    name,
+    { ...definition, isDynamic: DYNAMIC.has(name) },
+  ]),
+  ...topicDefaults(),
 ]);
 
 /** Checks one setting, and returns its value as Kafka would print it. */
 export function normalizeBrokerSetting(name: string, value: string): string {
-  const definition = brokerDefinitions.get(name);
-  if (definition) return normalizeValue(name, definition.rule, value);
-  const synonym = topicDefinitions.get(name)?.synonyms?.[0];
-  const hint = synonym ? ` It is a topic's setting; the default for all topics is ${synonym}.` : '';
-  throw new Refusal(ErrorCode.INVALID_CONFIG, `Cordwood has no broker setting named ${name}.${hint}`, name);
+  return normalizeValue(name, requireBrokerDefinition(name).rule, value);
 }
 
-/** What every broker of the cluster was started with. */
-export class BrokerSettings {
-  readonly given: ReadonlyMap<string, string>;
+export function requireBrokerDefinition(name: string): BrokerDefinition {
+  const definition = brokerDefinitions.get(name);
+  if (definition) return definition;
+  const synonym = topicDefinitions.get(name)?.synonyms?.[0];
+  const hint = synonym ? ` It is a topic's setting; the default for all topics is ${synonym}.` : '';
+  throw invalidConfig(name, `Cordwood has no broker setting named ${name}.${hint}`);
+}
 
-  constructor(given: Readonly<Record<string, string>>) {
-    this.given = new Map(
-      Object.entries(given).map(([name, value]) => [name, normalizeBrokerSetting(name, value)]),
+/** What has been set while the cluster ran: for one broker, and for all. */
+interface Changes {
+  broker?: Overrides;
+  cluster?: Overrides;
+}
+
+type Layers = readonly (readonly [ConfigSource, Overrides | undefined])[];
+
+/** The settings of one broker or of the cluster. It is a live view, so read a value when it is needed. */
+export class BrokerSettings {
+  private readonly startup: Overrides;
+  private known: Layers = [];
+
+  constructor(
+    startup: Overrides,
+    private readonly changes: () => Changes = () => ({}),
+  ) {
+    this.startup = Object.fromEntries(
+      Object.entries(startup).map(([name, value]) => [name, normalizeBrokerSetting(name, value)]),
+    );
+  }
+
+  /** The same start-up settings, beneath these changes. */
+  beneath(changes: () => Changes): BrokerSettings {
+    return new BrokerSettings(this.startup, changes);
+  }
+
+  /** Strongest first. It stays the same object until a value changes, so it can key a cache. */
+  get layers(): Layers {
+    const { broker, cluster } = this.changes();
+    if (this.known.length === 0 || this.known[0]?.[1] !== broker || this.known[1]?.[1] !== cluster) {
+      this.known = [
+        ['broker', broker],
+        ['cluster', cluster],
+        ['startup', this.startup],
+      ];
+    }
+    return this.known;
+  }
+
+  /** Every value that was given to these names, strongest first. As in Kafka, a name outranks a layer. */
+  given(...names: readonly string[]): ConfigValue[] {
+    return names.flatMap((name) =>
+      this.layers.flatMap(([source, values]) => {
+        const value = values?.[name];
+        return value === undefined ? [] : [{ name, value, source }];
+      }),
     );
   }
 
   number(name: OwnName): number {
-    return Number(this.given.get(name) ?? OWN_DEFINITIONS[name].defaultValue);
+    return Number(this.text(name));
+  }
+
+  flag(name: OwnName): boolean {
+    return this.text(name) === 'true';
   }
 
   /** Unless it was set, it shrinks to fit the cluster. */
   defaultReplicationFactor(brokerCount: number): number {
     const factor = this.number('default.replication.factor');
-    return this.given.has('default.replication.factor') ? factor : Math.min(factor, brokerCount);
+    return this.given('default.replication.factor').length > 0 ? factor : Math.min(factor, brokerCount);
   }
 
-  flag(name: OwnName): boolean {
-    return (this.given.get(name) ?? OWN_DEFINITIONS[name].defaultValue) === 'true';
+  /** What a topic gets unless it says otherwise, in the topic's unit. */
+  topicDefault({ synonyms = [], defaultValue }: TopicDefinition): string {
+    const [given] = this.given(...synonyms);
+    if (!given) return defaultValue;
+    const unit = unitOf(given.name);
+    return unit === 1n || given.value.startsWith('-') ? given.value : String(BigInt(given.value) * unit);
   }
 
-  /** The broker setting that gives a topic setting its default, if one was given, in the topic's unit. */
-  topicDefault({ synonyms = [] }: TopicDefinition): { name: string; value: string } | null {
-    for (const name of synonyms) {
-      const value = this.given.get(name);
-      if (value === undefined) continue;
-      const isPlain = unitOf(name) === 1n || value.startsWith('-');
-      return { name, value: isPlain ? value : String(BigInt(value) * unitOf(name)) };
-    }
-    return null;
+  private text(name: OwnName): string {
+    return (
+      this.layers.find(([, values]) => values?.[name])?.[1]?.[name] ?? OWN_DEFINITIONS[name].defaultValue
+    );
   }
-}
-
-function unitOf(name: string): bigint {
-  return UNIT_MS[name.slice(name.lastIndexOf('.') + 1)] ?? 1n;
 }

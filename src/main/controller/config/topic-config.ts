@@ -1,78 +1,43 @@
 import type { LogConfig } from '../../log/log-config.ts';
-import { ErrorCode } from '../../protocol/error-code.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import { brokerDefinitions, type BrokerSettings } from './broker-settings.ts';
-import { type ConfigDefinition, normalizeValue } from './definition.ts';
-import {
-  TOPIC_DEFINITIONS,
-  type TopicConfigName,
-  type TopicDefinition,
-  topicDefinitions,
-} from './topic-definitions.ts';
+import type { BrokerSettings } from './broker-settings.ts';
+import { invalidConfig, normalizeEach, type Overrides } from './definition.ts';
+import { TOPIC_DEFINITIONS, type TopicConfigName, topicDefinitions } from './topic-definitions.ts';
 
-/** The settings that a topic was given, as opposed to those it inherits. */
-export type Overrides = Readonly<Record<string, string>>;
+export type { Overrides };
 
-export interface ConfigValue {
-  name: string;
-  value: string;
-  source: 'topic' | 'broker' | 'default';
-}
-
-export interface DescribedConfig extends ConfigValue {
-  definition: ConfigDefinition;
-  /** Every level that has a value for it, strongest first. */
-  levels: ConfigValue[];
-}
-
-export function normalizeOverrides(given: readonly { name: string; value: string | null }[]): Overrides {
-  const overrides = Object.fromEntries(
-    given.map(({ name, value }) => {
-      const definition = topicDefinitions.get(name);
-      if (!definition) {
-        throw new Refusal(ErrorCode.INVALID_CONFIG, `Unknown topic config name: ${name}`, name);
-      }
-      if (value === null) throw new Refusal(ErrorCode.INVALID_CONFIG, `${name} cannot be null.`, name);
-      return [name, normalizeValue(name, definition.rule, value)];
-    }),
-  );
+export function normalizeOverrides(
+  given: Iterable<{ name: string; value: string | null }>,
+  settings: BrokerSettings,
+): Overrides {
+  const overrides = normalizeEach(given, topicDefinitions, 'topic');
   if (overrides['remote.storage.enable'] === 'true') {
-    throw new Refusal(ErrorCode.INVALID_CONFIG, 'Cordwood has no tiered storage.', 'remote.storage.enable');
+    throw invalidConfig('remote.storage.enable', 'Cordwood has no tiered storage.');
+  }
+  const least = topicSetting('min.compaction.lag.ms', overrides, settings);
+  const most = topicSetting('max.compaction.lag.ms', overrides, settings);
+  const atFault = ['min.compaction.lag.ms', 'max.compaction.lag.ms'].find((name) => name in overrides);
+  if (atFault && BigInt(least) > BigInt(most)) {
+    throw invalidConfig(
+      atFault,
+      `min.compaction.lag.ms (${least}) cannot exceed max.compaction.lag.ms (${most}).`,
+    );
   }
   return overrides;
 }
 
-export function describeTopicConfigs(overrides: Overrides, settings: BrokerSettings): DescribedConfig[] {
-  return [...topicDefinitions].map(([name, definition]) => describe(name, definition, overrides, settings));
-}
-
-export function describeBrokerConfigs(settings: BrokerSettings, brokerCount: number): DescribedConfig[] {
-  return [...brokerDefinitions].map(([name, definition]) => {
-    const defaultValue =
-      name === 'default.replication.factor'
-        ? String(Math.min(Number(definition.defaultValue), brokerCount))
-        : definition.defaultValue;
-    const fallback: ConfigValue = { name, value: defaultValue, source: 'default' };
-    const value = settings.given.get(name);
-    if (value === undefined) return { ...fallback, definition, levels: [fallback] };
-    const given: ConfigValue = { name, value, source: 'broker' };
-    return { ...given, definition, levels: [given, fallback] };
-  });
-}
-
 export function topicSetting(name: TopicConfigName, overrides: Overrides, settings: BrokerSettings): string {
-  const definition = TOPIC_DEFINITIONS[name];
-  return overrides[name] ?? settings.topicDefault(definition)?.value ?? definition.defaultValue;
+  return overrides[name] ?? settings.topicDefault(TOPIC_DEFINITIONS[name]);
 }
 
 /** Every election asks again for each of a topic's replicas, and they can all share one answer. */
-const logConfigs = new WeakMap<Overrides, { settings: BrokerSettings; config: LogConfig }>();
+const logConfigs = new WeakMap<Overrides, { layers: object; config: LogConfig }>();
 
 export function toLogConfig(overrides: Overrides, settings: BrokerSettings): LogConfig {
+  const { layers } = settings;
   const known = logConfigs.get(overrides);
-  if (known?.settings === settings) return known.config;
+  if (known?.layers === layers) return known.config;
   const config = resolveLogConfig(overrides, settings);
-  logConfigs.set(overrides, { settings, config });
+  logConfigs.set(overrides, { layers, config });
   return config;
 }
 
@@ -101,23 +66,4 @@ function resolveLogConfig(overrides: Overrides, settings: BrokerSettings): LogCo
     timestampBeforeMaxMs: BigInt(value('message.timestamp.before.max.ms')),
     timestampAfterMaxMs: BigInt(value('message.timestamp.after.max.ms')),
   };
-}
-
-function describe(
-  name: string,
-  definition: TopicDefinition,
-  overrides: Overrides,
-  settings: BrokerSettings,
-): DescribedConfig {
-  const fallback: ConfigValue = {
-    name: definition.synonyms?.[0] ?? name,
-    value: definition.defaultValue,
-    source: 'default',
-  };
-  const levels = [fallback];
-  const inherited = settings.topicDefault(definition);
-  if (inherited) levels.unshift({ ...inherited, source: 'broker' });
-  const own = overrides[name];
-  if (own !== undefined) levels.unshift({ name, value: own, source: 'topic' });
-  return { ...(levels[0] ?? fallback), name, definition, levels };
 }

@@ -1,6 +1,6 @@
 import { MIN_SEGMENT_BYTES } from '../../../shared/limits.ts';
 import { MAX_INT64 } from '../../../shared/seek-target.ts';
-import { boolean, type ConfigDefinition, int, listOf, long, oneOf, ratio } from './definition.ts';
+import { boolean, type ConfigDefinition, int, listOf, long, narrowed, oneOf, ratio } from './definition.ts';
 
 export interface TopicDefinition extends ConfigDefinition {
   /** The broker settings that give it a default, strongest first. `.minutes` and `.hours` are converted. */
@@ -10,8 +10,14 @@ export interface TopicDefinition extends ConfigDefinition {
 const NEVER = String(MAX_INT64);
 const WEEK_MS = '604800000';
 const ignored = true;
+const REPLICAS = '"*" or a list of partition:broker pairs';
+const cleanupPolicy = {
+  ...listOf(/^(compact|delete)$/, 'delete, compact or both'),
+  choices: ['delete', 'compact', 'compact,delete'],
+};
+const gzipLevel = narrowed(int(-1, 9), 'a whole number from 1 to 9, or -1', (level) => level !== '0');
 const throttledReplicas: TopicDefinition = {
-  rule: listOf(/^(\*|\d+:\d+)$/, '"*" or a list of partition:broker pairs'),
+  rule: narrowed(listOf(/^(\*|\d+:\d+)$/, REPLICAS), REPLICAS, (list) => list === '*' || !list.includes('*')),
   defaultValue: '',
   ignored,
 };
@@ -19,8 +25,8 @@ const throttledReplicas: TopicDefinition = {
 /** Every topic setting of Kafka 4.4, with its default. Only the minimum of `segment.bytes` differs. */
 // prettier-ignore
 export const TOPIC_DEFINITIONS = {
-  'cleanup.policy': { rule: listOf(/^(compact|delete)$/, 'delete, compact or both'), defaultValue: 'delete', synonyms: ['log.cleanup.policy'] },
-  'compression.gzip.level': { rule: int(-1, 9), defaultValue: '-1', synonyms: ['compression.gzip.level'], ignored },
+  'cleanup.policy': { rule: cleanupPolicy, defaultValue: 'delete', synonyms: ['log.cleanup.policy'] },
+  'compression.gzip.level': { rule: gzipLevel, defaultValue: '-1', synonyms: ['compression.gzip.level'], ignored },
   'compression.lz4.level': { rule: int(1, 17), defaultValue: '9', synonyms: ['compression.lz4.level'], ignored },
   'compression.type': { rule: oneOf('uncompressed', 'zstd', 'lz4', 'snappy', 'gzip', 'producer'), defaultValue: 'producer', synonyms: ['compression.type'] },
   'compression.zstd.level': { rule: int(-131072, 22), defaultValue: '3', synonyms: ['compression.zstd.level'], ignored },
