@@ -34,12 +34,12 @@ test('the new topic form shows each problem at its field', async ({ page }) => {
   });
 
   await button(page, 'Create topic').click();
-  await page.getByRole('link', { name: 'Config' }).click();
+  await page.getByRole('link', { name: 'Config', exact: true }).click();
 
   await expect(page.getByRole('row', { name: /^segment\.bytes/ })).toHaveAccessibleName(
-    /65536 64 KiB Set on this topic Honoured/,
+    /65536 64 KiB This topic$/,
   );
-  await expect(page.getByRole('row', { name: /^preallocate/ })).toContainText('Accepted, not honoured');
+  await expect(page.getByRole('row', { name: /^preallocate/ })).toContainText('Ignored');
 });
 
 test('topics grow, are listed, and go', async ({ page }) => {

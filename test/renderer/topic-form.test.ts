@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { settingInWords } from '../../src/renderer/topics/settings.ts';
+import { settingInWords } from '../../src/renderer/configs/units.ts';
 import { blankTopicForm, checkTopicForm, type TopicForm } from '../../src/renderer/topics/topic-form.ts';
 
 const defaults = { partitions: 1, replicationFactor: 1, segmentBytes: 1024 ** 3, indexIntervalBytes: 4096 };

@@ -42,6 +42,7 @@ export function controlConfigs({ controller }: Cluster): ConfigControl {
         },
         defaultValue: definition.defaultValue,
         meaning: meaningOf(type, name),
+        topicName: definition.topicName ?? null,
         expected: definition.rule.expected,
         choices: definition.rule.choices ?? null,
         honoured: isOneBroker ? isHonouredOnOneBroker(name) : !definition.ignored,

@@ -6,6 +6,7 @@ import { TrafficPlot } from '../brokers/traffic-plot.tsx';
 import { Timeline } from '../events/timeline.tsx';
 import { FaultControls } from '../faults/fault-controls.tsx';
 import { NotFound } from '../navigation/not-found.tsx';
+import { hrefOf } from '../navigation/place.ts';
 import { countOf, formatBytes } from '../text/numbers.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Split } from '../ui/split.tsx';
@@ -40,6 +41,9 @@ export function BrokerScreen({ brokers, id }: { brokers: BrokerSummary[]; id: nu
         <p className="muted truncate">
           <Activity broker={broker} />
         </p>
+        <a className="link broker-config-link" href={hrefOf({ screen: 'broker-config', broker: id })}>
+          Config
+        </a>
         <FaultControls brokers={brokers} broker={broker} />
       </div>
       <Facts broker={broker} />

@@ -14,6 +14,7 @@ type Topic = Pick<TopicSummary, 'name' | 'partitionCount'>;
 const MAX_TOPICS = 50;
 const SCREENS: Destination[] = [
   { label: 'Brokers', hint: 'Placement', place: { screen: 'brokers' } },
+  { label: 'Broker config', hint: 'Settings', place: { screen: 'broker-config' } },
   { label: 'Events', hint: 'Timeline', place: { screen: 'events' } },
   { label: 'Topics', hint: 'All topics', place: { screen: 'topics' } },
 ];

@@ -20,7 +20,10 @@ export interface FilesPlace {
 
 export type TopicPlace = FilesPlace | { screen: 'partitions' | 'config'; topic: string };
 export type Place =
-  { screen: 'brokers' | 'topics' | 'events' } | { screen: 'broker'; broker: number } | TopicPlace;
+  | { screen: 'brokers' | 'topics' | 'events' }
+  | { screen: 'broker'; broker: number }
+  | { screen: 'broker-config'; broker?: number }
+  | TopicPlace;
 
 export function filesOf(topic: string, partition = 0): FilesPlace {
   return { screen: 'files', topic, partition };
@@ -33,6 +36,7 @@ export function recordAt(topic: string, partition: number, offset: bigint): File
 /** Such as `/topics/first/files/partition/0/offset/2490`. */
 export function pathOf(place: Place): string {
   if (place.screen === 'broker') return `/brokers/${place.broker}`;
+  if (place.screen === 'broker-config' && place.broker !== undefined) return `/broker-config/${place.broker}`;
   if (!('topic' in place)) return `/${place.screen}`;
   const path = `/topics/${encodeURIComponent(place.topic)}/${place.screen}`;
   if (place.screen !== 'files') return path;
@@ -53,6 +57,7 @@ export function hrefOf(place: Place): string {
 export function placeOf(path: string): Place {
   const [, section, subject, tab, ...rest] = path.split('/').map(decodePart);
   if (section === 'events') return { screen: 'events' };
+  if (section === 'broker-config') return { screen: section, broker: readCount(subject) };
   const broker = section === 'brokers' ? readCount(subject) : undefined;
   if (broker !== undefined) return { screen: 'broker', broker };
   if (section !== 'topics') return { screen: 'brokers' };

@@ -6,6 +6,7 @@ import { isConnected } from '../api/client.ts';
 import { useCall } from '../api/queries.ts';
 import { BrokerScreen } from '../broker/broker-screen.tsx';
 import { BrokersScreen } from '../brokers/brokers-screen.tsx';
+import { BrokerConfigScreen } from '../configs/broker-config-screen.tsx';
 import { EventsScreen } from '../events/events-screen.tsx';
 import { pathOf, type Place } from '../navigation/place.ts';
 import { usePlace } from '../navigation/router.ts';
@@ -82,6 +83,8 @@ function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }):
   if (place.screen === 'broker') {
     return <BrokerScreen key={place.broker} brokers={cluster.brokers} id={place.broker} />;
   }
+  if (place.screen === 'broker-config')
+    return <BrokerConfigScreen brokers={cluster.brokers} id={place.broker} />;
   if (place.screen === 'events') return <EventsScreen />;
   return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;
 }

@@ -16,6 +16,11 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
         count={brokers.length}
         isCurrent={place.screen === 'brokers' || place.screen === 'broker'}
       />
+      <Entry
+        to={{ screen: 'broker-config' }}
+        name="Broker config"
+        isCurrent={place.screen === 'broker-config'}
+      />
       <Entry to={{ screen: 'events' }} name="Events" isCurrent={place.screen === 'events'} />
       <Entry
         to={{ screen: 'topics' }}

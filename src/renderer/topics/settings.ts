@@ -1,18 +1,3 @@
-import { MAX_INT64 } from '../../shared/seek-target.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
-
-const DURATIONS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
-
-/** What a long number comes to, such as `7 days`; null when the value speaks for itself. */
-export function settingInWords(name: string, value: string): string | null {
-  if (value === `${MAX_INT64}` || (value === '-1' && name.startsWith('retention.'))) return 'no limit';
-  const amount = Number(value);
-  if (name.endsWith('.bytes') && amount >= 1024) return formatBytes(amount);
-  if (!name.endsWith('.ms')) return null;
-  const duration = Object.entries(DURATIONS).find(([, length]) => amount >= length && amount % length === 0);
-  return duration ? countOf(amount / duration[1], duration[0]) : null;
-}
-
 export interface ParsedSettings {
   settings: Map<string, string>;
   problem: string | null;

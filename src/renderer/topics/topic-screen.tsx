@@ -2,6 +2,7 @@ import './topics.css';
 import { Plus, Send, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { ConfigTab } from '../configs/config-tab.tsx';
 import { FilesControls } from '../files/files-controls.tsx';
 import { FilesTab } from '../files/files-tab.tsx';
 import { NotFound } from '../navigation/not-found.tsx';
@@ -9,7 +10,6 @@ import { filesOf, hrefOf, type TopicPlace } from '../navigation/place.ts';
 import { countOf, formatBytes } from '../text/numbers.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { AddPartitionsDialog } from './add-partitions-dialog.tsx';
-import { ConfigTab } from './config-tab.tsx';
 import { DeleteTopicDialog } from './delete-topic-dialog.tsx';
 import { PartitionsTab } from './partitions-tab.tsx';
 import { ProduceDialog } from './produce-dialog.tsx';
@@ -83,7 +83,7 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
       </div>
       {place.screen === 'files' && <FilesTab topic={topic} place={place} />}
       {place.screen === 'partitions' && <PartitionsTab topic={topic} />}
-      {place.screen === 'config' && <ConfigTab topic={topic.name} />}
+      {place.screen === 'config' && <ConfigTab resource={{ type: 'topic', name: topic.name }} />}
     </div>
   );
 }

@@ -9,6 +9,7 @@ interface Props<Item extends RowData> {
   label: string;
   columns: Columns<Item>;
   items: Item[];
+  onSelect?: (item: Item) => void;
   onOpen?: (item: Item) => void;
   /** Shown while there are no items; the order is kept meanwhile. */
   children?: ReactNode;
@@ -16,7 +17,7 @@ interface Props<Item extends RowData> {
 
 /** A table whose rows are all at hand. The selection follows its name when live figures reorder them. */
 export function SortableTable<Item extends { name: string }>(props: Props<Item>): ReactNode {
-  const { label, columns, items, onOpen, children } = props;
+  const { label, columns, items, onSelect, onOpen, children } = props;
   const table = useTable({ features, columns, defaultColumn, data: items, getRowId: (item) => item.name });
   const { rows } = table.getRowModel();
   const scroll = useRowScroll(useSize(), rows.length, ROW_HEIGHT);
@@ -31,7 +32,9 @@ export function SortableTable<Item extends { name: string }>(props: Props<Item>)
       rowAt={(index) => rows[index]}
       selected={rows.findIndex((row) => row.id === selectedName)}
       onSelect={(index) => {
-        setSelectedName(rows[index]?.id);
+        const row = rows[index];
+        setSelectedName(row?.id);
+        if (row) onSelect?.(row.original);
         scroll.reveal(index);
       }}
       onOpen={onOpen}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { ALL_BROKERS, type ConfigEntry, type ConfigResource } from '../../shared/api/configs.ts';
+import { hrefOf } from '../navigation/place.ts';
+import { Caution } from '../ui/caution.tsx';
+import { ConfigEditor } from './config-editor.tsx';
+import { Source, Value } from './config-labels.tsx';
+
+export function ConfigDetails({
+  resource,
+  entry,
+}: {
+  resource: ConfigResource;
+  entry: ConfigEntry;
+}): ReactNode {
+  const { name, meaning, honoured, readOnlyReason, source, isOwn, inherited, exceptions, topicName } = entry;
+  const isOneBroker = resource.type === 'broker' && resource.name !== ALL_BROKERS;
+  return (
+    <section className="details stack" aria-label="Setting">
+      <h2 className="mono">{name}</h2>
+      <p>
+        {meaning}{' '}
+        {topicName && <span className="muted">It is the default for each topic's {topicName}.</span>}
+      </p>
+      {!honoured && (
+        <Caution>
+          Cordwood stores and reports this setting, so that clients work, but {isOneBroker && 'here '}it
+          changes nothing.
+        </Caution>
+      )}
+      {readOnlyReason ? (
+        <Caution tone="neutral">{readOnlyReason}</Caution>
+      ) : (
+        <ConfigEditor key={name} resource={resource} entry={entry} />
+      )}
+      <dl>
+        <dt>In effect</dt>
+        <dd className="row">
+          <Value name={name} value={entry.value} />
+          {source !== 'default' && <Source source={source} isOwn={isOwn} />}
+        </dd>
+        {isOwn && inherited.source !== 'default' && (
+          <>
+            <dt>After a reset</dt>
+            <dd className="row">
+              <Value name={name} value={inherited.value} />
+              <Source source={inherited.source} />
+            </dd>
+          </>
+        )}
+        <dt>Default</dt>
+        <dd>
+          <Value name={name} value={entry.defaultValue} />
+        </dd>
+        {exceptions.map(({ broker, value }) => (
+          <div key={broker}>
+            <dt>
+              <a className="link" href={hrefOf({ screen: 'broker-config', broker })}>
+                On broker {broker}
+              </a>
+            </dt>
+            <dd>
+              <Value name={name} value={value} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
