@@ -6,6 +6,8 @@ export const MAX_PARTITIONS = 20_000;
 export const MAX_TOPIC_NAME_LENGTH = 249;
 export const MIN_SEGMENT_BYTES = 1024;
 export const MAX_LATENCY_MS = 60_000;
+/** Kinds of refused request that are remembered. */
+export const MAX_REFUSALS = 500;
 
 /** Rows in one reply. */
 export const MAX_PAGE_ROWS = 1000;

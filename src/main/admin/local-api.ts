@@ -55,6 +55,8 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'brokers.remove': ({ broker }) => cluster.running.control.removeBroker(broker).then(done),
     'brokers.clients': (query) => cluster.running.control.clients(query),
     'events.list': (query) => cluster.running.control.events(query),
+    'refusals.list': () => cluster.running.control.refusals(),
+    'refusals.clear': () => cluster.running.control.clearRefusals().then(done),
 
     'files.list': fromFiles('files.list'),
     'files.batches': fromFiles('files.batches'),

@@ -7,6 +7,7 @@ import type { Refusal } from '../protocol/refusal.ts';
 import type { VersionRange } from '../protocol/version-range.ts';
 import type { ReplicaManager } from '../replication/replica-manager.ts';
 import type { Clock } from '../system/clock.ts';
+import type { RefusalReporter } from './refusals/refusal-reporter.ts';
 
 export interface Endpoint {
   id: number;
@@ -25,7 +26,7 @@ export interface Services {
   replicas: ReplicaManager;
   liveBrokers: () => readonly Endpoint[];
   onProduced: (recordCount: number) => void;
-  /** Tells the user of a refusal that a client may hide or retry for ever. */
+  /** Every error in a reply reaches the user by itself. This is for a refusal that no reply shows. */
   onRefused: (refusal: Refusal, clientId: string | null) => void;
 }
 
@@ -43,11 +44,20 @@ export interface RequestContext {
   clientId: string | null;
   /** Aborts when the client has gone, or the broker stops. */
   signal: AbortSignal;
+  refusals: RefusalReporter;
 }
 
 /** Thrown where the protocol has no reply for a fault, so that closing the connection is the only cue. */
 export class CloseConnection extends Error {
   override readonly name = 'CloseConnection';
+
+  constructor(
+    /** A clause, without a capital or a full stop. */
+    message: string,
+    readonly advice = 'Correct what the client sends.',
+  ) {
+    super(message);
+  }
 }
 
 /** A response frame in chunks, or null for a request that gets none. */
@@ -88,9 +98,14 @@ export function defineApi<Request, Response>(
     advertised: handler.advertised ?? handler.versions,
     served: handler.versions,
     respond(reader, correlationId, services, context) {
-      const encode = (response: Draft<Response> | null): Reply =>
-        response === null ? null : encodeResponseFrame(codec, context.version, correlationId, response);
-      const response = handler.handle(readRequestBody(codec, context.version, reader), services, context);
+      const request = readRequestBody(codec, context.version, reader);
+      const encode = (response: Draft<Response> | null): Reply => {
+        context.refusals.end(request as object, response as object | null);
+        return response === null
+          ? null
+          : encodeResponseFrame(codec, context.version, correlationId, response);
+      };
+      const response = handler.handle(request, services, context);
       return response instanceof Promise ? response.then(encode) : encode(response);
     },
   };

@@ -1,18 +1,18 @@
 import type { Socket } from 'node:net';
 import type { LogEnds } from '../controller/leadership.ts';
 import { LogDirectory } from '../log/log-directory.ts';
-import { errorName } from '../protocol/error-code.ts';
 import { ReplicaManager, type ReplicaManagerOptions } from '../replication/replica-manager.ts';
 import { ReplicaStore } from '../replication/replica-store.ts';
 import { repeat } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 import type { System } from '../system/system.ts';
-import type { Endpoint, Services } from './api.ts';
+import { CloseConnection, type Endpoint, type Services } from './api.ts';
 import { Connection } from './connection.ts';
+import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
 
 const CHECKPOINT_INTERVAL_MS = 5000;
 const PRODUCER_EXPIRY_INTERVAL_MS = 600_000;
-/** Clients retry some faults for ever, so only this many are logged between two checkpoints. */
+/** Clients can be at fault at any rate, so only this many are logged between two checkpoints. */
 const MAX_CLIENT_FAULT_LINES = 10;
 
 export interface BrokerOptions extends ReplicaManagerOptions {
@@ -20,6 +20,8 @@ export interface BrokerOptions extends ReplicaManagerOptions {
   clusterId: string;
   liveBrokers: () => readonly Endpoint[];
   onProduced: (recordCount: number) => void;
+  /** Says whether it is the first of its kind. */
+  noteRefusal: (refused: Refused) => boolean;
 }
 
 /** One run of one broker, from its start to its stop. It owns every timer, socket and file of that run. */
@@ -53,11 +55,10 @@ export class Broker {
       ...options,
       clock: system.clock,
       replicas: new ReplicaManager(system, store, options),
-      onRefused: ({ code, message }, clientId) =>
-        this.logClientFault(
-          'warning',
-          `Refused client "${clientId?.slice(0, 200) ?? ''}" with ${errorName(code)}: ${message}`,
-        ),
+      onRefused: (refusal, clientId) => {
+        const sender = { clientId, software: null, address: null };
+        new RefusalReporter(options.controller.image, () => sender, this.onRefused).tell(refusal);
+      },
     };
   }
 
@@ -88,11 +89,23 @@ export class Broker {
 
   accept(socket: Socket): void {
     if (this.run.signal.aborted) return void socket.destroy();
-    const { brokerId, links, onActivity } = this.options;
+    const { brokerId, links, settings, onActivity } = this.options;
     const connection = new Connection(socket, this.services, {
-      log: this.logClientFault,
+      onRefused: this.onRefused,
+      onBug: (error) =>
+        this.logClientFault(
+          'error',
+          `Broker ${brokerId} failed on a request: ${error instanceof Error ? error.stack : String(error)}`,
+        ),
       latencyMs: () => links.latencyMs(brokerId),
     });
+    const maxConnections = settings.number('max.connections');
+    if (this.connections.size >= maxConnections) {
+      const advice = 'Raise max.connections, or close the clients that are no longer used.';
+      return connection.refuse(
+        new CloseConnection(`it has ${maxConnections} already, which is max.connections`, advice),
+      );
+    }
     this.connections.add(connection);
     onActivity();
     socket.on('close', () => {
@@ -117,6 +130,17 @@ export class Broker {
     this.run.abort();
     for (const connection of this.connections) connection.close();
   }
+
+  private readonly onRefused = (refused: Refused): void => {
+    if (!this.options.noteRefusal(refused)) return;
+    const { clientId, address, api, error, subject, topic, reason, advice } = refused;
+    const who = clientId === null ? `a client at ${address}` : `client "${clientId}"`;
+    const about = [api, subject, topic].filter(Boolean).join(', ');
+    this.logClientFault(
+      'warning',
+      `Refused ${who}${error ? ` with ${error}` : ''}${about && ` (${about})`}: ${reason} ${advice}`,
+    );
+  };
 
   private readonly logClientFault: Logger = (level, message) => {
     if (this.faultsLogged.has(message) || this.faultsLogged.size >= MAX_CLIENT_FAULT_LINES) return;

@@ -1,15 +1,23 @@
 import type { Socket } from 'node:net';
 import type { ClientSummary } from '../../shared/api/cluster.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { MalformedMessage } from '../protocol/reader.ts';
 import { delay } from '../system/clock.ts';
-import type { Logger } from '../system/logger.ts';
 import { type Client, CloseConnection, type Reply, type Services } from './api.ts';
 import { dispatch } from './dispatch.ts';
 import { FrameBuffer } from './frame-buffer.ts';
+import { recognizeFirstFrame } from './refusals/foreign-protocols.ts';
+import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
 
 /** How much is read ahead while a request is being answered. Reading on is how a hang-up is noticed. */
 const MAX_READ_AHEAD_BYTES = 1024 * 1024;
 const MAX_NAME_LENGTH = 200;
+
+interface Owner {
+  latencyMs: () => number;
+  onRefused: (refused: Refused) => void;
+  onBug: (error: unknown) => void;
+}
 
 /**
  * One client's socket. Like Kafka, it takes the next request only once the last is answered, which
@@ -17,6 +25,9 @@ const MAX_NAME_LENGTH = 200;
  */
 export class Connection {
   private readonly frames: FrameBuffer;
+  private readonly refusals: RefusalReporter;
+  private readonly services: Services;
+  private readonly address: string;
   private readonly gone = new AbortController();
   private readonly client: Client = { id: null, software: null, requestCount: 0, lastRequest: null };
   private readonly connectedAtMs: number;
@@ -25,9 +36,13 @@ export class Connection {
 
   constructor(
     private readonly socket: Socket,
-    private readonly services: Services,
-    private readonly broker: { log: Logger; latencyMs: () => number },
+    services: Services,
+    private readonly broker: Owner,
   ) {
+    const { remoteAddress, remotePort } = socket;
+    this.address = `${remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`;
+    this.refusals = new RefusalReporter(services.controller.image, () => this.summary(), broker.onRefused);
+    this.services = { ...services, onRefused: (refusal) => this.refusals.tell(refusal) };
     this.connectedAtMs = services.clock.nowMs();
     this.frames = new FrameBuffer(services.settings.number('socket.request.max.bytes'));
     socket.on('data', (chunk: Buffer) => {
@@ -46,11 +61,10 @@ export class Connection {
 
   summary(): ClientSummary {
     const { id, software, requestCount, lastRequest } = this.client;
-    const { remoteAddress, remotePort } = this.socket;
     return {
       clientId: id?.slice(0, MAX_NAME_LENGTH) ?? null,
       software: software?.slice(0, MAX_NAME_LENGTH) ?? null,
-      address: `${remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`,
+      address: this.address,
       connectedAtMs: this.connectedAtMs,
       requestCount,
       lastRequest,
@@ -68,8 +82,14 @@ export class Connection {
     this.hurry();
   }
 
+  /** Closes it, and tells the user why, since the client cannot be told. */
+  refuse({ message, advice }: CloseConnection): void {
+    this.refusals.closed(`The broker closed the connection: ${message}.`, advice);
+    this.close();
+  }
+
   private advance(): void {
-    const { socket, frames } = this;
+    const { socket, frames, client, refusals } = this;
     try {
       while (!socket.destroyed && !this.answering && !socket.writableNeedDrain) {
         const frame = frames.take();
@@ -78,7 +98,9 @@ export class Connection {
           else socket.resume();
           return;
         }
-        const reply = dispatch(frame, this.services, this.client, this.gone.signal);
+        const foreign = client.requestCount === 0 && recognizeFirstFrame(frame);
+        if (foreign) throw foreign;
+        const reply = dispatch(frame, this.services, { client, refusals, signal: this.gone.signal });
         if (reply instanceof Promise || this.broker.latencyMs() > 0) void this.sendLater(reply);
         else this.send(reply);
       }
@@ -114,13 +136,13 @@ export class Connection {
   }
 
   private fail(error: unknown): void {
-    const { clientId, address } = this.summary();
-    const who = `${clientId === null ? 'a client' : `client "${clientId}"`} at ${address}`;
-    const closed = `Broker ${this.services.brokerId} closed the connection of ${who}`;
-    if (error instanceof CloseConnection) this.broker.log('warning', `${closed}: ${error.message}.`);
-    else if (error instanceof MalformedMessage) {
-      this.broker.log('warning', `${closed}: its request is malformed: ${error.message}`);
-    } else this.broker.log('error', `${closed}: ${error instanceof Error ? error.stack : String(error)}`);
-    this.close();
+    if (error instanceof CloseConnection) return this.refuse(error);
+    if (error instanceof MalformedMessage) {
+      const advice = "Check that this is a Kafka client. If it is, the fault is in the client's encoding.";
+      return this.refuse(new CloseConnection(`the request is malformed (${error.message})`, advice));
+    }
+    this.broker.onBug(error);
+    const advice = "This is a bug in Cordwood. Please report it, with the stack trace from Cordwood's log.";
+    this.refuse(new CloseConnection(`the request could not be answered (${messageOf(error)})`, advice));
   }
 }

@@ -1,7 +1,7 @@
 import { apiName } from '../protocol/api-names.ts';
 import { readRequestHeader } from '../protocol/frames.ts';
 import { Reader } from '../protocol/reader.ts';
-import { type Api, type Client, CloseConnection, type Reply, type Services } from './api.ts';
+import { type Api, CloseConnection, type Reply, type RequestContext, type Services } from './api.ts';
 import { alterConfigs } from './apis/alter-configs.ts';
 import { alterPartitionReassignments } from './apis/alter-partition-reassignments.ts';
 import { apiVersions, refuseApiVersions } from './apis/api-versions.ts';
@@ -23,6 +23,7 @@ import { listPartitionReassignments } from './apis/list-partition-reassignments.
 import { metadata } from './apis/metadata.ts';
 import { offsetForLeaderEpoch } from './apis/offset-for-leader-epoch.ts';
 import { produce } from './apis/produce.ts';
+import { saslAuthenticate, saslHandshake } from './apis/sasl.ts';
 
 const versionsApi = apiVersions(() => APIS);
 
@@ -33,6 +34,8 @@ const APIS: readonly Api[] = [
   listOffsets,
   metadata,
   findCoordinator,
+  saslHandshake,
+  saslAuthenticate,
   versionsApi,
   createTopics,
   deleteTopics,
@@ -57,20 +60,34 @@ const apisByKey = new Map(APIS.map((api) => [api.key, api]));
 export function dispatch(
   frame: Buffer,
   services: Services,
-  client: Client,
-  signal: AbortSignal,
+  { client, signal, refusals }: Pick<RequestContext, 'client' | 'signal' | 'refusals'>,
 ): Reply | Promise<Reply> {
   const reader = new Reader(frame);
   const { apiKey, apiVersion: version, correlationId, clientId } = readRequestHeader(reader);
   client.id = clientId;
   const api = apisByKey.get(apiKey);
-  if (!api) throw new CloseConnection(`${apiName(apiKey) ?? `API key ${apiKey}`} is not supported`);
+  const name = api?.name ?? apiName(apiKey) ?? `API key ${apiKey}`;
+  refusals.begin(name);
+  if (!api) {
+    throw new CloseConnection(
+      `${name} is not supported`,
+      'Turn off the feature of the client that needs it.',
+    );
+  }
   client.requestCount++;
-  client.lastRequest = api.name;
+  client.lastRequest = name;
   const { min, max } = api.served;
   if (version >= min && version <= max) {
-    return api.respond(reader, correlationId, services, { client, version, clientId, signal });
+    return api.respond(reader, correlationId, services, { client, version, clientId, signal, refusals });
   }
-  if (api === versionsApi) return refuseApiVersions(correlationId);
-  throw new CloseConnection(`${api.name} is served in versions ${min} to ${max}, not ${version}`);
+  if (api === versionsApi) {
+    refusals.end();
+    return refuseApiVersions(correlationId);
+  }
+  throw new CloseConnection(
+    `${name} is served in versions ${min} to ${max}, not ${version}`,
+    version < min
+      ? 'Upgrade the client, or raise the Kafka version that it is set to. Kafka 4 refuses this version too.'
+      : 'Let the client ask the broker for its versions, or lower the Kafka version that it is set to.',
+  );
 }

@@ -1,4 +1,5 @@
 import { CloseConnection } from './api.ts';
+import { recognizeHead } from './refusals/foreign-protocols.ts';
 
 const SIZE_PREFIX_BYTES = 4;
 
@@ -19,7 +20,7 @@ export class FrameBuffer {
     if (this.bufferedBytes < SIZE_PREFIX_BYTES) return null;
     const head = this.contiguous(SIZE_PREFIX_BYTES);
     const size = head.readInt32BE(0);
-    if (size < 0 || size > this.maxFrameBytes) throw new CloseConnection(this.explain(head, size));
+    if (size < 0 || size > this.maxFrameBytes) throw recognizeHead(head) ?? this.refuseSize(size);
     const end = SIZE_PREFIX_BYTES + size;
     if (this.bufferedBytes < end) return null;
 
@@ -46,11 +47,10 @@ export class FrameBuffer {
     return joined;
   }
 
-  private explain(head: Buffer, size: number): string {
-    if (head[0] === 0x16 && head[1] === 0x03) {
-      return 'it began a TLS handshake; set security.protocol=PLAINTEXT';
-    }
-    if (/^(GET |POST|HEAD)/.test(head.toString('latin1', 0, 4))) return 'it sent HTTP to a Kafka port';
-    return `it announced a request of ${size} bytes, and socket.request.max.bytes is ${this.maxFrameBytes}`;
+  private refuseSize(size: number): CloseConnection {
+    return new CloseConnection(
+      `the client announced a request of ${size} bytes, and socket.request.max.bytes is ${this.maxFrameBytes}`,
+      "Lower the client's max.request.size, or start the cluster with a larger socket.request.max.bytes. If it sent nothing that large, it is no Kafka client.",
+    );
   }
 }

@@ -6,6 +6,7 @@ import { errorCodeOf } from '../system/disk.ts';
 /** Advertised by number: `localhost` may mean ::1, which kafkajs cannot take as a seed. */
 export const LOOPBACK = '127.0.0.1';
 const FREE_PORT_ATTEMPTS = 10;
+const MAX_WAITING = 10_000;
 
 /** A broker's port on both loopback addresses. Clients that come before `accept` wait for it. */
 export class Listener {
@@ -15,9 +16,9 @@ export class Listener {
   private onSocket: ((socket: Socket) => void) | null = null;
 
   /** Port 0 picks a free one. */
-  static async bind(port: number, maxConnections: number): Promise<Listener> {
+  static async bind(port: number): Promise<Listener> {
     for (let attempt = 1; ; attempt++) {
-      const listener = new Listener(maxConnections);
+      const listener = new Listener();
       try {
         await listener.listen(port);
         return listener;
@@ -28,8 +29,6 @@ export class Listener {
       }
     }
   }
-
-  private constructor(private readonly maxConnections: number) {}
 
   accept(onSocket: (socket: Socket) => void): void {
     this.onSocket = onSocket;
@@ -58,9 +57,9 @@ export class Listener {
       // A reset is a client's ordinary way to leave; `close` follows it.
       socket.on('error', () => {});
       if (this.onSocket) this.onSocket(socket);
-      else this.waiting.add(socket);
+      else if (this.waiting.size < MAX_WAITING) this.waiting.add(socket);
+      else socket.destroy();
     });
-    server.maxConnections = this.maxConnections;
     await once(server.listen({ host, port }), 'listening');
     // Running out of descriptors fails one accept, and the next may succeed.
     server.on('error', () => {});

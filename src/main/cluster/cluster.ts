@@ -10,6 +10,7 @@ import type { System } from '../system/system.ts';
 import { type Bind, BrokerNode } from './broker-node.ts';
 import { openDataFolder, refuseOrphanedPartitions } from './data-folder.ts';
 import { checkBrokersAndPort, type ClusterAddress, type ClusterOptions, DEFAULT_BROKERS } from './options.ts';
+import { RefusalLog } from './refusal-log.ts';
 import { Timeline } from './timeline.ts';
 
 export interface ClusterEnvironment {
@@ -25,6 +26,7 @@ export class Cluster {
   /** In order of id. Ids may have gaps, where a broker was removed. */
   nodes: readonly BrokerNode[] = [];
   readonly links: Links;
+  readonly refusals: RefusalLog;
   private readonly life = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -59,6 +61,7 @@ export class Cluster {
     readonly timeline: Timeline,
   ) {
     this.links = new Links((id) => controller.leadership.isIsolated(id));
+    this.refusals = new RefusalLog(environment.system.clock, () => environment.onChange('data'));
   }
 
   get address(): ClusterAddress {
@@ -97,6 +100,7 @@ export class Cluster {
       controller,
       links,
       report: timeline.report,
+      noteRefusal: (refused) => this.refusals.note(brokerId, refused),
       liveBrokers: () => this.nodes.filter(({ state }) => state === 'up'),
       onActivity: () => onChange('data'),
     });
@@ -154,6 +158,14 @@ export class Cluster {
       throw new CordwoodError(
         'invalid',
         `default.replication.factor is ${factor}, but there are only ${count} brokers.`,
+      );
+    }
+
+    const outranked = controller.configs.outrankedAtStartup();
+    if (outranked.length > 0) {
+      system.log(
+        'warning',
+        `These settings were changed on an earlier run, which outranks the values given now: ${outranked.join(', ')}.`,
       );
     }
 

@@ -7,6 +7,7 @@ import type {
   PartitionSummary,
   ProduceResult,
 } from '../../shared/api/cluster.ts';
+import type { RefusedRequest } from '../../shared/api/refusals.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { nameOf, type Partition, requirePartition } from '../controller/metadata-image.ts';
 import { planDrain, planRebalance } from '../controller/move-plans.ts';
@@ -28,6 +29,8 @@ export interface ClusterControl extends BrokerControl, ConfigControl {
   partitionCount(topic: string): number;
   clients(query: { broker: number; start: number; limit: number }): ClientSummary[];
   events(query: { broker?: number; limit: number }): ClusterEvent[];
+  refusals(): RefusedRequest[];
+  clearRefusals(): void;
   createTopic(topic: NewTopic): Promise<void>;
   addPartitions(topic: string, total: number): Promise<void>;
   deleteTopic(topic: string): Promise<void>;
@@ -60,6 +63,8 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     partitions: (query) => listPartitions(cluster, query),
     partitionCount: (topic) => controller.requireTopic(topic).partitions.length,
     events: (query) => cluster.timeline.list(query),
+    refusals: () => cluster.refusals.list(),
+    clearRefusals: () => cluster.refusals.clear(),
 
     clients: ({ broker, start, limit }) =>
       [...(cluster.requireNode(broker).broker?.connections ?? [])]

@@ -38,7 +38,7 @@ export async function hostCluster(
     const lock = await lockFolder(dataFolder, (client, secret) => {
       void started.then((control) => serveControl(client, secret, control, toUserError));
     });
-    const bind = (port: number): Promise<Listener> => Listener.bind(port, settings.number('max.connections'));
+    const bind = (port: number): Promise<Listener> => Listener.bind(port);
     const cluster = await Cluster.start(
       { ...options, dataFolder },
       { system, settings, bind, onChange },

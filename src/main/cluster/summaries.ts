@@ -50,6 +50,7 @@ export function summarizeCluster(cluster: Cluster): ClusterOverview {
     brokers: cluster.nodes.map((node) => summarizeBroker(cluster, node, partitions)),
     topics: topics.map((entry) => summarizeTopic(entry.topic, entry.partitions)),
     misledPartitions: [...image.partitions()].filter((partition) => leadership.isMisled(partition)).length,
+    refusalCount: cluster.refusals.size,
     defaults: {
       partitions: settings.number('num.partitions'),
       replicationFactor: settings.defaultReplicationFactor(cluster.nodes.length),

@@ -16,6 +16,7 @@ const SCREENS: Destination[] = [
   { label: 'Brokers', hint: 'Placement', place: { screen: 'brokers' } },
   { label: 'Broker config', hint: 'Settings', place: { screen: 'broker-config' } },
   { label: 'Events', hint: 'Timeline', place: { screen: 'events' } },
+  { label: 'Refused requests', hint: 'Why a client is stuck', place: { screen: 'refusals' } },
   { label: 'Topics', hint: 'All topics', place: { screen: 'topics' } },
 ];
 

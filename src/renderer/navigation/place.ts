@@ -20,7 +20,7 @@ export interface FilesPlace {
 
 export type TopicPlace = FilesPlace | { screen: 'partitions' | 'config'; topic: string };
 export type Place =
-  | { screen: 'brokers' | 'topics' | 'events' }
+  | { screen: 'brokers' | 'topics' | 'events' | 'refusals' }
   | { screen: 'broker'; broker: number }
   | { screen: 'broker-config'; broker?: number }
   | TopicPlace;
@@ -57,6 +57,7 @@ export function hrefOf(place: Place): string {
 export function placeOf(path: string): Place {
   const [, section, subject, tab, ...rest] = path.split('/').map(decodePart);
   if (section === 'events') return { screen: 'events' };
+  if (section === 'refusals') return { screen: section };
   if (section === 'broker-config') return { screen: section, broker: readCount(subject) };
   const broker = section === 'brokers' ? readCount(subject) : undefined;
   if (broker !== undefined) return { screen: 'broker', broker };

@@ -10,6 +10,7 @@ import { BrokerConfigScreen } from '../configs/broker-config-screen.tsx';
 import { EventsScreen } from '../events/events-screen.tsx';
 import { pathOf, type Place } from '../navigation/place.ts';
 import { usePlace } from '../navigation/router.ts';
+import { RefusalsScreen } from '../refusals/refusals-screen.tsx';
 import { countOf, formatBytes, sum } from '../text/numbers.ts';
 import { TopicScreen } from '../topics/topic-screen.tsx';
 import { TopicsScreen } from '../topics/topics-screen.tsx';
@@ -85,6 +86,7 @@ function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }):
   }
   if (place.screen === 'broker-config')
     return <BrokerConfigScreen brokers={cluster.brokers} id={place.broker} />;
+  if (place.screen === 'refusals') return <RefusalsScreen cluster={cluster} />;
   if (place.screen === 'events') return <EventsScreen />;
   return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;
 }

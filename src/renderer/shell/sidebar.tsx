@@ -23,6 +23,12 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
       />
       <Entry to={{ screen: 'events' }} name="Events" isCurrent={place.screen === 'events'} />
       <Entry
+        to={{ screen: 'refusals' }}
+        name="Refused requests"
+        alarms={cluster.refusalCount}
+        isCurrent={place.screen === 'refusals'}
+      />
+      <Entry
         to={{ screen: 'topics' }}
         name="Topics"
         count={topics.length}
@@ -52,15 +58,22 @@ interface EntryProps {
   to: Place;
   name: string;
   count?: number;
+  /** A count that asks for attention, and is not shown while it is 0. */
+  alarms?: number;
   isCurrent: boolean;
   tabIndex?: number;
 }
 
-function Entry({ to, name, count, isCurrent, tabIndex }: EntryProps): ReactNode {
+function Entry({ to, name, count, alarms = 0, isCurrent, tabIndex }: EntryProps): ReactNode {
   return (
     <a className="row" href={hrefOf(to)} title={name} aria-current={isCurrent && 'page'} tabIndex={tabIndex}>
       <span className="truncate">{name}</span>
       {count !== undefined && <span className="sidebar-count push">{formatCount(count)}</span>}
+      {alarms > 0 && (
+        <span className="badge push" data-tone="danger">
+          {formatCount(alarms)}
+        </span>
+      )}
     </a>
   );
 }

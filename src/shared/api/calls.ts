@@ -25,6 +25,7 @@ import type {
   TimeIndexEntry,
 } from './files.ts';
 import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
+import type { RefusedRequest } from './refusals.ts';
 import type { SeekExplanation } from './seek.ts';
 import type { TransactionList } from './transactions.ts';
 
@@ -80,6 +81,10 @@ export const calls = {
   'events.list': call({ broker: broker.optional(), group: group.optional(), limit: rows }).returns<
     ClusterEvent[]
   >(),
+
+  /** Newest first, since this launch or the last clearing. */
+  'refusals.list': call({}).returns<RefusedRequest[]>(),
+  'refusals.clear': call({}).returns<null>(),
 
   'topics.create': call({
     name: topic,

@@ -15,6 +15,8 @@ export interface ClusterOverview {
   topics: TopicSummary[];
   /** Partitions whose preferred leader is in sync but does not lead. */
   misledPartitions: number;
+  /** Rows in the list of refused requests. */
+  refusalCount: number;
   /** What a new topic gets unless told otherwise. */
   defaults: {
     partitions: number;

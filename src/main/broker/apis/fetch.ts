@@ -13,7 +13,7 @@ import {
   type FetchTopic,
   type PartitionData,
 } from '../../protocol/generated/fetch.ts';
-import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { READ_COMMITTED, visibleEnd } from '../../replication/isolation.ts';
 import type { Replica } from '../../replication/replica.ts';
 import { waitOnReplicas } from '../../replication/wait-on-replicas.ts';
@@ -44,10 +44,10 @@ export const fetch = defineApi(FetchApi, {
     if (request.sessionEpoch > 0) return { errorCode: ErrorCode.FETCH_SESSION_ID_NOT_FOUND };
     const plan = (): Plan => makePlan(request, services, context);
     const first = plan();
-    if (first.isReady || request.maxWaitMs <= 0) return respond(first, request, services, context);
+    if (first.isReady || request.maxWaitMs <= 0) return respond(first, request);
     const wait = { clock: services.clock, timeoutMs: request.maxWaitMs, signal: context.signal };
     return waitOnReplicas(first.replicas, () => plan().isReady, wait).then(() =>
-      context.signal.aborted ? null : respond(plan(), request, services, context),
+      context.signal.aborted ? null : respond(plan(), request),
     );
   },
 });
@@ -112,22 +112,14 @@ function sliceFor(
   return replica.useLog(({ segments }) => findSlice(segments, { from, until, ...size }));
 }
 
-function respond(
-  plan: Plan,
-  request: FetchRequest,
-  services: Services,
-  context: RequestContext,
-): Draft<FetchResponse> {
+function respond(plan: Plan, request: FetchRequest): Draft<FetchResponse> {
   const answer = (partitionIndex: number, read: Read | Refusal): Draft<PartitionData> => {
     const data =
       read instanceof Refusal ? read : orRefusal(() => readPartition(read, request.isolationLevel));
     if (!(data instanceof Refusal)) return { partitionIndex, ...data };
-    const isStorageFault =
-      data.code === ErrorCode.CORRUPT_MESSAGE || data.code === ErrorCode.KAFKA_STORAGE_ERROR;
-    if (isStorageFault) services.onRefused(data, context.clientId);
     return {
       partitionIndex,
-      errorCode: data.code,
+      ...errorFields(data),
       highWatermark: -1n,
       abortedTransactions: null,
       records: NO_RECORDS,

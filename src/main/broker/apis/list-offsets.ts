@@ -2,7 +2,7 @@ import { NO_TIMESTAMP } from '../../format/record-batch.ts';
 import { findRecordByTime, newestTimestamp } from '../../log/lookup.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { ListOffsetsApi, type ListOffsetsPartition } from '../../protocol/generated/list-offsets.ts';
-import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { visibleEnd } from '../../replication/isolation.ts';
 import type { Leader } from '../../replication/leader.ts';
 import type { Replica } from '../../replication/replica.ts';
@@ -60,7 +60,7 @@ export const listOffsets = defineApi(ListOffsetsApi, {
             }),
           );
           return found instanceof Refusal
-            ? { partitionIndex, errorCode: found.code }
+            ? { partitionIndex, ...errorFields(found) }
             : { partitionIndex, ...found };
         }),
       })),

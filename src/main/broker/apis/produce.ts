@@ -40,7 +40,7 @@ export const produce = defineApi(ProduceApi, {
       partitionResponses: partitionData.map((data) => {
         const answer: Answer = { index: data.index };
         const refuse = (error: unknown): void => {
-          Object.assign(answer, refusalFields(error, services, context));
+          Object.assign(answer, refusalFields(error));
           noteRefusal(context.client, `${name}-${data.index}`, data.records);
         };
         try {
@@ -66,7 +66,11 @@ export const produce = defineApi(ProduceApi, {
     }
     const failed = responses.flatMap((topic) => topic.partitionResponses).find(({ errorCode }) => errorCode);
     if (failed?.errorCode) {
-      throw new CloseConnection(`a write with acks=0 failed with ${errorName(failed.errorCode)}`);
+      context.refusals.review(request, { responses });
+      throw new CloseConnection(
+        `a write with acks=0 failed with ${errorName(failed.errorCode)}, and its records are lost`,
+        'Produce with acks=1 or acks=all, so that the client hears of a failure and can try again.',
+      );
     }
     return null;
   },
@@ -101,10 +105,8 @@ function append(
   return flushed && replicated ? Promise.all([flushed, replicated]) : (flushed ?? replicated);
 }
 
-function refusalFields(error: unknown, services: Services, { clientId }: RequestContext): Answer {
+function refusalFields(error: unknown): Answer {
   if (!(error instanceof Refusal)) throw error;
-  // Stale metadata is routine, and the client mends it by itself.
-  if (error.code !== ErrorCode.NOT_LEADER_OR_FOLLOWER) services.onRefused(error, clientId);
   return {
     ...errorFields(error),
     baseOffset: -1n,

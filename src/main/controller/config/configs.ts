@@ -41,6 +41,15 @@ export class Configs {
     return view;
   }
 
+  /** The start-up settings in whose place some broker has another value. */
+  outrankedAtStartup(): string[] {
+    const changed = [...this.image.configs.broker.values()].flatMap((overrides) => Object.entries(overrides));
+    const outranked = changed.filter(([name, value]) =>
+      this.startup.given(name).some((given) => given.value !== value),
+    );
+    return [...new Set(outranked.map(([name]) => name))];
+  }
+
   /** Refuses a resource that does not exist. Any group does. */
   overridesOf({ type, name }: ConfigResource): Overrides {
     if (type === 'topic') return this.requireTopic(name).configs;

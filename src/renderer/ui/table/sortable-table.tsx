@@ -9,6 +9,8 @@ interface Props<Item extends RowData> {
   label: string;
   columns: Columns<Item>;
   items: Item[];
+  /** For a caller that keeps the selection itself. */
+  selectedName?: string;
   onSelect?: (item: Item) => void;
   onOpen?: (item: Item) => void;
   /** Shown while there are no items; the order is kept meanwhile. */
@@ -21,7 +23,8 @@ export function SortableTable<Item extends { name: string }>(props: Props<Item>)
   const table = useTable({ features, columns, defaultColumn, data: items, getRowId: (item) => item.name });
   const { rows } = table.getRowModel();
   const scroll = useRowScroll(useSize(), rows.length, ROW_HEIGHT);
-  const [selectedName, setSelectedName] = useState<string>();
+  const [ownName, setSelectedName] = useState<string>();
+  const { selectedName = ownName } = props;
   if (items.length === 0) return children;
   return (
     <TableView
