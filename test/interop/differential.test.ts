@@ -13,6 +13,7 @@ import { WireClient } from '../support/wire-client.ts';
 import { comparable } from './differential/comparable.ts';
 import { differences } from './differential/differences.ts';
 import { INTENDED_DIFFERENCES, intendedDifferences } from './differential/intended.ts';
+import { alterConfigs } from './differential/scripts/alter-configs.ts';
 import { alterPartitionReassignments } from './differential/scripts/alter-partition-reassignments.ts';
 import { apiVersions } from './differential/scripts/api-versions.ts';
 import { createPartitions } from './differential/scripts/create-partitions.ts';
@@ -26,14 +27,17 @@ import { fetch } from './differential/scripts/fetch.ts';
 import { findCoordinator } from './differential/scripts/find-coordinator.ts';
 import { incrementalAlterConfigs } from './differential/scripts/incremental-alter-configs.ts';
 import { initProducerId } from './differential/scripts/init-producer-id.ts';
+import { listConfigResources } from './differential/scripts/list-config-resources.ts';
 import { listOffsets } from './differential/scripts/list-offsets.ts';
 import { listPartitionReassignments } from './differential/scripts/list-partition-reassignments.ts';
 import { metadata } from './differential/scripts/metadata.ts';
 import { offsetForLeaderEpoch } from './differential/scripts/offset-for-leader-epoch.ts';
 import { produce } from './differential/scripts/produce.ts';
+import { saslAuthenticate, saslHandshake } from './differential/scripts/sasl.ts';
 import { Stage, type Script } from './differential/stage.ts';
 
 const SCRIPTS = [
+  alterConfigs,
   alterPartitionReassignments,
   apiVersions,
   createPartitions,
@@ -47,11 +51,14 @@ const SCRIPTS = [
   findCoordinator,
   incrementalAlterConfigs,
   initProducerId,
+  listConfigResources,
   listOffsets,
   listPartitionReassignments,
   metadata,
   offsetForLeaderEpoch,
   produce,
+  saslAuthenticate,
+  saslHandshake,
 ];
 
 describeWith(['java', 'mvn'], 'Kafka and Cordwood', () => {

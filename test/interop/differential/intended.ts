@@ -42,15 +42,28 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     always: ['configSource: 3 -> 5'],
   },
   {
-    reason: "A running broker's settings cannot be altered.",
+    reason: "Kafka's controller gives min.insync.replicas a cluster-wide value of its own accord.",
     api: 'DescribeConfigs',
-    scenarios: ['some settings of the broker'],
-    always: ['readOnly: false -> true'],
+    scenarios: ['the synonyms of every setting of a topic'],
+    always: ['configSource: 3 -> 5', 'synonyms: 2 elements -> 1 elements'],
   },
   {
-    reason: "A running broker's settings cannot be altered.",
+    reason: 'So leaving min.insync.replicas out removes it in Kafka, and here only once it has been set.',
+    api: 'AlterConfigs',
+    scenarios: ['defaults without min.insync.replicas'],
+    always: ['errorCode: "INVALID_CONFIG" -> "NONE"'],
+  },
+  {
+    reason:
+      'An unknown broker setting is refused. Kafka stores it for plugins, and a typing error goes unnoticed.',
     api: 'IncrementalAlterConfigs',
-    scenarios: ['a dynamic setting of the broker'],
+    scenarios: ['an unknown setting of the broker'],
+    always: ['errorCode: "NONE" -> "INVALID_REQUEST"'],
+  },
+  {
+    reason: 'There are no client metrics.',
+    api: 'IncrementalAlterConfigs',
+    scenarios: ['client metrics'],
     always: ['errorCode: "NONE" -> "INVALID_REQUEST"'],
   },
   {

@@ -1,19 +1,14 @@
-import { expect } from 'vitest';
-import { ErrorCode } from '../../../../src/main/protocol/error-code.ts';
-import { DescribeConfigsApi } from '../../../../src/main/protocol/generated/describe-configs.ts';
 import {
   type AlterableConfig,
   IncrementalAlterConfigsApi,
   type IncrementalAlterConfigsRequest,
   type IncrementalAlterConfigsResponse,
 } from '../../../../src/main/protocol/generated/incremental-alter-configs.ts';
+import { BROKER, CLIENT_METRICS, GROUP, ownTopicSettings, TOPIC } from '../configs.ts';
 import { script, type Scenario } from '../stage.ts';
 
 type Altering = Scenario<IncrementalAlterConfigsRequest, IncrementalAlterConfigsResponse>;
 
-const TOPIC = 2;
-const BROKER = 4;
-const TOPIC_SOURCE = 1;
 const THROTTLE = 'leader.replication.throttled.rate';
 
 const operation =
@@ -30,20 +25,7 @@ function alteringTopic(configs: AlterableConfig[], validateOnly = false): Alteri
     await stage.createTopic(1, { 'segment.bytes': '2000000' });
     const resource = { resourceType: TOPIC, resourceName: stage.topic };
     const reply = await stage.ask({ resources: [{ ...resource, configs }], validateOnly });
-
-    // Kafka's broker applies changes late but in order, so once a later one shows, this one has too.
-    const marker = set('file.delete.delay.ms', '12345');
-    const { responses } = await stage.ask({ resources: [{ ...resource, configs: [marker] }] });
-    expect(responses[0]!.errorCode).toBe(ErrorCode.NONE);
-    let own: Record<string, string | null> = {};
-    await stage.until(async () => {
-      const resources = [{ ...resource, configurationKeys: null }];
-      const { results } = await stage.client.request(DescribeConfigsApi, 4, { resources });
-      const overrides = results[0]!.configs.filter(({ configSource }) => configSource === TOPIC_SOURCE);
-      own = Object.fromEntries(overrides.map(({ name, value }) => [name, value]));
-      expect(own[marker.name]).toBe(marker.value);
-    });
-    return { reply, own };
+    return { reply, own: await ownTopicSettings(stage, stage.topic) };
   };
 }
 
@@ -70,6 +52,15 @@ export const incrementalAlterConfigs = script(IncrementalAlterConfigsApi, {
   ]),
   'a bad value beside a good one': alteringTopic([set('segment.ms', '90000'), set('retention.ms', 'soon')]),
   'an unknown setting': alteringTopic([set('no.such.setting', '1')]),
+  'compaction lags that contradict each other': alteringTopic([
+    set('min.compaction.lag.ms', '10'),
+    set('max.compaction.lag.ms', '5'),
+  ]),
+  'gzip at level 0': alteringTopic([set('compression.gzip.level', '0')]),
+  'all throttled replicas and one more': alteringTopic([
+    set('leader.replication.throttled.replicas', '*,0:1'),
+  ]),
+  'tiered storage': alteringTopic([set('remote.storage.enable', 'true')]),
   'a null value': alteringTopic([set('segment.ms')]),
   'a setting named twice': alteringTopic([set('segment.ms', '90000'), remove('segment.ms')]),
   'an unknown operation': alteringTopic([operation(9)('segment.ms', '90000')]),
@@ -94,6 +85,29 @@ export const incrementalAlterConfigs = script(IncrementalAlterConfigsApi, {
   'appending to a throttle': altering(BROKER, '0', append(THROTTLE, '1')),
   'a fixed setting of the broker': altering(BROKER, '0', set('auto.create.topics.enable', 'false')),
   'a dynamic setting of the broker': altering(BROKER, '0', set('log.segment.bytes', '2000000')),
+  'deleting a fixed setting of the broker': altering(BROKER, '0', remove('num.partitions')),
+  'a time in hours': altering(BROKER, '', set('log.retention.hours', '1')),
+  'a bad value for the broker': altering(BROKER, '', set('log.roll.ms', '0')),
+  "appending to a broker's list": altering(BROKER, '', append('log.cleanup.policy', 'compact')),
+  'a setting that Cordwood ignores': altering(BROKER, '0', set('num.io.threads', '9')),
+  "a fixed setting that only Kafka's broker has": altering(BROKER, '0', set('log.dirs', '/elsewhere')),
+  'an unknown setting of the broker': altering(BROKER, '0', set('retention.ms', '1')),
+  'min.insync.replicas for one broker': altering(BROKER, '0', set('min.insync.replicas', '2')),
+  'min.insync.replicas for all brokers': altering(BROKER, '', set('min.insync.replicas', '2')),
+  'deleting min.insync.replicas for all brokers': altering(BROKER, '', remove('min.insync.replicas')),
+  "a group's timing": altering(
+    GROUP,
+    'g',
+    set('consumer.session.timeout.ms', '60000'),
+    set('consumer.heartbeat.interval.ms', '15000'),
+  ),
+  'too short a session': altering(GROUP, 'g', set('consumer.session.timeout.ms', '44999')),
+  'too long a heartbeat interval': altering(GROUP, 'g', set('consumer.heartbeat.interval.ms', '15001')),
+  "a share group's setting": altering(GROUP, 'g', set('share.auto.offset.reset', 'by_duration:PT1H')),
+  'a bad value for a streams group': altering(GROUP, 'g', set('streams.num.standby.replicas', '3')),
+  'an unknown setting of a group': altering(GROUP, 'g', set('session.timeout.ms', '50000')),
+  'an empty group id': altering(GROUP, '', set('consumer.session.timeout.ms', '50000')),
+  'client metrics': altering(CLIENT_METRICS, 'all', set('interval.ms', '60000')),
   'another broker': altering(BROKER, '7', set(THROTTLE, '1000')),
   'a broker id that is no number': altering(BROKER, 'first', set(THROTTLE, '1000')),
   'an unknown kind of resource': altering(99, 'any', set('any', '1')),
