@@ -81,7 +81,7 @@ test.each([
 
 test('--config gives settings, --set overrides them, and what has no effect is listed', async () => {
   const config = fileWith(
-    'listeners=PLAINTEXT://:9092\nnum.partitions=2\nlog.retention.hours=1\nauto.create.topics.enable=false\n',
+    'listeners=PLAINTEXT://:9092\nnum.partitions=2\nlog.preallocate=true\nauto.create.topics.enable=false\n',
   );
   const server = await serve({
     data: scratchFolder(),
@@ -91,7 +91,7 @@ test('--config gives settings, --set overrides them, and what has no effect is l
     (await describeTopic(await WireClient.connect(server.brokers[0]!.port), 't', true)).partitions,
   ).toHaveLength(2);
   await server.stop();
-  expect(server.stderr()).toMatch(/Ignoring .*: listeners\.\n.*no effect: log\.retention\.hours\./);
+  expect(server.stderr()).toMatch(/Ignoring .*: listeners\.\n.*no effect: log\.preallocate\./);
 });
 
 const PROPERTIES = '# Kafka\nnum.partitions = 3 \n\nlog.cleanup.policy: compact,\\\n    delete\n';

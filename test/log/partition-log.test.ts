@@ -125,15 +125,16 @@ describe('after a crash', () => {
   });
 });
 
-test('a batch after a gap starts a segment of its own, which survives a crash', async () => {
-  const { log, reopen } = newLog();
-  const batch = batchOf(['late']);
-  assignOffsets(batch, 40n, 0);
-  log.append(batch);
-  await log.flush();
+test('gaps survive a crash whatever the cleanup policy is by then, and segments still meet', async () => {
+  const { log, reopen } = newLog({ 'segment.bytes': 1024 });
+  for (const offset of [40n, 50n, 60n, 61n]) {
+    const batch = batchOf(['x'.repeat(400)]);
+    assignOffsets(batch, offset, 0);
+    log.append(batch);
+  }
   await log.abandon();
-  const recovered = await reopen(log.recoveryPoint);
-  expect([bases(recovered), recovered.logEndOffset]).toEqual([[0, 40], 41n]);
+  const recovered = await reopen(0n);
+  expect([bases(recovered), recovered.logEndOffset]).toEqual([[0, 51], 62n]);
 });
 
 describe('after a clean stop', () => {

@@ -4,17 +4,20 @@ import type { FileCall } from '../inspect/inspector.ts';
 import { savePort } from './home.ts';
 import type { InspectorThread } from './inspector-thread.ts';
 import type { LocalCluster } from './local-cluster.ts';
+import { readSteadily } from './read-files.ts';
 
 /** The window's calls, answered by the local cluster and by the thread that reads its files. */
 export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
   const fromFiles =
     <Name extends FileCall>(name: Name) =>
-    (input: Arguments<Name>): Promise<Result<Name>> => {
-      const ask = async (): Promise<Result<Name>> =>
-        inspector.inspect(await cluster.running.control.view(input), name, input);
-      // A follower may truncate between the view and the read. Real damage shows again.
-      return ask().catch(ask);
-    };
+    (input: Arguments<Name>): Promise<Result<Name>> =>
+      readSteadily(
+        () => cluster.running.control.view(input),
+        (view) => inspector.inspect(view, name, input),
+        async (view) =>
+          (await cluster.running.control.generation(input)) ===
+          (typeof view === 'string' ? null : view.generation),
+      );
   const done = (): null => null;
 
   return {
@@ -47,6 +50,15 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'partitions.forceElection': (partition) => cluster.running.control.forceElection(partition).then(done),
     'partitions.planMoves': ({ without }) => cluster.running.control.planMoves(without),
     'partitions.move': ({ moves }) => cluster.running.control.move(moves).then(done),
+    async 'partitions.strip'(input) {
+      const { mayHaveGaps, ...strip } = await cluster.running.control.strip(input);
+      return {
+        ...strip,
+        gaps: mayHaveGaps ? await fromFiles('files.gaps')({ ...input, broker: strip.broker }) : [],
+      };
+    },
+    'cleanup.preview': (request) => cluster.running.control.previewCleanup(request),
+    'cleanup.run': (request) => cluster.running.control.cleanUp(request),
 
     'brokers.fault': ({ broker, fault }) => cluster.running.control.applyFault(broker, fault).then(done),
     'brokers.setLatency': ({ broker, latencyMs }) =>
@@ -65,6 +77,8 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'files.recordAtByte': fromFiles('files.recordAtByte'),
     'files.offsetIndex': fromFiles('files.offsetIndex'),
     'files.timeIndex': fromFiles('files.timeIndex'),
+    'files.transactionIndex': fromFiles('files.transactionIndex'),
+    'files.gaps': fromFiles('files.gaps'),
     'files.bytes': fromFiles('files.bytes'),
     'files.decompressedBytes': fromFiles('files.decompressedBytes'),
     'files.seek': fromFiles('files.seek'),

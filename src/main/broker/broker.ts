@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { LogEnds } from '../controller/leadership.ts';
 import { LogDirectory } from '../log/log-directory.ts';
+import { missingOffsets } from '../log/missing-offsets.ts';
 import { ReplicaManager, type ReplicaManagerOptions } from '../replication/replica-manager.ts';
 import { ReplicaStore } from '../replication/replica-store.ts';
 import { repeat } from '../system/clock.ts';
@@ -68,6 +69,7 @@ export class Broker {
       epoch: log?.epochs.latest ?? -1,
       endOffset: log?.logEndOffset ?? 0n,
       sizeBytes: log?.sizeBytes ?? 0,
+      missingOffsets: () => (log ? missingOffsets(log.segments, log.deletedBelow) : 0n),
     };
   };
 

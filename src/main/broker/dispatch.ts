@@ -7,6 +7,7 @@ import { alterPartitionReassignments } from './apis/alter-partition-reassignment
 import { apiVersions, refuseApiVersions } from './apis/api-versions.ts';
 import { createPartitions } from './apis/create-partitions.ts';
 import { createTopics } from './apis/create-topics.ts';
+import { deleteRecords } from './apis/delete-records.ts';
 import { deleteTopics } from './apis/delete-topics.ts';
 import { describeCluster } from './apis/describe-cluster.ts';
 import { describeConfigs } from './apis/describe-configs.ts';
@@ -39,6 +40,7 @@ const APIS: readonly Api[] = [
   versionsApi,
   createTopics,
   deleteTopics,
+  deleteRecords,
   initProducerId,
   offsetForLeaderEpoch,
   describeConfigs,

@@ -17,6 +17,7 @@ export function describeSeek({
   scanStep,
   record,
   reason,
+  transaction,
 }: SeekExplanation): string {
   const lines: string[] = [];
   if (segmentStep && indexStep && scanStep) {
@@ -43,7 +44,16 @@ export function describeSeek({
       '',
     );
   }
-  return [...lines, ...(record ? describeRecord(record) : [reason ?? ''])].join('\n');
+  if (record) lines.push(...describeRecord(record));
+  if (record && transaction) {
+    const { outcome, marker } = transaction;
+    const place =
+      marker &&
+      `, marker at offset ${marker.offset} (${segmentFileName(marker.segment, 'log')}, position ${marker.position})`;
+    lines.push(`txn        ${outcome}${place ?? ''}`);
+  }
+  if (reason !== null) lines.push(...(record ? ['', reason] : [reason]));
+  return lines.join('\n');
 }
 
 function describeSearch<Entry>(

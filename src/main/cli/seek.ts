@@ -39,7 +39,10 @@ function toJson({
   indexStep,
   scanStep,
   record,
+  verdict,
   reason,
+  transaction,
+  nextOffset,
 }: SeekExplanation): object {
   return {
     segment: segmentStep?.baseOffset ?? null,
@@ -54,7 +57,10 @@ function toJson({
       value: payloadJson(record.value),
       headers: record.headers.map(({ key, value }) => ({ key, value: payloadJson(value) })),
     },
+    verdict,
     reason,
+    transaction,
+    nextOffset,
   };
 }
 

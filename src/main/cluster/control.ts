@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { CleanupReport } from '../../shared/api/cleanup.ts';
 import type {
   ClientSummary,
   ClusterEvent,
@@ -16,9 +17,11 @@ import type { TopicPartition } from '../format/partition-folder-name.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { readProducedBatch } from '../log/validate-batch.ts';
 import { type BrokerControl, controlBrokers } from './broker-control.ts';
+import { cleanUp, type CleanupRequest } from './cleanup/index.ts';
 import type { Cluster } from './cluster.ts';
 import { type ConfigControl, controlConfigs } from './config-control.ts';
 import type { ClusterAddress } from './options.ts';
+import { describeStrip, type StripSource } from './strip.ts';
 import { listPartitions, type PartitionQuery, summarizeCluster, summarizeMove } from './summaries.ts';
 
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
@@ -40,7 +43,12 @@ export interface ClusterControl extends BrokerControl, ConfigControl {
   move(moves: readonly (TopicPartition & { to: number[] | null })[]): Promise<void>;
   /** Appends a batch as a Produce request with `acks=1` would. */
   produce(target: TopicPartition, batch: Uint8Array): Promise<ProduceResult>;
-  /** Of one segment, if named. Just the folder when its broker is down, since only the files can tell then. */
+  strip(replica: TopicPartition & { broker?: number }): StripSource;
+  previewCleanup(request: CleanupRequest): Promise<CleanupReport>;
+  cleanUp(request: CleanupRequest): Promise<CleanupReport>;
+  /** As `view` would give it; null while that would be just the folder. */
+  generation(replica: TopicPartition & { broker: number }): number | null;
+  /** From `segment` on, if named. Just the folder when its broker is down, since only the files can tell then. */
   view(replica: TopicPartition & { broker: number; segment?: bigint }): PartitionView | string;
 }
 
@@ -104,6 +112,13 @@ export function controlCluster(cluster: Cluster): ClusterControl {
       return { partition: partition.index, offset: baseOffset, broker: services.brokerId };
     },
 
+    strip: ({ broker, ...target }) => describeStrip(cluster, locate(target), broker),
+    previewCleanup: (request) => cleanUp(cluster, request, true),
+    cleanUp: (request) => cleanUp(cluster, request, false),
+    generation: ({ broker, ...target }) =>
+      cluster.findNode(broker)?.broker?.store.find(locate(target).topic.id, target.partition)?.log
+        .generation ?? null,
+
     view({ broker, segment, ...target }) {
       const partition = locate(target);
       const node = cluster.findNode(broker);
@@ -114,7 +129,7 @@ export function controlCluster(cluster: Cluster): ClusterControl {
       if (!view) return join(node.logDir, nameOf(partition));
       return {
         ...view,
-        segments: view.segments.filter(({ baseOffset }) => baseOffset === (segment ?? baseOffset)),
+        segments: view.segments.filter(({ baseOffset }) => baseOffset >= (segment ?? baseOffset)),
       };
     },
   };

@@ -193,7 +193,13 @@ export class Leadership {
     return {
       isUp: (id) => this.isUp(id),
       isIsolated: (id) => this.isIsolated(id),
-      logEnd: (id) => this.up.get(id)?.(topic, index) ?? { epoch: -1, endOffset: 0n, sizeBytes: 0 },
+      logEnd: (id) =>
+        this.up.get(id)?.(topic, index) ?? {
+          epoch: -1,
+          endOffset: 0n,
+          sizeBytes: 0,
+          missingOffsets: () => 0n,
+        },
     };
   }
 

@@ -1,9 +1,13 @@
-import { CordwoodError } from '../../shared/errors.ts';
+import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import { buildBatch } from '../format/build-batch.ts';
 import { assignOffsets } from '../format/record-batch.ts';
 import { readRecords } from '../format/records.ts';
 import { LogDamage } from '../log/batch-scanner.ts';
+import { Interrupted } from '../log/chores.ts';
+import { compactLog } from '../log/cleaner/compact.ts';
+import { isDirtyEnough } from '../log/cleaner/schedule.ts';
 import { LogDirectory } from '../log/log-directory.ts';
+import { missingOffsets } from '../log/missing-offsets.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
@@ -15,13 +19,23 @@ import type { MetadataRecord } from './metadata-image.ts';
 const CONTROLLER_NODE_ID = 3000;
 /** The id that Kafka reserves for its own metadata topic. */
 const METADATA_PARTITION = { topic: 'metadata', partition: 0, topicId: 'AAAAAAAAAAAAAAAAAAAAAQ' };
-const CONFIG = toLogConfig({ 'segment.bytes': String(8 * 1024 * 1024) }, new BrokerSettings({}));
+/** A deleted topic's tombstone lets a broker that was down delete its folder, rather than set it aside. */
+const TOMBSTONE_MS = 7 * 24 * 3_600_000;
+const KEY_MAP_BYTES = 16 * 1024 * 1024;
+const CONFIG = toLogConfig(
+  { 'segment.bytes': String(1024 * 1024), 'delete.retention.ms': String(TOMBSTONE_MS) },
+  new BrokerSettings({}),
+);
 
 /**
  * The controller's records, in an ordinary partition. Keys and values are JSON, so any Kafka tool
  * can show them. One decision is one batch, so a crash keeps all of it or none.
  */
 export class MetadataLog {
+  /** Whether to compact is judged once for each segment that is closed. */
+  private judgedBelow = 0n;
+  private isCompacting = false;
+
   static async open(system: System, path: string, clusterId: string): Promise<MetadataLog> {
     const directory = await LogDirectory.open(system, path, { clusterId, nodeId: CONTROLLER_NODE_ID });
     const folder = directory
@@ -34,12 +48,15 @@ export class MetadataLog {
           .openLog(folder, METADATA_PARTITION.topicId, { config: CONFIG, keepsBelow })
           .catch(refuseDamage)
       : directory.createLog(METADATA_PARTITION, CONFIG);
-    if (log.logStartOffset === 0n && log.logEndOffset >= keepsBelow) {
+    const missing = missingOffsets(log.segments, 0n);
+    if (missing === 0n && log.logEndOffset >= keepsBelow) {
       return new MetadataLog(system, directory, log);
     }
     await directory.abandon();
     throw metadataDamaged(
-      `${log.directory} holds offsets ${log.logStartOffset} up to ${log.logEndOffset}, where it held 0 up to ${keepsBelow}`,
+      missing > 0n
+        ? `${log.directory} has lost the segments of ${missing} offsets`
+        : `${log.directory} ends at offset ${log.logEndOffset}, where it reached ${keepsBelow}`,
     );
   }
 
@@ -49,17 +66,25 @@ export class MetadataLog {
     private readonly log: PartitionLog,
   ) {}
 
-  *replay(): Generator<MetadataRecord> {
+  /** The last record of each key. Partitions come last: compaction can leave a topic's record after theirs. */
+  replay(): MetadataRecord[] {
+    const latest = new Map<string, MetadataRecord>();
     try {
       for (const segment of this.log.segments) {
         const scanner = segment.scan();
         for (let batch = scanner.next(); batch; batch = scanner.next()) {
-          for (const { key, value } of readRecords(scanner.readChecked(batch))) yield decode(key, value);
+          for (const { key, value } of readRecords(scanner.readChecked(batch)))
+            latest.set(String(key), decode(key, value));
         }
       }
     } catch (error) {
       refuseDamage(error);
     }
+    const records = [...latest.values()];
+    return [
+      ...records.filter(({ type }) => type !== 'partition'),
+      ...records.filter(({ type }) => type === 'partition'),
+    ];
   }
 
   append(records: readonly MetadataRecord[]): void {
@@ -80,10 +105,11 @@ export class MetadataLog {
     await this.log.flush();
     try {
       // It tells the next start how much must be there.
-      this.directory.saveRecoveryPoints();
+      this.directory.saveCheckpoints();
     } catch (error) {
       if (!isSystemError(error)) throw error;
     }
+    void this.compactIfDue();
   }
 
   close(): Promise<void> {
@@ -92,6 +118,23 @@ export class MetadataLog {
 
   abandon(): Promise<void> {
     return this.directory.abandon();
+  }
+
+  private async compactIfDue(): Promise<void> {
+    const { system, log } = this;
+    const until = log.active.baseOffset;
+    if (this.isCompacting || until === this.judgedBelow || log.chores.isStopped) return;
+    this.isCompacting = true;
+    this.judgedBelow = until;
+    try {
+      if (!isDirtyEnough(log, until, system.clock.nowMs())) return;
+      await compactLog(system, log, { until, keyMapBytes: KEY_MAP_BYTES, mayExpire: () => true });
+    } catch (error) {
+      if (!(error instanceof Interrupted))
+        system.log('warning', `Could not compact ${log.directory}: ${messageOf(error)}`);
+    } finally {
+      this.isCompacting = false;
+    }
   }
 }
 

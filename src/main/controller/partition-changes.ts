@@ -10,8 +10,9 @@ export interface LogEnd {
   /** Of its last batch; -1 for an empty log. */
   epoch: number;
   endOffset: bigint;
-  /** Replicas are alike byte for byte, so of two that end together, the smaller has lost a segment. */
   sizeBytes: number;
+  /** Offsets that it has lost with their files. This reads the log, so it is asked only where sizes differ. */
+  missingOffsets: () => bigint;
 }
 
 /** What an election may know about one partition's brokers. */
@@ -148,9 +149,11 @@ function elect(
   };
 }
 
-/** Those with the highest last epoch and, among them, the longest log. */
+/** Those with the highest last epoch and, among them, the longest and most complete log. */
 function bestLogs(ids: readonly number[], brokers: Electorate): number[] {
   const compare = (a: LogEnd, b: LogEnd): number =>
-    a.epoch - b.epoch || Number(a.endOffset - b.endOffset) || a.sizeBytes - b.sizeBytes;
+    a.epoch - b.epoch ||
+    Number(a.endOffset - b.endOffset) ||
+    (a.sizeBytes === b.sizeBytes ? 0 : Number(b.missingOffsets() - a.missingOffsets()));
   return ids.filter((id) => ids.every((other) => compare(brokers.logEnd(id), brokers.logEnd(other)) >= 0));
 }

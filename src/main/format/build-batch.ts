@@ -13,6 +13,9 @@ import {
 } from './record-batch.ts';
 import type { RecordContent } from './records.ts';
 
+/** Below this, a number's zigzag is exact without a bigint. */
+const SMALL = 2 ** 52;
+
 export interface BuildOptions {
   compression?: Compression;
   producer?: { id: bigint; epoch: number; baseSequence: number };
@@ -67,10 +70,19 @@ function payload(bytes: Uint8Array | null): Uint8Array[] {
   return bytes === null ? [varint(-1)] : [varint(bytes.length), bytes];
 }
 
-function varint(value: number | bigint): Uint8Array {
+export function varint(value: number | bigint): Uint8Array {
+  if (value > -SMALL && value < SMALL) return smallVarint(Number(value));
   const signed = BigInt.asIntN(64, BigInt(value));
   let zigzag = BigInt.asUintN(64, (signed << 1n) ^ (signed >> 63n));
   const bytes: number[] = [];
   for (; zigzag >= 0x80n; zigzag >>= 7n) bytes.push(Number(zigzag & 0x7fn) | 0x80);
   return Uint8Array.of(...bytes, Number(zigzag));
+}
+
+function smallVarint(value: number): Uint8Array {
+  let zigzag = value < 0 ? -2 * value - 1 : 2 * value;
+  const bytes: number[] = [];
+  for (; zigzag >= 0x80; zigzag = Math.floor(zigzag / 0x80)) bytes.push((zigzag % 0x80) | 0x80);
+  bytes.push(zigzag);
+  return new Uint8Array(bytes);
 }

@@ -41,10 +41,17 @@ export class RecordCursor {
   /** A bigint only when a number could not hold it exactly. */
   timestampDelta: number | bigint = 0;
   offsetDelta = 0;
+  /** Where the fields after the timestamp delta start. */
+  timestampEnd = 0;
   hasKey = false;
+  keyStart = 0;
+  keyEnd = 0;
+  /** False for a tombstone. */
+  hasValue = false;
 
   private position = 0;
   private limit = 0;
+  private payloadStart = 0;
   private listener: FieldListener | undefined;
 
   /** `bytes` are the records alone, decompressed. */
@@ -71,9 +78,12 @@ export class RecordCursor {
     const attributes = this.readByte();
     listener?.('attributes', this.position - 1, this.position, attributes);
     this.timestampDelta = this.readTimestampDelta();
+    this.timestampEnd = this.position;
     this.offsetDelta = this.readNumber('offsetDelta');
     this.hasKey = this.skipPayload('keyLength', 'key');
-    this.skipPayload('valueLength', 'value');
+    this.keyStart = this.payloadStart;
+    this.keyEnd = this.position;
+    this.hasValue = this.skipPayload('valueLength', 'value');
     const headerCount = this.readNumber('headerCount');
     if (headerCount < 0) throw this.malformed(`declares ${headerCount} headers`);
     for (let header = 0; header < headerCount; header++) {
@@ -93,7 +103,7 @@ export class RecordCursor {
   /** False when the payload is null. */
   private skipPayload(lengthName: RecordFieldName, name: PayloadName): boolean {
     const length = this.readNumber(lengthName);
-    const start = this.position;
+    const start = (this.payloadStart = this.position);
     if (length > this.limit - start) throw this.malformed(`declares a ${name} of ${length} bytes`);
     if (length > 0) this.position += length;
     this.listener?.(name, start, this.position, length);

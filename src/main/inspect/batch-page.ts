@@ -2,12 +2,15 @@ import type { BatchPage, BatchSummary } from '../../shared/api/files.ts';
 import { compressionOf } from '../format/record-batch.ts';
 import { type LocatedBatch, LogDamage } from '../log/batch-scanner.ts';
 import type { SegmentReader } from '../log/segment-reader.ts';
+import type { PartitionReader } from './partition-reader.ts';
+import { findTransactions } from './transactions.ts';
 
 /**
  * The batches around a byte position. A `.log` can only be read forwards from the start of a batch,
  * so the offset index, whose positions ascend too, supplies a start near enough.
  */
 export function readBatchPage(
+  reader: PartitionReader,
   segment: SegmentReader,
   query: { position: number; before: number; after: number },
 ): BatchPage {
@@ -20,18 +23,26 @@ export function readBatchPage(
     const { upTo, beyond, damage } = scanAround(segment, start, query);
     if (upTo.length <= before && slot >= 0) continue;
     const batches = [...upTo.slice(-(before + 1)), ...beyond.slice(0, after)];
-    return { batches: summarizeBatches(segment, batches), segmentBytes: segment.sizeBytes, damage };
+    return { batches: summarizeBatches(reader, segment, batches), segmentBytes: segment.sizeBytes, damage };
   }
 }
 
 /** `batches` must be neighbours, in file order. */
-export function summarizeBatches(segment: SegmentReader, batches: readonly LocatedBatch[]): BatchSummary[] {
+export function summarizeBatches(
+  reader: PartitionReader,
+  segment: SegmentReader,
+  batches: readonly LocatedBatch[],
+): BatchSummary[] {
   const start = batches[0]?.position ?? 0;
   const firstSlot = (segment.offsetIndex.search((entry) => entry.position < start).found?.slot ?? -1) + 1;
   const indexed = new Set(
     segment.offsetIndex.entries(firstSlot, batches.length).map((entry) => entry.position),
   );
-  return batches.map(({ position, header }) => ({
+  const transactions = findTransactions(
+    reader,
+    batches.map(({ header }) => header),
+  );
+  return batches.map(({ position, header }, place) => ({
     position,
     sizeBytes: header.sizeBytes,
     baseOffset: header.baseOffset,
@@ -40,6 +51,7 @@ export function summarizeBatches(segment: SegmentReader, batches: readonly Locat
     maxTimestamp: header.maxTimestamp,
     compression: compressionOf(header) ?? 'none',
     indexed: indexed.has(position),
+    transaction: transactions[place] ?? null,
   }));
 }
 

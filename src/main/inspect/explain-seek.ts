@@ -1,7 +1,8 @@
 import type { FoundRecord, SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
-import { BatchAttribute } from '../format/record-batch.ts';
+import { isControl } from '../format/record-batch.ts';
 import { recordAt } from '../format/records.ts';
 import {
+  batchesFrom,
   findBatch,
   findRecordByTime,
   findRecordInBatch,
@@ -11,9 +12,13 @@ import {
 } from '../log/lookup.ts';
 import type { PartitionReader } from './partition-reader.ts';
 import { toPayload } from './payload.ts';
+import { findTransactions } from './transactions.ts';
+import { judge, type Judgement } from './verdict.ts';
 
 /** The largest time that a Date can print. */
 const MAX_DATE_MS = 8_640_000_000_000_000n;
+
+type Miss = Judgement & { nextOffset?: bigint | null };
 
 /** Runs the broker's own lookup, and reports each step. Payloads are cut at `maxPayloadBytes`. */
 export function explainSeek(
@@ -24,8 +29,12 @@ export function explainSeek(
   const steps: LookupSteps = { segmentStep: null, timeIndexStep: null, indexStep: null, scanStep: null };
   const outcome =
     target.by === 'offset' ? byOffset(reader, target.offset, steps) : byTime(reader, target.timestamp, steps);
-  if (typeof outcome === 'string') return { target, ...steps, record: null, reason: outcome };
-  return { target, ...steps, record: describe(outcome, maxPayloadBytes), reason: null };
+  const nothing = { target, ...steps, record: null, transaction: null, nextOffset: null };
+  if ('verdict' in outcome) return { ...nothing, ...outcome };
+  const [transaction = null] = findTransactions(reader, [outcome.header]);
+  const judged = { ...nothing, transaction, ...judge(reader.view, outcome, transaction) };
+  if (isControl(outcome.header)) return { ...judged, nextOffset: nextRecord(reader, outcome.offset + 1n) };
+  return { ...judged, record: describe(outcome, maxPayloadBytes) };
 }
 
 export function formatTimestamp(timestamp: bigint): string {
@@ -34,50 +43,59 @@ export function formatTimestamp(timestamp: bigint): string {
     : String(timestamp);
 }
 
-/** The record, or the reason why there is none. */
-function byOffset(
-  { view, segments }: PartitionReader,
-  offset: bigint,
-  steps: LookupSteps,
-): RecordLocation | string {
+function byOffset(reader: PartitionReader, offset: bigint, steps: LookupSteps): RecordLocation | Miss {
+  const { view, segments } = reader;
   const { logStartOffset, logEndOffset } = view;
   // This throws if the log only seems to end there, at damage.
   if (offset >= logEndOffset) segments.at(-1)?.tail();
-  if (logStartOffset === logEndOffset) {
-    return `The partition is empty. Its next record will get offset ${logEndOffset}.`;
-  }
+  const empty = `The partition is empty. Its next record will get offset ${logEndOffset}.`;
   if (offset < logStartOffset) {
-    return `Offset ${offset} is before the start of the log, which begins at ${logStartOffset}. Older segments have been deleted.`;
+    const rest = logStartOffset === logEndOffset ? empty : `The log now begins at ${logStartOffset}.`;
+    const reason = `Offset ${offset} has been deleted, by retention or on request. ${rest}`;
+    return { verdict: 'deleted', reason, nextOffset: nextRecord(reader, logStartOffset) };
   }
+  if (logStartOffset === logEndOffset) return { verdict: 'past-end', reason: empty };
   if (offset >= logEndOffset) {
-    return `Offset ${offset} is past the end of this log. The last offset is ${logEndOffset - 1n}.`;
+    return {
+      verdict: 'past-end',
+      reason: `Offset ${offset} is past the end of this log. The last offset is ${logEndOffset - 1n}.`,
+    };
   }
 
   const batch = findBatch(segments, offset, steps);
   const record = batch && findRecordInBatch(batch, offset);
-  if (record?.offset !== offset) {
-    const next = record ? ` The next record is at offset ${record.offset}.` : '';
-    return `The log has a gap at offset ${offset}, as compaction leaves.${next}`;
-  }
-  return unlessControl(record);
+  if (record?.offset === offset) return record;
+  const nextOffset = nextRecord(reader, offset);
+  const next = nextOffset === null ? 'No record follows it.' : `The next record is at offset ${nextOffset}.`;
+  return {
+    verdict: 'compacted',
+    reason: `The log has a gap at offset ${offset}, as compaction leaves. ${next}`,
+    nextOffset,
+  };
 }
 
 function byTime(
   { view, segments }: PartitionReader,
   timestamp: bigint,
   steps: LookupSteps,
-): RecordLocation | string {
+): RecordLocation | Miss {
   const record = findRecordByTime(segments, { timestamp, startOffset: view.logStartOffset }, steps);
-  if (record) return unlessControl(record);
-  if (view.logStartOffset === view.logEndOffset) return 'The partition is empty.';
-  const newest = newestTimestamp(segments);
-  if (newest < 0n) return 'The records of this partition have no timestamps.';
-  return `No record is at or after ${formatTimestamp(timestamp)}. The newest is from ${formatTimestamp(newest)}.`;
+  if (record) return record;
+  const miss = (reason: string): Miss => ({ verdict: 'past-end', reason });
+  if (view.logStartOffset === view.logEndOffset) return miss('The partition is empty.');
+  const newest = newestTimestamp(segments, view.logStartOffset);
+  if (newest < 0n) return miss('No record of this partition has a timestamp.');
+  return miss(
+    `No record is at or after ${formatTimestamp(timestamp)}. The newest is from ${formatTimestamp(newest)}.`,
+  );
 }
 
-function unlessControl(record: RecordLocation): RecordLocation | string {
-  if (!(record.header.attributes & BatchAttribute.control)) return record;
-  return `Offset ${record.offset} holds a control record, such as a transaction's marker, which consumers never see.`;
+function nextRecord({ segments }: PartitionReader, from: bigint): bigint | null {
+  for (const batch of batchesFrom(segments, from)) {
+    const record = batch.header.recordCount > 0 && !isControl(batch.header) && findRecordInBatch(batch, from);
+    if (record) return record.offset;
+  }
+  return null;
 }
 
 function describe({ segment, position, header, cursor }: RecordLocation, maxBytes: number): FoundRecord {

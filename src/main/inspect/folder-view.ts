@@ -1,10 +1,21 @@
 import { statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
-import { parsePartitionFolderName } from '../format/partition-folder-name.ts';
+import { highest, lowest } from '../../shared/offsets.ts';
+import { segmentFileName } from '../../shared/segment-file-name.ts';
+import { parseOffsetCheckpoint } from '../format/checkpoint.ts';
+import { FormatError } from '../format/format-error.ts';
+import { parsePartitionFolderName, partitionFolderName } from '../format/partition-folder-name.ts';
+import { parseProducerSnapshot } from '../format/producer-snapshot.ts';
 import { LogDamage } from '../log/batch-scanner.ts';
-import type { PartitionView } from '../log/partition-view.ts';
+import {
+  CLEAN_SHUTDOWN_MARKER,
+  HIGH_WATERMARK_CHECKPOINT,
+  LOG_START_CHECKPOINT,
+} from '../log/log-directory.ts';
+import { NO_GENERATION, type PartitionView } from '../log/partition-view.ts';
 import { listOffsets, measureSegment, type SegmentReader } from '../log/segment-reader.ts';
+import { isSystemError } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';
 import { readPartition } from './partition-reader.ts';
 
@@ -15,25 +26,70 @@ import { readPartition } from './partition-reader.ts';
 export function viewFolder(path: string): PartitionView {
   const directory = resolve(path);
   const bases = findSegments(directory);
-  const logStartOffset = bases[0] ?? 0n;
+  const firstOffset = bases[0] ?? 0n;
   const measured = {
     directory,
     segments: bases.map((baseOffset) => measureSegment(realDisk, directory, baseOffset)),
-    logStartOffset,
-    highWatermark: logStartOffset,
-    logEndOffset: logStartOffset,
+    generation: NO_GENERATION,
+    logStartOffset: firstOffset,
+    lastStableOffset: firstOffset,
+    highWatermark: firstOffset,
+    logEndOffset: firstOffset,
+    openTransactions: null,
   };
   return readPartition(measured, ({ segments }) => {
     for (const segment of segments) dropUnusedSlots(segment);
     const last = segments.at(-1);
-    const logEndOffset = last ? findEnd(last) : logStartOffset;
+    const logEndOffset = last ? findEnd(last) : firstOffset;
+    const saved = (name: string): bigint | undefined => readCheckpoint(directory, name);
+    const logStartOffset = highest(firstOffset, lowest(saved(LOG_START_CHECKPOINT) ?? 0n, logEndOffset));
+    // Otherwise the checkpoint may be seconds old, and would call replicated records unreplicated.
+    const stoppedCleanly = realDisk.size(join(dirname(directory), CLEAN_SHUTDOWN_MARKER)) !== null;
+    const checkpointed = stoppedCleanly ? saved(HIGH_WATERMARK_CHECKPOINT) : undefined;
+    const highWatermark = highest(logStartOffset, lowest(checkpointed ?? logEndOffset, logEndOffset));
+    const openTransactions = readOpenTransactions(directory, logEndOffset);
+    const firstOpen = [...(openTransactions?.values() ?? [])].reduce(
+      (low, next) => lowest(low, next),
+      highWatermark,
+    );
     return {
       ...measured,
       segments: segments.map((segment) => segment.extent()),
-      highWatermark: logEndOffset,
+      logStartOffset,
+      lastStableOffset: highest(logStartOffset, firstOpen),
+      highWatermark,
       logEndOffset,
+      openTransactions,
     };
   });
+}
+
+/** The partition's entry in a checkpoint of the log directory that it lies in, if it lies in one. */
+function readCheckpoint(directory: string, name: string): bigint | undefined {
+  const entries = parseIfSound(join(dirname(directory), name), (bytes) =>
+    parseOffsetCheckpoint(bytes.toString()),
+  );
+  return entries?.find((entry) => partitionFolderName(entry) === basename(directory))?.offset;
+}
+
+/** From the snapshot that a clean stop leaves; null without one. */
+function readOpenTransactions(directory: string, logEndOffset: bigint): Map<bigint, bigint> | null {
+  const entries = parseIfSound(
+    join(directory, segmentFileName(logEndOffset, 'snapshot')),
+    parseProducerSnapshot,
+  );
+  const open = entries?.filter(({ currentTxnFirstOffset }) => currentTxnFirstOffset >= 0n);
+  return open ? new Map(open.map((entry) => [entry.producerId, entry.currentTxnFirstOffset])) : null;
+}
+
+function parseIfSound<Parsed>(path: string, parse: (bytes: Buffer) => Parsed): Parsed | null {
+  try {
+    const bytes = realDisk.readFile(path);
+    return bytes && parse(bytes);
+  } catch (error) {
+    if (error instanceof FormatError || isSystemError(error)) return null;
+    throw error;
+  }
 }
 
 function findSegments(directory: string): bigint[] {

@@ -10,6 +10,7 @@ import { realDisk } from '../system/real-disk.ts';
 import { readBatchPage } from './batch-page.ts';
 import { explainSeek } from './explain-seek.ts';
 import { viewFolder } from './folder-view.ts';
+import { findGaps } from './gaps.ts';
 import { openBatch, type OpenedBatch } from './opened-batch.ts';
 import { type PartitionReader, readPartition } from './partition-reader.ts';
 
@@ -19,8 +20,8 @@ const TEXT_FILE = /(-checkpoint|\.metadata|\.properties)(\.tmp)?$/;
 
 const answers: { [Name in FileCall]: (reader: PartitionReader, input: Arguments<Name>) => Result<Name> } = {
   'files.list': ({ view }) => listFiles(view),
-  'files.batches': (reader, input) => readBatchPage(reader.segment(input.segment), input),
-  'files.batch': (reader, input) => batchAt(reader, input).detail(reader.segment(input.segment)),
+  'files.batches': (reader, input) => readBatchPage(reader, reader.segment(input.segment), input),
+  'files.batch': (reader, input) => batchAt(reader, input).detail(reader, reader.segment(input.segment)),
   'files.records': (reader, input) => batchAt(reader, input).records(input.start, input.limit),
   'files.recordAtByte': (reader, input) => batchAt(reader, input).recordAtByte(input.byte),
   'files.decompressedBytes': (reader, input) =>
@@ -29,6 +30,9 @@ const answers: { [Name in FileCall]: (reader: PartitionReader, input: Arguments<
     reader.segment(segment).offsetIndex.entries(start, limit),
   'files.timeIndex': (reader, { segment, start, limit }) =>
     reader.segment(segment).timeIndex.entries(start, limit),
+  'files.transactionIndex': (reader, { segment, start, limit }) =>
+    reader.segment(segment).transactionIndex.entries(start, limit),
+  'files.gaps': findGaps,
   'files.seek': (reader, { target }) => explainSeek(reader, target, PAYLOAD_PREVIEW_BYTES),
 
   'files.bytes'({ view, files }, { file, start, length }) {
@@ -68,7 +72,7 @@ function fileNames({ directory }: PartitionView): string[] {
 }
 
 function listFiles(view: PartitionView): ReplicaFiles {
-  const { directory, segments, logStartOffset, highWatermark, logEndOffset } = view;
+  const { directory, generation, segments, logStartOffset, highWatermark, logEndOffset } = view;
   const segmentFiles = new Set(
     segments.flatMap(({ baseOffset }) =>
       (['log', 'index', 'timeindex'] as const).map((suffix) => segmentFileName(baseOffset, suffix)),
@@ -76,6 +80,7 @@ function listFiles(view: PartitionView): ReplicaFiles {
   );
   return {
     directory,
+    generation,
     logStartOffset,
     highWatermark,
     logEndOffset,

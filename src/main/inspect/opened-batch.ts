@@ -9,6 +9,7 @@ import { bisect } from '../log/bisect.ts';
 import type { SegmentReader } from '../log/segment-reader.ts';
 import { summarizeBatches } from './batch-page.ts';
 import { describeHeader } from './header-fields.ts';
+import type { PartitionReader } from './partition-reader.ts';
 import { toPayload } from './payload.ts';
 
 /** Enough for 250 headers. Those after them are shown as one field, whose bytes the hex pane has. */
@@ -39,9 +40,9 @@ export class OpenedBatch {
     }
   }
 
-  detail(segment: SegmentReader): BatchDetail {
+  detail(reader: PartitionReader, segment: SegmentReader): BatchDetail {
     const { batch, position, problem } = this;
-    const [summary] = summarizeBatches(segment, [{ position, header: batch.header }]);
+    const [summary] = summarizeBatches(reader, segment, [{ position, header: batch.header }]);
     if (!summary) throw new Error('One batch has one summary.');
     const decompressedBytes = (this.isCompressed && this.cursor.bytes.length) || null;
     return {

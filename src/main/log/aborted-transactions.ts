@@ -1,4 +1,5 @@
 import type { AbortedTransaction } from '../../shared/api/files.ts';
+import { type BatchHeader, isTransactional } from '../format/record-batch.ts';
 import { bisect } from './bisect.ts';
 import type { SegmentReader } from './segment-reader.ts';
 
@@ -15,6 +16,40 @@ export function* abortedBetween(
     for (const aborted of index.from(({ lastOffset }) => lastOffset < from)) {
       if (aborted.firstOffset < until) yield aborted;
       if (aborted.lastStableOffset >= until) return;
+    }
+  }
+}
+
+/** Offsets whose aborted transactions are held at a time. */
+const WINDOW = 16_384n;
+
+/** Tells which batches were aborted, for a reader that goes forwards. Its memory does not follow the log's size. */
+export class AbortLookup {
+  private from = 0n;
+  private until = 0n;
+  /** Each list ascends. */
+  private readonly byProducer = new Map<bigint, AbortedTransaction[]>();
+
+  constructor(private readonly segments: readonly SegmentReader[]) {}
+
+  /** The aborted transaction that this batch belongs to, or is the marker of. */
+  find(header: BatchHeader): AbortedTransaction | null {
+    if (!isTransactional(header)) return null;
+    const { producerId, baseOffset } = header;
+    if (baseOffset < this.from || baseOffset >= this.until) this.load(baseOffset);
+    const list = this.byProducer.get(producerId) ?? [];
+    const aborted = list[bisect(list.length, (place) => (list[place]?.lastOffset ?? 0n) < baseOffset) + 1];
+    return aborted && aborted.firstOffset <= baseOffset ? aborted : null;
+  }
+
+  private load(from: bigint): void {
+    this.from = from;
+    this.until = from + WINDOW;
+    this.byProducer.clear();
+    for (const aborted of abortedBetween(this.segments, from, this.until)) {
+      const list = this.byProducer.get(aborted.producerId);
+      if (list) list.push(aborted);
+      else this.byProducer.set(aborted.producerId, [aborted]);
     }
   }
 }

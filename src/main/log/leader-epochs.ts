@@ -55,6 +55,12 @@ export class LeaderEpochs {
     this.entries = this.entries.filter(({ startOffset }) => startOffset < offset);
   }
 
+  /** Forgets the epochs that ended before `offset - 1`. That one's stays, so that an emptied log still has a last. */
+  trim(offset: bigint): boolean {
+    const first = this.entries.findLastIndex(({ startOffset }) => startOffset < offset);
+    return this.entries.splice(0, first).length > 0;
+  }
+
   /** The epoch that wrote `offset`, or -1. */
   epochAt(offset: bigint): number {
     return this.entries.findLast(({ startOffset }) => startOffset <= offset)?.epoch ?? -1;

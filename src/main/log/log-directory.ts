@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
+import type { PartitionOffset } from '../format/checkpoint.ts';
 import {
   formatMetaProperties,
   formatPartitionMetadata,
@@ -25,9 +26,9 @@ import { OffsetCheckpoint } from './offset-checkpoint.ts';
 import { PartitionLog } from './partition-log.ts';
 import type { OpenOptions } from './recovery.ts';
 
-const CLEAN_SHUTDOWN_MARKER = '.kafka_cleanshutdown';
-/** Kafka expects them. They list only partitions that were trimmed or compacted. */
-const EMPTY_CHECKPOINTS = ['log-start-offset-checkpoint', 'cleaner-offset-checkpoint'];
+export const CLEAN_SHUTDOWN_MARKER = '.kafka_cleanshutdown';
+export const LOG_START_CHECKPOINT = 'log-start-offset-checkpoint';
+export const HIGH_WATERMARK_CHECKPOINT = 'replication-offset-checkpoint';
 
 export interface LogIdentity extends TopicPartition {
   topicId: string;
@@ -44,14 +45,13 @@ export class LogDirectory {
   private readonly logs = new Map<PartitionLog, TopicPartition>();
   private readonly removals = new Set<Promise<void>>();
   private readonly recoveryPoints: OffsetCheckpoint;
+  private readonly logStarts: OffsetCheckpoint;
+  private readonly cleanerPoints: OffsetCheckpoint;
 
   static async open(system: System, path: string, identity: NodeIdentity): Promise<LogDirectory> {
     const { disk } = system;
     disk.makeDirectory(path);
     await claim(system, path, identity);
-    for (const name of EMPTY_CHECKPOINTS) {
-      if (disk.size(join(path, name)) === null) disk.writeFile(join(path, name), '0\n0\n');
-    }
     const marker = join(path, CLEAN_SHUTDOWN_MARKER);
     const stoppedCleanly = disk.size(marker) !== null;
     disk.remove(marker);
@@ -67,6 +67,8 @@ export class LogDirectory {
     readonly stoppedCleanly: boolean,
   ) {
     this.recoveryPoints = new OffsetCheckpoint(system, join(path, 'recovery-point-offset-checkpoint'));
+    this.logStarts = new OffsetCheckpoint(system, join(path, LOG_START_CHECKPOINT));
+    this.cleanerPoints = new OffsetCheckpoint(system, join(path, 'cleaner-offset-checkpoint'));
   }
 
   /** Lists the partition folders, and finishes removals that a crash interrupted. */
@@ -102,7 +104,12 @@ export class LogDirectory {
     const directory = this.directoryOf(folder);
     if (folder.topicId === null) this.writeTopicId(directory, topicId);
     const recoveryPoint = this.stoppedCleanly ? null : this.flushedOffset(folder);
-    const log = await PartitionLog.open(this.system, directory, { ...options, recoveryPoint });
+    const log = await PartitionLog.open(this.system, directory, {
+      ...options,
+      recoveryPoint,
+      deletedBelow: this.logStarts.offsetAtStart(folder),
+      cleanedBelow: this.cleanerPoints.offsetAtStart(folder),
+    });
     this.logs.set(log, folder);
     return log;
   }
@@ -143,13 +150,13 @@ export class LogDirectory {
     this.system.log('warning', `Set ${partitionFolderName(partition)} aside as ${path}: ${reason}.`);
   }
 
-  saveRecoveryPoints(): void {
-    const entries = [...this.logs].map(([log, { topic, partition }]) => ({
-      topic,
-      partition,
-      offset: log.recoveryPoint,
-    }));
-    this.recoveryPoints.save(entries);
+  saveCheckpoints(): void {
+    const entries = (offsetOf: (log: PartitionLog) => bigint): PartitionOffset[] =>
+      [...this.logs].map(([log, { topic, partition }]) => ({ topic, partition, offset: offsetOf(log) }));
+    const isMoved = ({ offset }: PartitionOffset): boolean => offset > 0n;
+    this.logStarts.save(entries((log) => log.deletedBelow).filter(isMoved));
+    this.cleanerPoints.save(entries((log) => log.cleanedBelow).filter(isMoved));
+    this.recoveryPoints.save(entries((log) => log.recoveryPoint));
   }
 
   /** Flushes every log, and only then leaves the marker that spares the next start a scan. */
@@ -157,7 +164,7 @@ export class LogDirectory {
     const closing = [...this.logs.keys()].map((log) => log.close());
     await Promise.allSettled([...closing, ...this.removals]);
     await Promise.all(closing);
-    this.saveRecoveryPoints();
+    this.saveCheckpoints();
     this.system.disk.writeFile(join(this.path, CLEAN_SHUTDOWN_MARKER), '{"version":0,"brokerEpoch":-1}');
   }
 

@@ -1,6 +1,6 @@
 import { wholeBatches } from '../format/record-batch.ts';
 import { readBytes } from '../system/disk.ts';
-import { findBatch } from './lookup.ts';
+import { batchesFrom, findBatch } from './lookup.ts';
 import type { SegmentReader } from './segment-reader.ts';
 
 /** Bytes of one segment that start at a batch. Finding them reads only indexes and headers. */
@@ -10,6 +10,8 @@ export interface LogSlice {
   length: number;
   /** Whether the range goes on past the slice, so that waiting would not make the slice longer. */
   isPartial: boolean;
+  /** Whether its first batch has no records. */
+  startsEmpty: boolean;
 }
 
 export interface SliceRange {
@@ -31,7 +33,30 @@ export function findSlice(segments: readonly SegmentReader[], range: SliceRange)
   const limit = until === null ? null : findBatch([segment], until);
   const available = (limit?.position ?? segment.sizeBytes) - position;
   const length = Math.min(available, Math.max(maxBytes, header.sizeBytes));
-  return { segment, position, length, isPartial: !limit && segment !== segments.at(-1) };
+  return {
+    segment,
+    position,
+    length,
+    isPartial: !limit && segment !== segments.at(-1),
+    startsEmpty: header.recordCount === 0,
+  };
+}
+
+/**
+ * As `findSlice`, but passes over a slice in which compaction has left only empty batches, if a record
+ * follows. kafkajs does not advance on such a reply, and would ask for it for ever.
+ */
+export function findSliceWithRecords(segments: readonly SegmentReader[], range: SliceRange): LogSlice | null {
+  const slice = findSlice(segments, range);
+  if (!slice?.startsEmpty) return slice;
+  for (const { segment, position, header } of batchesFrom(segments, range.from)) {
+    if (header.lastOffset >= (range.until ?? Infinity)) break;
+    if (header.recordCount === 0) continue;
+    const isInside =
+      segment === slice.segment && position + header.sizeBytes <= slice.position + slice.length;
+    return isInside ? slice : findSlice(segments, { ...range, from: header.baseOffset });
+  }
+  return slice;
 }
 
 export function readSlice({ segment, position, length }: LogSlice): Buffer {

@@ -5,8 +5,10 @@
  */
 import type { OffsetIndexEntry } from '../../shared/api/files.ts';
 import type { SeekExplanation } from '../../shared/api/seek.ts';
+import { highest } from '../../shared/offsets.ts';
+import { NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { RecordCursor } from '../format/record-cursor.ts';
-import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
+import { offsetAt, openRecords, readRecords, timestampAt } from '../format/records.ts';
 import { type BatchScanner, type LocatedBatch, LogDamage } from './batch-scanner.ts';
 import { bisect } from './bisect.ts';
 import type { SegmentReader } from './segment-reader.ts';
@@ -84,11 +86,33 @@ export function findRecordByTime(
   return null;
 }
 
-/** -1 when no record has one. */
-export function newestTimestamp(segments: readonly SegmentReader[]): bigint {
-  return segments
-    .map((segment) => newestIn(segment, segments))
-    .reduce((max, next) => (next > max ? next : max));
+/** The largest timestamp of a record from `startOffset` on; -1 when none has one. */
+export function newestTimestamp(segments: readonly SegmentReader[], startOffset: bigint): bigint {
+  let newest = NO_TIMESTAMP;
+  // Newest first, since that usually settles it.
+  for (const segment of segments.toReversed()) {
+    const timestamp = newestIn(segment, segments);
+    if (timestamp <= newest) continue;
+    // The batch that has it may since have been emptied, or fallen below the log start.
+    const holder = findRecordByTime([segment], { timestamp, startOffset });
+    newest = holder ? timestamp : highest(newest, newestRecordIn(segment, startOffset));
+  }
+  return newest;
+}
+
+function newestRecordIn(segment: SegmentReader, startOffset: bigint): bigint {
+  let newest = NO_TIMESTAMP;
+  for (const batch of batchesFrom([segment], startOffset)) {
+    const { header } = batch;
+    if (header.recordCount === 0 || header.maxTimestamp <= newest) continue;
+    if (header.baseOffset >= startOffset) newest = header.maxTimestamp;
+    else {
+      for (const { offset, timestamp } of readRecords(batch.scanner.readChecked(batch))) {
+        if (offset >= startOffset) newest = highest(newest, timestamp);
+      }
+    }
+  }
+  return newest;
 }
 
 /** The batches from the one that holds `offset` to the end of the log, each with the scanner that can read it. */
@@ -105,7 +129,7 @@ export function* batchesFrom(
 }
 
 /** A closed segment's time index ends with its newest, so damage there need not block lookups elsewhere. */
-function newestIn(segment: SegmentReader, segments: readonly SegmentReader[]): bigint {
+export function newestIn(segment: SegmentReader, segments: readonly SegmentReader[]): bigint {
   try {
     return segment.tail().newest.timestamp;
   } catch (error) {

@@ -1,13 +1,10 @@
 import { dirname } from 'node:path';
+import { highest, lowest } from '../../shared/offsets.ts';
 import { buildMarker, type Marker, readMarker } from '../format/control-batch.ts';
-import {
-  assignOffsets,
-  type Batch,
-  BatchAttribute,
-  type BatchHeader,
-  NO_TIMESTAMP,
-} from '../format/record-batch.ts';
+import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
+import { assignOffsets, type Batch, BatchAttribute, NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { System } from '../system/system.ts';
+import { Chores } from './chores.ts';
 import { Flusher } from './flusher.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
@@ -17,11 +14,16 @@ import { type AppendOrigin, ProducerState } from './producer-state.ts';
 import { loadLog, type LogContents, type OpenOptions } from './recovery.ts';
 import { restoreProducers } from './replay.ts';
 import { Segment } from './segment.ts';
+import { SegmentFiles } from './segment-files.ts';
+import { setAsideSegment } from './set-aside.ts';
 import { truncateSegments } from './truncate.ts';
 import { validateBatch } from './validate-batch.ts';
 
 /** Kafka's "never", and anything as far off as makes no difference. */
 const MAX_FLUSH_DELAY_MS = 2 ** 31;
+
+/** Shared by all logs, so that one which is opened again does not repeat a number. */
+let generations = 0;
 
 export interface AppendResult {
   baseOffset: bigint;
@@ -35,11 +37,21 @@ export interface AppendResult {
 export class PartitionLog {
   /** Oldest first; never empty. */
   readonly segments: Segment[];
+  config: LogConfig;
   producers: ProducerState;
   readonly epochs: LeaderEpochs;
   logEndOffset: bigint;
+  active: Segment;
+  /** The log start that retention or a client has set. A first segment that begins later means lost files. */
+  deletedBelow: bigint;
+  /** The cleaner's point. */
+  cleanedBelow: bigint;
+  /** When compaction can next drop a tombstone or a marker; undefined until it has looked. */
+  nextDeleteHorizon: bigint | null | undefined;
+  /** Changes whenever bytes that a reader may have been told of do. */
+  generation = ++generations;
+  readonly files: SegmentFiles;
 
-  private active: Segment;
   private readonly flusher: Flusher;
   private readonly snapshots: ProducerSnapshots;
   private activeSinceMs = 0;
@@ -57,26 +69,37 @@ export class PartitionLog {
       epochs: new LeaderEpochs(system, directory),
       unsynced: [],
     };
-    return new PartitionLog(system, directory, config, contents, 0n);
+    return new PartitionLog(system, directory, new Chores(system), contents, { config, recoveryPoint: 0n });
   }
 
   static async open(system: System, directory: string, options: OpenOptions): Promise<PartitionLog> {
-    const contents = await loadLog(system, directory, options);
-    return new PartitionLog(system, directory, options.config, contents, options.recoveryPoint);
+    const chores = new Chores(system);
+    const names = new SegmentFiles(system, directory, chores).tidy(options.deletedBelow ?? 0n);
+    return new PartitionLog(
+      system,
+      directory,
+      chores,
+      await loadLog(system, directory, names, options),
+      options,
+    );
   }
 
   private constructor(
     private readonly system: System,
     readonly directory: string,
-    public config: LogConfig,
+    readonly chores: Chores,
     contents: LogContents,
-    recoveryPoint: bigint | null,
+    { config, recoveryPoint, deletedBelow = 0n, cleanedBelow = 0n }: OpenOptions,
   ) {
     const active = contents.segments.at(-1);
     if (!active) throw new Error(`${directory} was opened without a segment.`);
     ({ segments: this.segments, producers: this.producers, epochs: this.epochs } = contents);
     this.active = active;
     this.logEndOffset = active.tail().endOffset;
+    this.config = config;
+    this.deletedBelow = lowest(deletedBelow, this.logEndOffset);
+    this.cleanedBelow = lowest(cleanedBelow, active.baseOffset);
+    this.files = new SegmentFiles(system, directory, chores);
     this.snapshots = contents.snapshots;
     this.changed = contents.unsynced.length > 0;
     const trusted =
@@ -89,7 +112,19 @@ export class PartitionLog {
   }
 
   get logStartOffset(): bigint {
-    return (this.segments[0] ?? this.active).baseOffset;
+    return highest(this.deletedBelow, (this.segments[0] ?? this.active).baseOffset);
+  }
+
+  /** From here on, the log is as it was written. */
+  get firstDirtyOffset(): bigint {
+    return highest(this.cleanedBelow, this.logStartOffset);
+  }
+
+  get hasSegmentsBelowStart(): boolean {
+    const [first = this.active, second] = this.segments;
+    return (
+      first.baseOffset < this.deletedBelow && (second?.baseOffset ?? this.logEndOffset) <= this.deletedBelow
+    );
   }
 
   get recoveryPoint(): bigint {
@@ -151,13 +186,15 @@ export class PartitionLog {
     }
     const marker = readMarker(batch);
     this.changed = true;
-    // Only a follower whose leader has lost segments meets a gap. Recovery would take one inside a segment for damage.
-    const skips = header.baseOffset > this.logEndOffset && !config.compact;
-    if (skips || this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
-      this.roll(header.baseOffset);
+    if (this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
+      // Across a gap that compaction left, too, a segment begins where the last one ends.
+      this.roll(
+        header.lastOffset - this.logEndOffset > MAX_RELATIVE_OFFSET ? header.baseOffset : this.logEndOffset,
+      );
     }
     try {
-      if (header.partitionLeaderEpoch > this.epochs.latest) this.beginEpoch(header);
+      if (header.partitionLeaderEpoch > this.epochs.latest)
+        this.beginEpoch(header.partitionLeaderEpoch, header.baseOffset);
       this.active.append(batch, config.indexIntervalBytes, this.producers.abortedBy(header, marker));
     } catch (error) {
       this.epochs.truncate(this.logEndOffset);
@@ -171,13 +208,65 @@ export class PartitionLog {
 
   /** Removes the batch that holds `offset` and all after it, as a follower must when its leader lacks them. */
   truncateTo(offset: bigint, highWatermark = 0n): void {
-    try {
-      if (offset < this.logEndOffset) this.truncateFiles(offset, highWatermark);
-    } catch (error) {
-      // Half done, the files and what is known of them disagree, and only recovery can mend that.
-      this.flusher.fail(error);
-      throw error;
+    if (offset < this.logEndOffset) this.changeSegments(() => this.truncateFiles(offset, highWatermark));
+  }
+
+  /** Starts a new segment, unless the active one is empty and would get the same name. */
+  roll(baseOffset = this.logEndOffset): void {
+    if (baseOffset === this.active.baseOffset) return;
+    if (this.flusher.failure) throw this.flusher.failure;
+    this.changed = true;
+    this.sealActive(baseOffset);
+    const next = Segment.create(this.system, this.directory, baseOffset);
+    this.active.close();
+    this.segments.push(next);
+    this.active = next;
+    this.logEndOffset = baseOffset;
+    this.startRollClock();
+    this.flusher.flushInBackground();
+  }
+
+  /** Goes on at `offset`, as a follower must once its leader has deleted what would come next. */
+  restartAt(offset: bigint, epochBefore: number): void {
+    this.snapshots.removeWhere(() => true);
+    this.producers = new ProducerState();
+    this.roll(offset);
+    if (epochBefore > this.epochs.latest) this.beginEpoch(epochBefore, offset - 1n);
+  }
+
+  /** Deletes up to `limit` of the segments that lie wholly below the log start. */
+  trim(limit: number): void {
+    const { segments, deletedBelow, epochs } = this;
+    // Only once the others have gone, since a full disk has no room for a new segment before that.
+    if (segments.length === 1 && deletedBelow === this.logEndOffset) this.roll();
+    const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= deletedBelow);
+    if (count <= 0) return;
+    this.chores.interrupt();
+    this.generation = ++generations;
+    for (const segment of segments.splice(0, Math.min(count, limit))) {
+      segment.close();
+      this.files.remove(segment.baseOffset);
     }
+    this.forgetSnapshotsBelow((segments[0] ?? this.active).baseOffset);
+    if (epochs.trim(deletedBelow)) this.saveEpochs();
+  }
+
+  /** A snapshot is of use only while every batch after it is still there. */
+  forgetSnapshotsBelow(offset: bigint): void {
+    this.snapshots.removeWhere((snapshot) => snapshot < offset);
+  }
+
+  /** `cleaned` has its `.swap` files. */
+  replaceSegments(replaced: readonly Segment[], cleaned: Segment): void {
+    const { segments } = this;
+    const place = segments.findIndex(({ baseOffset }) => baseOffset === cleaned.baseOffset);
+    this.changeSegments(() => {
+      for (const segment of segments.splice(place, replaced.length, cleaned)) segment.close();
+      this.files.finishSwap(
+        cleaned.baseOffset,
+        replaced.map(({ baseOffset }) => baseOffset),
+      );
+    });
   }
 
   flush(): Promise<void> {
@@ -187,6 +276,8 @@ export class PartitionLog {
   /** Leaves the files so that the next start can trust them unread. */
   async close(): Promise<void> {
     try {
+      this.chores.interrupt();
+      void this.chores.stop();
       if (this.changed) {
         this.sealActive(this.logEndOffset);
         await this.flush();
@@ -197,17 +288,35 @@ export class PartitionLog {
   }
 
   /** Lets go of the files at once, writing nothing: for a crash, or before a delete. */
-  abandon(): Promise<void> {
+  async abandon(): Promise<void> {
     for (const segment of this.segments) segment.close();
-    return this.flusher.stop();
+    await Promise.all([this.chores.stop(), this.flusher.stop()]);
+  }
+
+  private changeSegments(change: () => void): void {
+    this.changed = true;
+    this.generation = ++generations;
+    try {
+      change();
+    } catch (error) {
+      // Half done, the files and what is known of them disagree, and only recovery can mend that.
+      this.flusher.fail(error);
+      throw error;
+    }
   }
 
   private truncateFiles(offset: bigint, highWatermark: bigint): void {
     const { segments, flusher } = this;
-    this.changed = true;
-    const segment = truncateSegments(this.system.disk, segments, this.snapshots, offset);
+    this.chores.interrupt();
+    // What was deleted or compacted away for the sake of records that are now lost has to be copied again.
+    const startsOver = offset < this.firstDirtyOffset;
+    const segment = startsOver
+      ? this.startOver()
+      : truncateSegments(this.system.disk, segments, this.snapshots, offset);
     this.active = segment;
     this.logEndOffset = segment.tail().endOffset;
+    this.deletedBelow = lowest(this.deletedBelow, this.logEndOffset);
+    this.cleanedBelow = lowest(this.cleanedBelow, segment.baseOffset);
     flusher.rewind(this.logEndOffset);
     this.producers = restoreProducers(this.snapshots, segments, { offset: this.logEndOffset, highWatermark });
     this.epochs.truncate(this.logEndOffset);
@@ -215,14 +324,13 @@ export class PartitionLog {
     for (const path of [segment.log.path, this.epochs.path, this.directory]) flusher.touch(path);
   }
 
-  private roll(baseOffset: bigint): void {
-    this.sealActive(baseOffset);
-    const next = Segment.create(this.system, this.directory, baseOffset);
-    this.active.close();
-    this.segments.push(next);
-    this.active = next;
-    this.startRollClock();
-    this.flusher.flushInBackground();
+  private startOver(): Segment {
+    const { system, segments } = this;
+    this.snapshots.removeWhere(() => true);
+    for (const segment of segments.toReversed()) setAsideSegment(system.disk, segment);
+    const first = Segment.create(system, this.directory, 0n);
+    segments.splice(0, segments.length, first);
+    return first;
   }
 
   private sealActive(snapshotOffset: bigint): void {
@@ -234,8 +342,12 @@ export class PartitionLog {
   }
 
   /** The checkpoint goes first: an epoch without batches is dropped at the next start, but not the reverse. */
-  private beginEpoch({ partitionLeaderEpoch, baseOffset }: BatchHeader): void {
-    this.epochs.observe(partitionLeaderEpoch, baseOffset);
+  private beginEpoch(epoch: number, startOffset: bigint): void {
+    this.epochs.observe(epoch, startOffset);
+    this.saveEpochs();
+  }
+
+  private saveEpochs(): void {
     this.epochs.save();
     this.flusher.touch(this.epochs.path);
     this.flusher.touch(this.directory);

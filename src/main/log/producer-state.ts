@@ -81,6 +81,16 @@ export class ProducerState {
     return this.producers.has(producerId);
   }
 
+  /** Whether a replica that copies the log needs this batch in order to learn its producer's state. */
+  restsOn(header: BatchHeader): boolean {
+    const producer = this.producers.get(header.producerId);
+    if (!producer) return false;
+    const last = producer.batches.at(-1);
+    return last
+      ? last.lastOffset === header.lastOffset
+      : isControl(header) && header.producerEpoch === producer.epoch;
+  }
+
   /** What the `.txnindex` must say of a batch. Ask before `apply`. */
   abortedBy({ producerId, lastOffset }: BatchHeader, marker: Marker | null): AbortedTransaction | null {
     const firstOffset = marker && !marker.commit ? this.unstable.open.get(producerId) : undefined;

@@ -1,9 +1,10 @@
 /** Opens a partition's files: on trust after a clean stop, and checked from the recovery point after a crash. */
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import type { BatchHeader } from '../format/record-batch.ts';
 import type { System } from '../system/system.ts';
-import { LogDamage } from './batch-scanner.ts';
+import { type BatchScanner, LogDamage } from './batch-scanner.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
 import { ProducerSnapshots } from './producer-snapshots.ts';
@@ -30,27 +31,36 @@ export interface OpenOptions {
   recoveryPoint: bigint | null;
   /** As last saved. The transactions that ended below it are stable. */
   highWatermark?: bigint;
+  /** As last saved. The segments below it are deleted. */
+  deletedBelow?: bigint;
+  /** As last saved. */
+  cleanedBelow?: bigint;
   /** If set, throws `LogDamage` rather than remove anything but an unfinished write at or after this offset. */
   keepsBelow?: bigint;
 }
 
-export function loadLog(system: System, directory: string, options: OpenOptions): Promise<LogContents> {
-  return new Recovery(system, directory, options).run();
+/** `names` is the folder's listing. */
+export function loadLog(
+  system: System,
+  directory: string,
+  names: string[],
+  options: OpenOptions,
+): Promise<LogContents> {
+  return new Recovery(system, directory, names, options).run();
 }
 
 class Recovery {
   private readonly segments: Segment[] = [];
   private readonly unsynced: string[] = [];
-  private readonly names: string[];
   private readonly snapshots: ProducerSnapshots;
   private readonly epochs: LeaderEpochs;
 
   constructor(
     private readonly system: System,
     private readonly directory: string,
+    private readonly names: string[],
     private readonly options: OpenOptions,
   ) {
-    this.names = system.disk.list(directory).map(({ name }) => name);
     this.snapshots = new ProducerSnapshots(system, directory, this.names);
     this.epochs = new LeaderEpochs(system, directory);
   }
@@ -62,7 +72,11 @@ class Recovery {
     const untrusted = segments.splice(firstUntrusted);
     for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
       system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
+      // Nothing else would tell the next start that this was cut short, as the segment is trusted.
+      const unfinished = join(directory, unfinishedName(segment));
+      system.disk.writeFile(unfinished, '');
       await this.rebuild(segment, this.producersAt(segment.baseOffset), () => {});
+      system.disk.remove(unfinished);
     }
 
     const trustedEnd = untrusted[0]?.baseOffset ?? segments.at(-1)?.tail().endOffset ?? 0n;
@@ -91,11 +105,12 @@ class Recovery {
   private findSegments(): Set<Segment> {
     const { system, directory, segments } = this;
     const unindexed = new Set<Segment>();
+    const names = new Set(this.names);
     for (const baseOffset of listOffsets(this.names, 'log')) {
       const extent = measureSegment(system.disk, directory, baseOffset);
       const segment = new Segment(system, directory, extent);
       segments.push(segment);
-      if (!extent.whole) unindexed.add(segment);
+      if (!extent.whole || names.has(unfinishedName(segment))) unindexed.add(segment);
     }
     if (segments.length === 0) segments.push(Segment.create(system, directory, 0n));
     return unindexed;
@@ -189,10 +204,10 @@ class Recovery {
     let sliceEnd = SLICE_BYTES;
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
       const { header } = scanner.readChecked(batch);
-      // The base offset lies outside the checksum. Only compaction leaves gaps inside a segment.
       const { baseOffset, lastOffset } = header;
       const { endOffset } = segment.tail();
-      const follows = this.options.config.compact ? baseOffset >= endOffset : baseOffset === endOffset;
+      const follows =
+        baseOffset === endOffset || (baseOffset > endOffset && this.confirmsGap(header, scanner));
       if (!follows || lastOffset - segment.baseOffset > MAX_RELATIVE_OFFSET) {
         throw scanner.damage(
           batch.position,
@@ -212,6 +227,25 @@ class Recovery {
     }
   }
 
+  /**
+   * Compaction leaves gaps, whatever the topic's policy is by now. But the base offset lies outside the
+   * checksum, so damage can leave one too, and then the batch runs into what follows it.
+   */
+  private confirmsGap({ lastOffset }: BatchHeader, scanner: BatchScanner): boolean {
+    const { config, highWatermark = 0n } = this.options;
+    try {
+      const next = scanner.peek();
+      if (next) return next.baseOffset > lastOffset;
+    } catch (error) {
+      if (!(error instanceof LogDamage)) throw error;
+    }
+    return (
+      config.compact ||
+      lastOffset < highWatermark ||
+      this.names.includes(segmentFileName(lastOffset + 1n, 'log'))
+    );
+  }
+
   private producersAt(offset: bigint): ProducerState {
     const { highWatermark = 0n } = this.options;
     return restoreProducers(this.snapshots, this.segments, { offset, highWatermark });
@@ -220,4 +254,8 @@ class Recovery {
   private observeEpoch(header: BatchHeader): void {
     this.epochs.observe(header.partitionLeaderEpoch, header.baseOffset);
   }
+}
+
+function unfinishedName({ baseOffset }: Segment): string {
+  return `${segmentFileName(baseOffset, 'index')}.tmp`;
 }

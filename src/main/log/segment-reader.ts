@@ -37,10 +37,11 @@ export class SegmentReader {
   readonly transactionIndex: SparseIndex<AbortedTransaction>;
   protected knownTail: SegmentTail | undefined;
 
-  constructor(files: FileCache, directory: string, extent: SegmentExtent) {
+  /** `stage` is the further suffix of files that are not yet part of the log. */
+  constructor(files: FileCache, directory: string, extent: SegmentExtent, stage = '') {
     const { baseOffset } = extent;
     const file = (suffix: SegmentFileKind): CachedFile =>
-      files.file(directory + sep + segmentFileName(baseOffset, suffix));
+      files.file(directory + sep + segmentFileName(baseOffset, suffix) + stage);
     this.baseOffset = baseOffset;
     this.sizeBytes = extent.sizeBytes;
     this.log = file('log');

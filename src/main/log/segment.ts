@@ -10,7 +10,8 @@ import { type SegmentExtent, SegmentReader } from './segment-reader.ts';
 export class Segment extends SegmentReader {
   private bytesSinceIndexEntry = 0;
   private lastIndexedTimestamp: bigint | undefined;
-  private firstTimestamp: bigint | undefined;
+  private knownFirstTimestamp: bigint | undefined;
+  private touched: { sizeBytes: number; atMs: number } | undefined;
 
   static create(system: System, directory: string, baseOffset: bigint): Segment {
     const extent = { baseOffset, sizeBytes: 0, indexEntries: 0, timeIndexEntries: 0, abortedTransactions: 0 };
@@ -24,8 +25,22 @@ export class Segment extends SegmentReader {
     private readonly system: System,
     directory: string,
     extent: SegmentExtent,
+    stage = '',
   ) {
-    super(system.files, directory, extent);
+    super(system.files, directory, extent, stage);
+  }
+
+  /** The first batch's largest. */
+  firstTimestamp(): bigint {
+    if (this.sizeBytes === 0) return NO_TIMESTAMP;
+    return (this.knownFirstTimestamp ??= this.scan().next()?.header.maxTimestamp ?? NO_TIMESTAMP);
+  }
+
+  /** When it was first seen at its present size: the age of a segment whose records have no timestamps. */
+  touchedAtMs(): number {
+    const { sizeBytes } = this;
+    if (this.touched?.sizeBytes !== sizeBytes) this.touched = { sizeBytes, atMs: this.system.clock.nowMs() };
+    return this.touched.atMs;
   }
 
   /** Whether this batch has to start a new segment. `ageMs` stands in where batches have no timestamps. */
@@ -33,12 +48,15 @@ export class Segment extends SegmentReader {
     if (header.lastOffset - this.baseOffset > MAX_RELATIVE_OFFSET) return true;
     if (this.sizeBytes === 0) return false;
     const { offsetIndex, timeIndex } = this;
-    const segmentMs = Number(config.segmentMs);
+    const segmentMs = Math.min(
+      Number(config.segmentMs),
+      config.compact ? Number(config.maxCompactionLagMs) : Infinity,
+    );
     const maxAgeMs = segmentMs - roll.jitter * Math.min(Number(config.segmentJitterMs), segmentMs);
-    this.firstTimestamp ??= this.scan().next()?.header.maxTimestamp ?? NO_TIMESTAMP;
+    const first = this.firstTimestamp();
     return (
       this.sizeBytes + header.sizeBytes > config.segmentBytes ||
-      (this.firstTimestamp >= 0n ? header.maxTimestamp - this.firstTimestamp : roll.ageMs()) > maxAgeMs ||
+      (first >= 0n ? header.maxTimestamp - first : roll.ageMs()) > maxAgeMs ||
       (offsetIndex.entryCount + 1) * offsetIndex.entryBytes > config.segmentIndexBytes ||
       // The time index keeps one slot for its closing entry.
       (timeIndex.entryCount + 2) * timeIndex.entryBytes > config.segmentIndexBytes
@@ -145,6 +163,6 @@ export class Segment extends SegmentReader {
 
   private forget(): void {
     this.bytesSinceIndexEntry = 0;
-    this.knownTail = this.lastIndexedTimestamp = this.firstTimestamp = undefined;
+    this.knownTail = this.lastIndexedTimestamp = this.knownFirstTimestamp = undefined;
   }
 }

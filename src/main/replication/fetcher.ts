@@ -1,11 +1,13 @@
+import { lowest } from '../../shared/offsets.ts';
 import type { Report } from '../controller/happenings.ts';
 import { FormatError } from '../format/format-error.ts';
 import { computeBatchChecksum, readBatchSize, toBatch } from '../format/record-batch.ts';
 import type { EpochEnd } from '../log/leader-epochs.ts';
+import { missingOffsets } from '../log/missing-offsets.ts';
 import type { Cancel } from '../system/clock.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
-import type { FollowerReply } from './leader.ts';
+import type { FollowerData, FollowerReply } from './leader.ts';
 import type { Links } from './links.ts';
 import type { Replica } from './replica.ts';
 
@@ -22,6 +24,7 @@ export interface FetcherOptions {
   /** Whether the replica is still on this broker, and a follower. */
   follows: (replica: Replica) => boolean;
   onCopied: () => void;
+  onLogStartMoved: (replica: Replica) => void;
   /** A checkpoint may now claim more than the log holds. */
   onTruncatedBelowHighWatermark: () => void;
 }
@@ -86,7 +89,8 @@ export class Fetcher {
     const position = {
       offset: log.logEndOffset,
       lastEpoch: log.epochs.latest,
-      sizeBytes: () => log.sizeBytes,
+      deletedBelow: log.deletedBelow,
+      missingFrom: (offset: bigint) => missingOffsets(log.segments, offset),
     };
     const reply = links
       .reach(brokerId, state.leader)
@@ -111,10 +115,27 @@ export class Fetcher {
       replica.isDefective = true;
       return;
     }
-    if (reply.records) this.append(replica, reply.records);
-    const { logEndOffset } = replica.log;
-    const highWatermark = reply.highWatermark < logEndOffset ? reply.highWatermark : logEndOffset;
+    const { log } = replica;
+    const { skip, records, deletedBelow } = reply;
+    if (skip) {
+      if (log.logEndOffset < deletedBelow) log.restartAt(skip.offset, skip.epochBefore);
+      else log.roll(skip.offset);
+      this.follow(replica, reply);
+    }
+    if (records) this.append(replica, records);
+    this.follow(replica, reply);
+  }
+
+  /** Takes over the leader's high watermark and log start, as far as this log reaches. */
+  private follow(replica: Replica, leader: FollowerData): void {
+    const { log } = replica;
+    const highWatermark = lowest(leader.highWatermark, log.logEndOffset);
     if (highWatermark > replica.highWatermark) replica.highWatermark = highWatermark;
+    const deletedBelow = lowest(leader.deletedBelow, log.logEndOffset);
+    if (deletedBelow <= log.deletedBelow) return;
+    log.deletedBelow = deletedBelow;
+    this.options.onLogStartMoved(replica);
+    this.wake(replica);
   }
 
   private append(replica: Replica, records: Buffer): void {
@@ -140,23 +161,24 @@ export class Fetcher {
     const { log, state } = replica;
     const before = log.logEndOffset;
     const ownEnd = log.epochs.endOf(leaderEnd.epoch, before).endOffset;
-    log.truncateTo(ownEnd < leaderEnd.endOffset ? ownEnd : leaderEnd.endOffset, replica.highWatermark);
+    const agreedEnd = lowest(ownEnd, leaderEnd.endOffset);
+    const startsOver = agreedEnd < log.firstDirtyOffset;
+    log.truncateTo(agreedEnd, replica.highWatermark);
     const removed = before - log.logEndOffset;
     if (removed === 0n) throw new FormatError('its leader epochs do not match its batches');
 
     const wereVisible = replica.highWatermark > log.logEndOffset;
-    if (wereVisible) {
-      replica.highWatermark = log.logEndOffset;
-      onTruncatedBelowHighWatermark();
-    }
+    if (wereVisible) replica.highWatermark = log.logEndOffset;
+    if (wereVisible || startsOver) onTruncatedBelowHighWatermark();
     report({
       kind: 'truncation',
       severity: wereVisible ? 'danger' : 'warning',
       brokers: [brokerId],
       partition: replica.name,
-      text:
-        `Broker ${brokerId} truncated {} to offset ${log.logEndOffset}, removing ${removed} ` +
-        `record${removed === 1n ? '' : 's'} that the leader, broker ${state.leader}, does not have.`,
+      text: startsOver
+        ? `Broker ${brokerId} truncated {} wholly and copies it afresh: it parts from the leader, broker ${state.leader}, where it had already been trimmed or compacted.`
+        : `Broker ${brokerId} truncated {} to offset ${log.logEndOffset}, removing ${removed} ` +
+          `record${removed === 1n ? '' : 's'} that the leader, broker ${state.leader}, does not have.`,
     });
     this.wake(replica);
   }

@@ -2,6 +2,8 @@
 export class FollowerProgress {
   /** Where its last fetch began, so it holds everything before. Null until it has fetched from this leader. */
   logEndOffset: bigint | null = null;
+  /** It will not serve the offsets below this, should it come to lead. */
+  deletedBelow = 0n;
   /** The leader's log end when the follower was first seen to lack something, and how long ago that was. */
   private owed: { offset: bigint; forMs: number } | null = null;
 

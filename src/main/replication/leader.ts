@@ -1,7 +1,9 @@
+import { highest, lowest } from '../../shared/offsets.ts';
 import type { Marker } from '../format/control-batch.ts';
-import type { Batch } from '../format/record-batch.ts';
+import { type Batch, BATCH_HEADER_BYTES, readBatchHeader } from '../format/record-batch.ts';
 import type { EpochEnd } from '../log/leader-epochs.ts';
 import { findSlice, readSlice } from '../log/log-slice.ts';
+import { missingOffsets } from '../log/missing-offsets.ts';
 import type { AppendResult, PartitionLog } from '../log/partition-log.ts';
 import type { AppendOrigin } from '../log/producer-state.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
@@ -19,17 +21,27 @@ export interface FetchPosition {
 }
 
 export interface FollowerPosition extends FetchPosition {
-  sizeBytes: () => number;
+  deletedBelow: bigint;
+  /** How many offsets from that one on it has lost with their files. */
+  missingFrom: (offset: bigint) => bigint;
 }
 
-export type FollowerReply =
-  { diverging: EpochEnd } | { isDefective: true } | { records: Buffer | null; highWatermark: bigint };
+export interface FollowerData {
+  records: Buffer | null;
+  highWatermark: bigint;
+  deletedBelow: bigint;
+  /** Set when the leader no longer has the offsets between the follower's end and this one. */
+  skip: { offset: bigint; epochBefore: number } | null;
+}
+
+export type FollowerReply = { diverging: EpochEnd } | { isDefective: true } | FollowerData;
 
 export interface LeaderServices {
   /** Takes effect before it returns, unless it cannot be recorded. */
   alterIsr(replica: Replica, isr: number[]): void;
   /** Ends that follower's long poll. */
   wake(replica: Replica, followerId: number): void;
+  onLogStartMoved(replica: Replica): void;
 }
 
 /** A replica's term as leader: one leader epoch. It takes writes, feeds followers and moves the high watermark. */
@@ -65,6 +77,23 @@ export class Leader {
     return this.write(true, (log) => log.appendMarker(marker, this.epoch));
   }
 
+  /** The lowest log start in the ISR: no leader that is cleanly elected will serve an offset below it. */
+  get lowWatermark(): bigint {
+    const { brokerId, state, log } = this.replica;
+    const followers = state.isr.filter((id) => id !== brokerId);
+    return lowest(log.deletedBelow, ...followers.map((id) => this.progressOf(id).deletedBelow));
+  }
+
+  /** Moves the log start up to `offset`, which is at most the high watermark. The followers follow. */
+  deleteBelow(offset: bigint): void {
+    const { replica } = this;
+    if (offset <= replica.log.deletedBelow) return;
+    replica.log.deletedBelow = offset;
+    this.services.onLogStartMoved(replica);
+    replica.notify();
+    this.wakeFollowers();
+  }
+
   /** Whether every in-sync replica holds the offsets below `endOffset`, or why that will not be known. */
   replicationOf(endOffset: bigint): boolean | Refusal {
     const { replica } = this;
@@ -81,26 +110,30 @@ export class Leader {
   }
 
   /** A fetch also acknowledges: its position tells how much the follower holds. */
-  serveFollower(followerId: number, position: FollowerPosition): FollowerReply {
+  serveFollower(followerId: number, position: FollowerPosition): FollowerReply | null {
     const { replica } = this;
     const diverging = this.divergence(position);
     if (diverging) return { diverging };
 
-    const { offset } = position;
-    this.progressOf(followerId).noteFetch(offset);
-    const { isr } = replica.state;
-    if (!isr.includes(followerId) && offset >= replica.highWatermark && offset >= this.epochStartOffset) {
+    const { log, state } = replica;
+    const { offset, deletedBelow } = position;
+    const progress = this.progressOf(followerId);
+    progress.noteFetch(offset);
+    if (deletedBelow !== progress.deletedBelow) replica.notify();
+    progress.deletedBelow = deletedBelow;
+    const hasCaughtUp =
+      offset >= replica.highWatermark && offset >= this.epochStartOffset && deletedBelow >= log.deletedBelow;
+    if (hasCaughtUp && !state.isr.includes(followerId)) {
       // Its end is right, but someone may have deleted a segment before that.
-      if (position.sizeBytes() < replica.log.bytesBefore(offset)) return { isDefective: true };
-      this.services.alterIsr(replica, [...isr, followerId]);
+      const from = highest(deletedBelow, log.logStartOffset);
+      const missing = position.missingFrom(from);
+      if (missing > 0n && missing > missingOffsets(log.segments, from)) return { isDefective: true };
+      this.services.alterIsr(replica, [...state.isr, followerId]);
       // That may have finished a move away from here, and the files may be gone.
-      if (!this.isCurrent) return { records: null, highWatermark: replica.highWatermark };
+      if (!this.isCurrent) return null;
     }
     if (this.advanceHighWatermark()) this.wakeFollowers();
-
-    const range = { from: offset, until: null, maxBytes: FOLLOWER_FETCH_BYTES, atLeastOneBatch: true };
-    const slice = offset < replica.log.logEndOffset ? findSlice(replica.log.segments, range) : null;
-    return { records: slice && readSlice(slice), highWatermark: replica.highWatermark };
+    return this.readFor(offset);
   }
 
   /** Drops from the ISR the followers that have been behind for too long. */
@@ -121,6 +154,22 @@ export class Leader {
       if (!this.replica.state.isr.includes(id)) this.followers.delete(id);
     }
     if (this.advanceHighWatermark()) this.wakeFollowers();
+  }
+
+  private readFor(offset: bigint): FollowerData {
+    const { log, highWatermark } = this.replica;
+    const { deletedBelow } = log;
+    const from = highest(offset, deletedBelow);
+    const range = { from, until: null, maxBytes: FOLLOWER_FETCH_BYTES, atLeastOneBatch: true };
+    const slice = from < log.logEndOffset ? findSlice(log.segments, range) : null;
+    const records = slice && readSlice(slice);
+    // The log start may lie inside a batch, and lost files leave offsets that are in no segment.
+    const first =
+      records && records.length >= BATCH_HEADER_BYTES ? readBatchHeader(records).baseOffset : from;
+    const resumesAt = highest(lowest(first, from), slice?.segment.baseOffset ?? 0n);
+    const skip =
+      resumesAt > offset ? { offset: resumesAt, epochBefore: log.epochs.epochAt(resumesAt - 1n) } : null;
+    return { records, highWatermark, deletedBelow, skip };
   }
 
   private write<Result>(waitsForIsr: boolean, append: (log: PartitionLog) => Result): Result {

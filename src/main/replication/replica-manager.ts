@@ -9,11 +9,14 @@ import { orRefusal, Refusal } from '../protocol/refusal.ts';
 import { repeat } from '../system/clock.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
+import { Cleaner } from './cleaner.ts';
+import { CleanupNotices } from './cleanup-options.ts';
 import { Fetcher } from './fetcher.ts';
 import { type FollowerPosition, type FollowerReply, Leader, type LeaderServices } from './leader.ts';
 import type { Links, Peer } from './links.ts';
 import type { Replica } from './replica.ts';
 import type { ReplicaStore } from './replica-store.ts';
+import { Retention } from './retention.ts';
 
 const ANY_EPOCH = -1;
 const MAX_TICK_MS = 1000;
@@ -30,6 +33,8 @@ export interface ReplicaManagerOptions {
 
 /** Gives each of a broker's replicas the role that the metadata says: leader, follower, or gone. */
 export class ReplicaManager implements Peer {
+  readonly retention: Retention;
+  readonly cleaner: Cleaner;
   private readonly leaders = new Map<Replica, Leader>();
   private readonly fetcher: Fetcher;
   /** Set while a folder could not be made or removed, say on a full disk. */
@@ -40,10 +45,14 @@ export class ReplicaManager implements Peer {
     readonly store: ReplicaStore,
     private readonly options: ReplicaManagerOptions,
   ) {
+    const cleanup = { ...options, notices: new CleanupNotices(system.clock, options.report) };
+    this.retention = new Retention(system, store, { ...cleanup, leaders: () => this.leaders.values() });
+    this.cleaner = new Cleaner(system, store, cleanup);
     this.fetcher = new Fetcher(system, {
       ...options,
       follows: (replica) => this.find(replica.identity) === replica && !this.leaders.has(replica),
       onCopied: options.onActivity,
+      onLogStartMoved: (replica) => this.retention.trimSoon(replica),
       onTruncatedBelowHighWatermark: () => store.saveCheckpoints(),
     });
   }
@@ -54,6 +63,8 @@ export class ReplicaManager implements Peer {
     controller.onChange((records) => this.apply(records), signal);
     this.reconcileAll();
     links.attach(brokerId, this, signal);
+    this.retention.start(signal);
+    this.cleaner.start(signal);
 
     const maxLagMs = settings.number('replica.lag.time.max.ms');
     const tickMs = Math.max(MIN_TICK_MS, Math.min(MAX_TICK_MS, maxLagMs / 4));
@@ -246,6 +257,7 @@ export class ReplicaManager implements Peer {
       // If the metadata cannot be written, the ISR stays as it is, and the next tick or fetch asks again.
       orRefusal(() => controller.leadership.alterIsr(partition, isr));
     },
+    onLogStartMoved: (replica) => this.retention.trimSoon(replica),
     wake: ({ identity }, followerId) =>
       this.options.links.reach(this.options.brokerId, followerId)?.wake(identity),
   };

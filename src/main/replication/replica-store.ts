@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import { highest, lowest } from '../../shared/offsets.ts';
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
 import { toLogConfig } from '../controller/config/topic-config.ts';
 import type { MetadataImage, Partition } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
-import type { FoundFolder, LogDirectory } from '../log/log-directory.ts';
+import { type FoundFolder, HIGH_WATERMARK_CHECKPOINT, type LogDirectory } from '../log/log-directory.ts';
 import { OffsetCheckpoint } from '../log/offset-checkpoint.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import { isSystemError } from '../system/disk.ts';
@@ -30,7 +31,7 @@ export class ReplicaStore {
   ) {
     this.highWatermarks = new OffsetCheckpoint(
       system,
-      join(options.directory.path, 'replication-offset-checkpoint'),
+      join(options.directory.path, HIGH_WATERMARK_CHECKPOINT),
     );
   }
 
@@ -90,7 +91,7 @@ export class ReplicaStore {
       this.highWatermarks.save(
         [...this.all()].map(({ identity, highWatermark }) => ({ ...identity, offset: highWatermark })),
       );
-      this.options.directory.saveRecoveryPoints();
+      this.options.directory.saveCheckpoints();
     } catch (error) {
       if (!isSystemError(error)) throw error;
       this.system.log(
@@ -147,7 +148,7 @@ export class ReplicaStore {
     this.add(
       { topic, index: folder.partition, state },
       log,
-      saved < log.logEndOffset ? saved : log.logEndOffset,
+      highest(lowest(saved, log.logEndOffset), log.deletedBelow),
     );
   }
 

@@ -84,9 +84,19 @@ export class Replica {
   }
 
   view(): PartitionView {
-    const { directory, segments, logStartOffset, logEndOffset } = this.log;
+    const { directory, generation, segments, logStartOffset, logEndOffset, producers } = this.log;
+    const { highWatermark, lastStableOffset } = this;
     const extents = segments.map((segment) => segment.extent());
-    return { directory, segments: extents, logStartOffset, highWatermark: this.highWatermark, logEndOffset };
+    return {
+      directory,
+      generation,
+      segments: extents,
+      logStartOffset,
+      lastStableOffset,
+      highWatermark,
+      logEndOffset,
+      openTransactions: new Map(producers.unstable.open),
+    };
   }
 }
 

@@ -11,6 +11,8 @@ export interface Clock {
 
 /** Node fires a longer timeout at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+const MIN_STEP_MS = 10;
+const MAX_STEP_MS = 1000;
 
 export const realClock: Clock = {
   nowMs: () => Date.now(),
@@ -29,6 +31,32 @@ export function repeat(clock: Clock, intervalMs: number, signal: AbortSignal, ca
   function tick(): void {
     cancel = clock.after(intervalMs, tick);
     callback();
+  }
+}
+
+/**
+ * As `repeat`, for an interval that is a setting: a change takes effect within a second, however long the
+ * old one was. Returns a function that gives the time until the next run.
+ */
+export function repeatAsSet(
+  clock: Clock,
+  intervalMs: () => number,
+  signal: AbortSignal,
+  callback: () => void,
+): () => number {
+  let waitedMs = 0;
+  let cancel = wait();
+  signal.addEventListener('abort', () => cancel(), { once: true });
+  return () => Math.max(0, intervalMs() - waitedMs);
+
+  function wait(): Cancel {
+    const stepMs = Math.max(MIN_STEP_MS, Math.min(MAX_STEP_MS, intervalMs() - waitedMs));
+    return clock.after(stepMs, () => {
+      const isDue = (waitedMs += stepMs) >= intervalMs();
+      if (isDue) waitedMs = 0;
+      cancel = wait();
+      if (isDue) callback();
+    });
   }
 }
 

@@ -5,6 +5,7 @@
 import { z } from 'zod';
 import { MAX_BROKERS, MAX_PAGE_BYTES, MAX_PAGE_ROWS, MAX_PARTITIONS } from '../limits.ts';
 import { MAX_INT64 } from '../seek-target.ts';
+import { CLEANUP_ACTIONS, type CleanupReport, type PartitionStrip } from './cleanup.ts';
 import {
   type ClientSummary,
   type ClusterEvent,
@@ -17,8 +18,10 @@ import {
 } from './cluster.ts';
 import type { ConfigEntry } from './configs.ts';
 import type {
+  AbortedTransaction,
   BatchDetail,
   BatchPage,
+  OffsetGap,
   OffsetIndexEntry,
   RecordDetail,
   ReplicaFiles,
@@ -57,6 +60,13 @@ const segment = { ...replica, segment: int64 };
 const group = z.string();
 const batch = { ...segment, batchPosition: count };
 const resource = z.strictObject({ type: z.enum(['topic', 'broker', 'group']), name: z.string() });
+/** Without a `partition`, the whole topic. `rollFirst` lets compaction reach the active segment's records. */
+const cleanup = {
+  action: z.enum(CLEANUP_ACTIONS),
+  topic,
+  partition: count.optional(),
+  rollFirst: z.boolean().optional(),
+};
 
 export const calls = {
   'cluster.status': call({}).returns<ClusterStatus>(),
@@ -128,6 +138,13 @@ export const calls = {
       .max(MAX_PARTITIONS),
   }).returns<null>(),
 
+  /** The leader's log, or that `broker`'s. Not found while no such replica is up. */
+  'partitions.strip': call({ ...partition, broker: broker.optional() }).returns<PartitionStrip>(),
+  /** What `cleanup.run` would do now. Both are refused where the topic's `cleanup.policy` rules the action out. */
+  'cleanup.preview': call(cleanup).returns<CleanupReport>(),
+  /** Acts on every replica that is up, and resolves when they are done. */
+  'cleanup.run': call(cleanup).returns<CleanupReport>(),
+
   /** With `topic`, only the groups that read it. */
   'groups.list': call({ topic: topic.optional(), ...page }).returns<GroupList>(),
   'groups.describe': call({ group }).returns<GroupDetail>(),
@@ -177,6 +194,8 @@ export const calls = {
   'files.recordAtByte': call({ ...batch, byte: count }).returns<number | null>(),
   'files.offsetIndex': call({ ...segment, ...page }).returns<OffsetIndexEntry[]>(),
   'files.timeIndex': call({ ...segment, ...page }).returns<TimeIndexEntry[]>(),
+  'files.transactionIndex': call({ ...segment, ...page }).returns<AbortedTransaction[]>(),
+  'files.gaps': call(replica).returns<OffsetGap[]>(),
   /** Bytes of any file in the replica's folder, by its name; fewer than asked at the file's end. */
   'files.bytes': call({ ...replica, file: z.string(), ...byteRange }).returns<Uint8Array>(),
   'files.decompressedBytes': call({ ...batch, ...byteRange }).returns<Uint8Array>(),

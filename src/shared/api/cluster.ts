@@ -118,7 +118,7 @@ export interface ClusterEvent {
   /** Rises with each event. An event's message may grow while like ones are folded into it. */
   id: number;
   timeMs: number;
-  kind: 'broker' | 'election' | 'isr' | 'truncation' | 'move' | 'group' | 'transaction';
+  kind: 'broker' | 'election' | 'isr' | 'truncation' | 'move' | 'cleanup' | 'group' | 'transaction';
   severity: 'info' | 'warning' | 'danger';
   /** The consumer group that it concerns. */
   group?: string;

@@ -2,6 +2,8 @@ export type Compression = 'none' | 'gzip' | 'snappy' | 'lz4' | 'zstd';
 
 export interface ReplicaFiles {
   directory: string;
+  /** Changes when segments are truncated, deleted or compacted, after which byte positions mean nothing. */
+  generation: number;
   logStartOffset: bigint;
   highWatermark: bigint;
   logEndOffset: bigint;
@@ -18,6 +20,8 @@ export interface SegmentSummary {
   sizeBytes: number;
   indexEntries: number;
   timeIndexEntries: number;
+  /** Entries in its `.txnindex`, which exists only if there are any. */
+  abortedTransactions: number;
 }
 
 /** Bytes `[start, start + length)`. */
@@ -37,6 +41,33 @@ export interface BatchSummary {
   compression: Compression;
   /** Whether an `.index` entry points at it. */
   indexed: boolean;
+  /** Null outside a transaction, and for a marker that compaction has emptied. */
+  transaction: BatchTransaction | null;
+}
+
+export interface BatchTransaction {
+  producerId: bigint;
+  outcome: 'committed' | 'aborted' | 'open';
+  /** Whether this batch is the marker itself. */
+  isMarker: boolean;
+  /** Null while it is open, and for a commit marker that is too far on to look for. */
+  marker: MarkerPlace | null;
+}
+
+export interface MarkerPlace {
+  offset: bigint;
+  /** The base offset of its segment. */
+  segment: bigint;
+  position: number;
+  coordinatorEpoch: number;
+}
+
+/** Offsets that compaction has left without a record; `until` is exclusive. */
+export interface OffsetGap {
+  from: bigint;
+  until: bigint;
+  /** Fewer than the span where several gaps, and the records between them, are shown as one. */
+  missing: bigint;
 }
 
 export interface BatchPage {

@@ -1,4 +1,4 @@
-import type { OffsetIndexEntry, Payload, TimeIndexEntry } from './files.ts';
+import type { BatchTransaction, OffsetIndexEntry, Payload, TimeIndexEntry } from './files.ts';
 
 export type SeekTarget = { by: 'offset'; offset: bigint } | { by: 'time'; timestamp: bigint };
 
@@ -11,9 +11,19 @@ export interface SeekExplanation {
   indexStep: IndexStep<OffsetIndexEntry> | null;
   scanStep: ScanStep | null;
   record: FoundRecord | null;
-  /** Why there is no record, as a sentence; null when there is one. */
+  verdict: SeekVerdict;
+  /** The verdict in a sentence or two; null when it is `visible`. */
   reason: string | null;
+  /** Of the batch that holds the record or the marker. */
+  transaction: BatchTransaction | null;
+  /** Where the next record is, when there is none at the target. */
+  nextOffset: bigint | null;
 }
+
+/** With these there is a record: every consumer gets it, or some do not (yet). */
+type FoundVerdict = 'visible' | 'aborted' | 'open' | 'held-back' | 'unreplicated';
+type AbsentVerdict = 'deleted' | 'compacted' | 'marker' | 'past-end';
+export type SeekVerdict = FoundVerdict | AbsentVerdict;
 
 export interface SegmentStep {
   segmentCount: number;

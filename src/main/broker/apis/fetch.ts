@@ -2,7 +2,7 @@
 import { endOffsetOf } from '../../format/record-batch.ts';
 import { abortedBetween } from '../../log/aborted-transactions.ts';
 import type { EpochEnd } from '../../log/leader-epochs.ts';
-import { findSlice, type LogSlice, readSlice } from '../../log/log-slice.ts';
+import { findSliceWithRecords, type LogSlice, readSlice } from '../../log/log-slice.ts';
 import type { Draft } from '../../protocol/api-codec.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import {
@@ -109,7 +109,7 @@ function sliceFor(
   }
   if (from >= end) return null;
   const until = end < logEndOffset ? end : null;
-  return replica.useLog(({ segments }) => findSlice(segments, { from, until, ...size }));
+  return replica.useLog(({ segments }) => findSliceWithRecords(segments, { from, until, ...size }));
 }
 
 function respond(plan: Plan, request: FetchRequest): Draft<FetchResponse> {

@@ -94,7 +94,9 @@ function find({ replica, epochStartOffset }: Leader, { timestamp, isolationLevel
       };
     }
     case MAX_TIMESTAMP: {
-      const newest = replica.useLog(({ segments }) => newestTimestamp(segments));
+      const newest = replica.useLog(({ segments, logStartOffset }) =>
+        newestTimestamp(segments, logStartOffset),
+      );
       return newest === NO_TIMESTAMP ? {} : findByTime(replica, newest, end);
     }
     case LATEST_TIERED:
