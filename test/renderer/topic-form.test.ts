@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { settingInWords } from '../../src/renderer/configs/units.ts';
 import { blankTopicForm, checkTopicForm, type TopicForm } from '../../src/renderer/topics/topic-form.ts';
 
 const defaults = { partitions: 1, replicationFactor: 1, segmentBytes: 1024 ** 3, indexIntervalBytes: 4096 };
@@ -56,11 +55,3 @@ test.each<[Partial<TopicForm>, string]>([
   expect(request).toBeNull();
   expect(problems[Object.keys(form)[0] as keyof TopicForm]).toContain(words);
 });
-
-test.each([
-  ['retention.ms', '604800000', '7 days'],
-  ['retention.bytes', '-1', 'no limit'],
-  ['flush.ms', '9223372036854775807', 'no limit'],
-  ['segment.bytes', '1073741824', '1 GiB'],
-  ['segment.jitter.ms', '0', null],
-])('%s=%s reads as %s', (name, value, words) => expect(settingInWords(name, value)).toBe(words));

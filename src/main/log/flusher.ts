@@ -14,6 +14,7 @@ export class Flusher {
   private running: Promise<void> = Promise.resolve();
   private queued: Promise<void> | null = null;
   private cancelTimer: Cancel | null = null;
+  private timerDelayMs = Infinity;
   private syncingUpTo = 0n;
   private stopped = false;
 
@@ -51,8 +52,11 @@ export class Flusher {
   }
 
   flushWithin(delayMs: number): void {
-    this.cancelTimer ??= this.system.clock.after(delayMs, () => {
-      this.cancelTimer = null;
+    if (delayMs >= this.timerDelayMs) return;
+    this.cancelTimer?.();
+    this.timerDelayMs = delayMs;
+    this.cancelTimer = this.system.clock.after(delayMs, () => {
+      this.timerDelayMs = Infinity;
       this.flushInBackground();
     });
   }

@@ -228,7 +228,7 @@ export class ReplicaManager implements Peer {
     // The last in-sync replica must be able to tell, at its next start, if it has less than the others.
     if (state.isr.length === 1 && replica.state.isr.length > 1) this.store.saveCheckpointsSoon();
     replica.state = state;
-    replica.log.config = toLogConfig(topic.configs, settings);
+    replica.configure(toLogConfig(topic.configs, settings));
     replica.wantedInSync = Number(topicSetting('min.insync.replicas', topic.configs, settings));
     if (isNewTerm) this.resign(replica);
     if (state.leader === brokerId) this.lead(replica).refresh();

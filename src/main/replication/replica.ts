@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { type PartitionState, replicationFactorOf } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
+import type { LogConfig } from '../log/log-config.ts';
 import type { LogIdentity } from '../log/log-directory.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import type { PartitionView } from '../log/partition-view.ts';
@@ -47,6 +48,13 @@ export class Replica {
 
   get minInSyncReplicas(): number {
     return minInSyncReplicas(this.wantedInSync, this.state);
+  }
+
+  configure(config: LogConfig): void {
+    const { log } = this;
+    // What was written under a longer `flush.ms` may be overdue now. The flusher logs a failure.
+    if (config.flushMs < log.config.flushMs) log.flush().catch(() => {});
+    log.config = config;
   }
 
   /** Calls `watcher` whenever a waiting request should look again, until the result is called. */
