@@ -3,7 +3,7 @@ import kafkajs, { type KafkaConfig } from 'kafkajs';
 import { expect, test } from './fixtures.ts';
 import { button, createTopic, produce } from './steps.ts';
 
-const entry = (page: Page) => page.getByRole('link', { name: /^Refused requests/ });
+const entry = (page: Page) => page.getByRole('link', { name: /^Refusals/ });
 const rows = (page: Page) =>
   page.getByRole('grid', { name: 'Refused requests' }).getByRole('rowgroup').getByRole('row');
 const details = (page: Page) => page.getByRole('region', { name: 'Refusal' });
@@ -25,16 +25,16 @@ test('a refused write is counted, explained, and leads to the setting', async ({
     await expect(produce(page, 'orders', [[{ value: 'x'.repeat(length) }]])).rejects.toThrow();
   }
   await expect(rows(page)).toHaveAccessibleName(
-    /^\d\d:\d\d:\d\d kafkajs Produce orders MESSAGE_TOO_LARGE 0 2$/,
+    /^\d\d:\d\d:\d\d kafkajs 127\S+ MESSAGE_TOO_LARGE Produce orders The batch has 1200\d+ bytes.* 0 2$/,
   );
-  await expect(entry(page)).toHaveAccessibleName('Refused requests 1');
+  await expect(entry(page)).toHaveAccessibleName('Refusals 1');
   await expect(details(page)).toContainText("more than the topic's max.message.bytes of 1048588");
   await details(page).getByRole('link', { name: 'its config' }).click();
   await expect(page.getByRole('grid', { name: 'Settings' })).toBeVisible();
 
   await page.goBack();
   await button(page, 'Clear').click();
-  await expect(entry(page)).toHaveAccessibleName('Refused requests');
+  await expect(entry(page)).toHaveAccessibleName('Refusals');
   await expect(rows(page)).toHaveCount(0);
 });
 

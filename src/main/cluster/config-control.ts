@@ -7,6 +7,7 @@ import {
 } from '../controller/config/broker-config.ts';
 import type { DescribedConfig } from '../controller/config/describe.ts';
 import { meaningOf } from '../controller/config/meanings.ts';
+import { topicDefinitions } from '../controller/config/topic-definitions.ts';
 import type { Cluster } from './cluster.ts';
 
 export interface ConfigControl {
@@ -28,6 +29,11 @@ export function controlConfigs({ controller }: Cluster): ConfigControl {
         broker,
         seen: byName(configs.describe(type === 'broker' ? { type, name: String(broker) } : resource, broker)),
       }));
+      const topicDefault = (name = ''): ConfigEntry['topicDefault'] => {
+        const definition = topicDefinitions.get(name);
+        const settings = configs.settingsOf(isOneBroker ? Number(resource.name) : null);
+        return definition ? { name, value: settings.topicDefault(definition) } : null;
+      };
       const whyReadOnly = (name: string): string | null =>
         isOneBroker && name === MIN_IN_SYNC ? NOT_FOR_ONE_BROKER : whyStatic(name);
 
@@ -42,7 +48,7 @@ export function controlConfigs({ controller }: Cluster): ConfigControl {
         },
         defaultValue: definition.defaultValue,
         meaning: meaningOf(type, name),
-        topicName: definition.topicName ?? null,
+        topicDefault: topicDefault(definition.topicName),
         expected: definition.rule.expected,
         choices: definition.rule.choices ?? null,
         honoured: isOneBroker ? isHonouredOnOneBroker(name) : !definition.ignored,

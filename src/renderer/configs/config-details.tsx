@@ -12,14 +12,17 @@ export function ConfigDetails({
   resource: ConfigResource;
   entry: ConfigEntry;
 }): ReactNode {
-  const { name, meaning, honoured, readOnlyReason, source, isOwn, inherited, exceptions, topicName } = entry;
+  const { name, meaning, honoured, readOnlyReason, source, isOwn, inherited, exceptions, topicDefault } =
+    entry;
   const isOneBroker = resource.type === 'broker' && resource.name !== ALL_BROKERS;
   return (
     <section className="details stack" aria-label="Setting">
       <h2 className="mono">{name}</h2>
       <p>
         {meaning}{' '}
-        {topicName && <span className="muted">It is the default for each topic's {topicName}.</span>}
+        {topicDefault && (
+          <span className="muted">It is the default for each topic's {topicDefault.name}.</span>
+        )}
       </p>
       {!honoured && (
         <Caution>
@@ -33,7 +36,7 @@ export function ConfigDetails({
         <ConfigEditor key={name} resource={resource} entry={entry} />
       )}
       <dl>
-        <dt>In effect</dt>
+        <dt>Now</dt>
         <dd className="row">
           <Value name={name} value={entry.value} />
           {source !== 'default' && <Source source={source} isOwn={isOwn} />}
@@ -51,6 +54,14 @@ export function ConfigDetails({
         <dd>
           <Value name={name} value={entry.defaultValue} />
         </dd>
+        {topicDefault && topicDefault.value !== entry.value && (
+          <>
+            <dt>Topics get</dt>
+            <dd>
+              <Value {...topicDefault} />
+            </dd>
+          </>
+        )}
         {exceptions.map(({ broker, value }) => (
           <div key={broker}>
             <dt>

@@ -1,8 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import type { ConfigEntry, ConfigResource } from '../../shared/api/configs.ts';
 import { useAction } from '../api/queries.ts';
+import { Caution } from '../ui/caution.tsx';
 import { Field } from '../ui/field.tsx';
+import { useChange } from '../ui/use-change.ts';
 import { unitExample, withoutUnit } from './units.ts';
+
+const REMOVES_RECORDS = /^(log\.)?(retention\.(ms|bytes)|cleanup\.policy)$/;
 
 export function ConfigEditor({
   resource,
@@ -14,7 +18,8 @@ export function ConfigEditor({
   const { name, value, isOwn, choices, expected } = entry;
   // Until something is typed, the field follows the live value, which a client may change too.
   const [draft, setDraft] = useState<string | null>(null);
-  const change = useAction('configs.set', () => setDraft(null));
+  const change = useAction('configs.set');
+  useChange(value, () => setDraft(null));
   const text = draft ?? value ?? '';
   const wanted = withoutUnit(name, text);
   const example = unitExample(name);
@@ -59,7 +64,10 @@ export function ConfigEditor({
           className="button"
           disabled={!isOwn}
           title="Remove the value that is set here, so that it is inherited again"
-          onClick={() => change.mutate({ resource, name, value: null })}
+          onClick={() => {
+            setDraft(null);
+            change.mutate({ resource, name, value: null });
+          }}
         >
           Reset
         </button>
@@ -67,6 +75,13 @@ export function ConfigEditor({
           {change.isSuccess && (change.variables.value === null ? 'Reset.' : 'Saved.')}
         </span>
       </div>
+      {REMOVES_RECORDS.test(name) && (
+        <Caution>
+          A change applies to the records that are there already
+          {resource.type === 'broker' && ', in every topic without a value of its own'}. Those that it no
+          longer keeps are deleted for good.
+        </Caution>
+      )}
     </form>
   );
 }

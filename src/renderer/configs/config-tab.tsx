@@ -30,7 +30,7 @@ const column = columnHelper<ConfigEntry>();
 const columns = column.columns([
   column.accessor('name', {
     header: 'Setting',
-    meta: { width: '1.3fr', kind: 'mono' },
+    meta: { width: '1.5fr', kind: 'mono' },
     cell: ({ row: { original } }) => (
       <span title={`${original.name}\n${original.meaning}`}>{original.name}</span>
     ),

@@ -39,9 +39,9 @@ export function RefusalDetails({
     Request: api,
     For: subject && <ClientText text={subject} />,
     Topic: topic && <TopicLinks cluster={cluster} topic={topic} />,
-    Partitions:
+    [partitionCount > 1 ? 'Partitions' : 'Partition']:
       partitionCount > 0 && partitions.join(', ') + (unnamed > 0 ? ` and ${formatCount(unnamed)} more` : ''),
-    Brokers: brokers.map((broker, index) => (
+    [brokers.length > 1 ? 'Brokers' : 'Broker']: brokers.map((broker, index) => (
       <Fragment key={broker}>
         {index > 0 && ', '}
         <a className="link" href={hrefOf({ screen: 'broker', broker })} aria-label={`Broker ${broker}`}>

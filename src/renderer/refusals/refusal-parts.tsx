@@ -21,5 +21,5 @@ export function ClientId({ refusal: { clientId } }: { refusal: RefusedRequest })
 }
 
 export function Outcome({ refusal: { error } }: { refusal: RefusedRequest }): ReactNode {
-  return error ? <code>{error}</code> : <Badge tone="danger">Connection closed</Badge>;
+  return error ? <Badge tone="warning">{error}</Badge> : <Badge tone="danger">Connection closed</Badge>;
 }

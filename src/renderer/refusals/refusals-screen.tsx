@@ -30,26 +30,22 @@ const columns = column.columns([
     id: 'client',
     header: 'Client',
     meta: { width: '1fr' },
-    cell: ({ row }) => <ClientId refusal={row.original} />,
-  }),
-  column.accessor(({ api }) => api ?? '', {
-    id: 'api',
-    header: 'Request',
-    meta: { width: '1.2fr' },
     cell: ({ row: { original } }) => (
-      <>
-        {original.api}{' '}
-        <span className="muted">
-          <ClientText text={original.topic ?? original.subject ?? ''} />
-        </span>
-      </>
+      <TwoLines below={original.software ?? original.address ?? ''}>
+        <ClientId refusal={original} />
+      </TwoLines>
     ),
   }),
   column.accessor(({ error }) => error ?? '', {
     id: 'error',
-    header: 'Error',
-    meta: { width: '1.7fr' },
-    cell: ({ row }) => <Outcome refusal={row.original} />,
+    header: 'Refusal',
+    meta: { width: '2.8fr' },
+    cell: ({ row: { original } }) => (
+      <TwoLines below={original.reason}>
+        <Outcome refusal={original} /> {original.api}{' '}
+        <ClientText text={original.topic ?? original.subject ?? ''} />
+      </TwoLines>
+    ),
   }),
   column.accessor(({ brokers }) => brokers.join(', '), {
     id: 'brokers',
@@ -62,6 +58,17 @@ const columns = column.columns([
     cell: (cell) => formatCount(cell.getValue()),
   }),
 ]);
+
+function TwoLines({ below, children }: { below: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <div className="truncate">{children}</div>
+      <div className="truncate muted">
+        <ClientText text={below} />
+      </div>
+    </>
+  );
+}
 
 function TimeOfDay({ timeMs }: { timeMs: number }): ReactNode {
   return formatTimeOfDay(BigInt(Math.floor(timeMs)), useStore(zonePreference)).split('.')[0];
@@ -137,6 +144,7 @@ function Refusals({
       label="Refused requests"
       columns={columns}
       items={rows}
+      rowHeight={48}
       selectedName={selected?.name}
       onSelect={({ id }) => setSelectedId(id)}
     >

@@ -24,7 +24,7 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
       <Entry to={{ screen: 'events' }} name="Events" isCurrent={place.screen === 'events'} />
       <Entry
         to={{ screen: 'refusals' }}
-        name="Refused requests"
+        name="Refusals"
         alarms={cluster.refusalCount}
         isCurrent={place.screen === 'refusals'}
       />

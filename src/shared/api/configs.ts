@@ -20,8 +20,8 @@ export interface ConfigEntry {
   inherited: { value: string | null; source: ConfigSource };
   defaultValue: string | null;
   meaning: string;
-  /** The topic setting to which this broker setting gives a default. */
-  topicName: string | null;
+  /** The topic setting to which this broker setting gives a default, and the default that results. */
+  topicDefault: { name: string; value: string } | null;
   /** Completes "It must be …". */
   expected: string;
   /** Every sensible value, where they are few. */

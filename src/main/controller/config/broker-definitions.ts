@@ -30,7 +30,6 @@ export const IGNORED_DEFINITIONS: Record<string, BrokerDefinition> = {
   'background.threads': ignored(int(1), '10'),
   'follower.replication.throttled.rate': throttle,
   'leader.replication.throttled.rate': throttle,
-  'log.cleaner.dedupe.buffer.size': ignored(long(1), '134217728'),
   'log.cleaner.io.buffer.load.factor': ignored(ratio, '0.9'),
   'log.cleaner.io.buffer.size': ignored(int(0), '524288'),
   'log.cleaner.io.max.bytes.per.second': ignored(

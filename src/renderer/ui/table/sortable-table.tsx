@@ -9,6 +9,7 @@ interface Props<Item extends RowData> {
   label: string;
   columns: Columns<Item>;
   items: Item[];
+  rowHeight?: number;
   /** For a caller that keeps the selection itself. */
   selectedName?: string;
   onSelect?: (item: Item) => void;
@@ -19,10 +20,10 @@ interface Props<Item extends RowData> {
 
 /** A table whose rows are all at hand. The selection follows its name when live figures reorder them. */
 export function SortableTable<Item extends { name: string }>(props: Props<Item>): ReactNode {
-  const { label, columns, items, onSelect, onOpen, children } = props;
+  const { label, columns, items, rowHeight = ROW_HEIGHT, onSelect, onOpen, children } = props;
   const table = useTable({ features, columns, defaultColumn, data: items, getRowId: (item) => item.name });
   const { rows } = table.getRowModel();
-  const scroll = useRowScroll(useSize(), rows.length, ROW_HEIGHT);
+  const scroll = useRowScroll(useSize(), rows.length, rowHeight);
   const [ownName, setSelectedName] = useState<string>();
   const { selectedName = ownName } = props;
   if (items.length === 0) return children;
@@ -32,6 +33,7 @@ export function SortableTable<Item extends { name: string }>(props: Props<Item>)
       table={table}
       scroll={scroll}
       count={rows.length}
+      rowHeight={rowHeight}
       rowAt={(index) => rows[index]}
       selected={rows.findIndex((row) => row.id === selectedName)}
       onSelect={(index) => {

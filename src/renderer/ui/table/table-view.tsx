@@ -22,6 +22,7 @@ interface Props<Item extends RowData> {
   table: ReactTable<Features, Item>;
   scroll: Scroll;
   count: number;
+  rowHeight?: number;
   /** The rows are a window on a list of unknown length. */
   isPartial?: boolean;
   /** Undefined for a row that is still loading. */
@@ -80,7 +81,7 @@ export function TableView<Item extends RowData>(props: Props<Item>): ReactNode {
             role="row"
             aria-rowindex={isPartial ? undefined : index + 2}
             aria-selected={index === selected}
-            style={{ gridTemplateColumns, height: ROW_HEIGHT }}
+            style={{ gridTemplateColumns, height: props.rowHeight ?? ROW_HEIGHT }}
             onClick={({ target }) => {
               if (!(target instanceof Element && target.closest('a'))) onSelect(index);
             }}
