@@ -16,6 +16,8 @@ export function topicNameProblem(name: string): string | null {
 export const OFFSETS_TOPIC = '__consumer_offsets';
 export const TRANSACTIONS_TOPIC = '__transaction_state';
 
-export function isInternalTopic(name: string): boolean {
+export type InternalTopicName = typeof OFFSETS_TOPIC | typeof TRANSACTIONS_TOPIC;
+
+export function isInternalTopic(name: string): name is InternalTopicName {
   return name === OFFSETS_TOPIC || name === TRANSACTIONS_TOPIC;
 }

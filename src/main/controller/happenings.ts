@@ -2,7 +2,7 @@ import type { ClusterEvent } from '../../shared/api/cluster.ts';
 import { NO_LEADER, type PartitionState } from './metadata-image.ts';
 
 /** Something for the timeline. Those with the same text are folded into one sentence. */
-export interface Happening extends Pick<ClusterEvent, 'kind' | 'severity'> {
+export interface Happening extends Pick<ClusterEvent, 'kind' | 'severity' | 'group'> {
   brokers: readonly number[];
   /** The sentence, in which `{}` stands for the partitions that it concerns. */
   text: string;

@@ -1,7 +1,7 @@
 /** Checks a request about topics against the metadata, and says what would carry it out. Changes nothing. */
 import { MAX_PARTITIONS } from '../../shared/limits.ts';
 import { placeReplicas } from '../../shared/placement.ts';
-import { topicNameProblem } from '../../shared/topic-name.ts';
+import { isInternalTopic, topicNameProblem } from '../../shared/topic-name.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { BrokerSettings } from './config/broker-settings.ts';
@@ -60,6 +60,12 @@ export function planPartitions(
 ): PartitionState[] {
   const { image } = context;
   const current = topic.partitions.length;
+  if (isInternalTopic(topic.name)) {
+    throw new Refusal(
+      ErrorCode.INVALID_TOPIC_EXCEPTION,
+      `${topic.name} cannot grow: ids are hashed over its partitions, so what it holds would be lost.`,
+    );
+  }
   if (total <= current) {
     throw new Refusal(
       ErrorCode.INVALID_PARTITIONS,

@@ -34,3 +34,13 @@ export function isAwaitingRemoval(name: string, clusterId: string): boolean {
 function halfId(uuid: string): string {
   return Buffer.from(uuid, 'base64url').toString('hex', 0, 8);
 }
+
+export function indexesByTopic(partitions: readonly TopicPartition[]): Map<string, number[]> {
+  const topics = new Map<string, number[]>();
+  for (const { topic, partition } of partitions) {
+    const indexes = topics.get(topic) ?? [];
+    topics.set(topic, indexes);
+    indexes.push(partition);
+  }
+  return topics;
+}

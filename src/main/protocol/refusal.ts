@@ -30,3 +30,13 @@ export function errorFields(outcome: unknown): { errorCode: ErrorCode; errorMess
   // A message may quote the request, and must still fit a protocol string.
   return { errorCode: outcome.code, errorMessage: outcome.message.slice(0, 1000) };
 }
+
+/** As `orRefusal`, for a part that has to wait. */
+export async function awaitOrRefusal<Value>(action: () => Value | Promise<Value>): Promise<Value | Refusal> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}

@@ -150,9 +150,12 @@ export class BrokerSettings {
   }
 
   /** Unless it was set, it shrinks to fit the cluster. */
+  replicationFactor(name: OwnName & `${string}.replication.factor`, brokerCount: number): number {
+    return this.given(name).length > 0 ? this.number(name) : Math.min(this.number(name), brokerCount);
+  }
+
   defaultReplicationFactor(brokerCount: number): number {
-    const factor = this.number('default.replication.factor');
-    return this.given('default.replication.factor').length > 0 ? factor : Math.min(factor, brokerCount);
+    return this.replicationFactor('default.replication.factor', brokerCount);
   }
 
   /** What a topic gets unless it says otherwise, in the topic's unit. */
