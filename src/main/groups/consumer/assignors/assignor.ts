@@ -1,0 +1,25 @@
+import type { Topic } from '../../../controller/metadata-image.ts';
+import type { PartitionKey, PartitionSet } from '../assignment.ts';
+
+export interface Subscriber {
+  id: string;
+  instanceId: string | null;
+  topics: readonly Topic[];
+  /** Its target so far. */
+  previous: PartitionSet;
+}
+
+/** Gives every partition of a subscribed topic to one of its subscribers. The result is by member id. */
+export type Assignor = (subscribers: readonly Subscriber[]) => Map<string, Set<PartitionKey>>;
+
+export function subscribersByTopic(subscribers: readonly Subscriber[]): Map<Topic, Subscriber[]> {
+  const byTopic = new Map<Topic, Subscriber[]>();
+  for (const subscriber of subscribers) {
+    for (const topic of subscriber.topics) {
+      const members = byTopic.get(topic) ?? [];
+      byTopic.set(topic, members);
+      members.push(subscriber);
+    }
+  }
+  return byTopic;
+}

@@ -1,0 +1,33 @@
+import { toRecord } from '../classic/generation.ts';
+import { ClassicGroup } from '../classic/group.ts';
+import { type ClassicMember, NO_BYTES, Roster } from '../classic/roster.ts';
+import { CONSUMER_PROTOCOL_TYPE, writeAssignment } from '../consumer-protocol.ts';
+import { groupTombstones } from './record-sets.ts';
+import { byTopicName } from './named-partitions.ts';
+import type { Planner } from './planner.ts';
+
+/** Turns a KIP-848 group in which only classic members are left back into a classic group, and returns that. */
+export function downgrade({ groupId, context, state, members }: Planner): ClassicGroup | null {
+  const roster = new Roster(groupId);
+  for (const member of members) {
+    if (!member.classicMemberMetadata) return null;
+    const { sessionTimeoutMs, supportedProtocols: protocols } = member.classicMemberMetadata;
+    const partitions = byTopicName(state.progressOf(member.id).assigned.keys(), context.topics);
+    const assignment = protocols[0] ? writeAssignment(partitions, protocols[0].metadata) : NO_BYTES;
+    roster.put({ ...member, sessionTimeoutMs, protocols, assignment } satisfies ClassicMember);
+  }
+  if (!members[0]) return null;
+  const generation = {
+    id: state.epoch,
+    protocolType: CONSUMER_PROTOCOL_TYPE,
+    protocolName: roster.electProtocol(),
+    leaderId: members[0].id,
+    startedAtMs: context.system.clock.nowMs(),
+  };
+  const snapshot = { generation, members: roster.all() };
+  context.log.append([...groupTombstones(groupId, state), toRecord(groupId, snapshot)]);
+  const group = new ClassicGroup(groupId, context, snapshot);
+  context.replace(group);
+  group.rebalance('it went back to the classic protocol, which all its members use');
+  return group;
+}

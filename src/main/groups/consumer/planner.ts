@@ -1,0 +1,172 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { GroupState } from '../../../shared/api/groups.ts';
+import type { Happening } from '../../controller/happenings.ts';
+import type { RawRecord } from '../../coordinator/record-schema.ts';
+import type { GroupContext } from '../group.ts';
+import {
+  groupEpochRecord,
+  memberRecord,
+  progressRecord,
+  targetEpochRecord,
+  targetRecord,
+} from '../records.ts';
+import { memberCount, memberName } from '../wording.ts';
+import {
+  byTopic,
+  fromProgress,
+  hasSameKeys,
+  NO_PARTITIONS,
+  type PartitionSet,
+  Phase,
+  type Progress,
+} from './assignment.ts';
+import { ASSIGNORS, electAssignor } from './assignors/index.ts';
+import { memberRecords, memberTombstones } from './record-sets.ts';
+import { reconcile } from './reconcile.ts';
+import { ConsumerGroupState, type ConsumerMember } from './state.ts';
+
+const UNBORN = new ConsumerGroupState();
+
+/**
+ * Writes the changes of a KIP-848 group. A change to its members or topics raises the group's epoch, a new
+ * epoch calls for a new target, and each member then moves towards its part of that at its own pace.
+ * Every batch leaves a state that the next heartbeat can go on from.
+ */
+export class Planner {
+  private topicsVersion = -1;
+
+  constructor(
+    readonly groupId: string,
+    readonly context: GroupContext,
+  ) {}
+
+  get state(): ConsumerGroupState {
+    return this.context.log.state.consumerGroups.get(this.groupId) ?? UNBORN;
+  }
+
+  get members(): ConsumerMember[] {
+    return [...this.state.members.values()];
+  }
+
+  get status(): GroupState {
+    const { members, epoch, targetEpoch } = this.state;
+    if (members.size === 0) return 'Empty';
+    if (epoch > targetEpoch) return 'Assigning';
+    for (const id of members.keys()) if (!this.isSettled(id)) return 'Reconciling';
+    return 'Stable';
+  }
+
+  isSettled(memberId: string): boolean {
+    const { epoch, phase } = this.state.progressOf(memberId);
+    return phase === Phase.settled && epoch === this.state.epoch;
+  }
+
+  /** Stores what a member says of itself, and takes it a step on. `owned` is what it says it has. */
+  advance(member: ConsumerMember, owned: PartitionSet | null): Progress {
+    const { groupId, context } = this;
+    this.update(member);
+    this.noticeTopics();
+    if (this.state.epoch > this.state.targetEpoch) this.retarget();
+    const next = reconcile(this.state, member.id, owned);
+    if (next) this.setProgress(member.id, next);
+    if (next && this.status === 'Stable') {
+      const { epoch, members } = this.state;
+      context.announce(groupId, 'info', `is stable at epoch ${epoch} with ${memberCount(members.size)}`);
+    }
+    return this.state.progressOf(member.id);
+  }
+
+  setProgress(memberId: string, progress: Progress): void {
+    const key = { groupId: this.groupId, memberId };
+    this.context.log.append([progressRecord.encode(key, fromProgress(progress))]);
+  }
+
+  /** A static member is back under a new id, and takes over its old self's partitions. */
+  rename(old: ConsumerMember, id: string): ConsumerMember {
+    const { groupId, state } = this;
+    const member = { ...old, id };
+    const progress = { ...state.progressOf(old.id), epoch: 0, previousEpoch: 0 };
+    this.context.log.append([
+      ...memberTombstones(groupId, old.id),
+      ...memberRecords(groupId, member, { target: state.targetOf(old.id), progress }),
+    ]);
+    return member;
+  }
+
+  remove(member: ConsumerMember, cause: string, severity: Happening['severity']): void {
+    const others = this.members.filter(({ id }) => id !== member.id);
+    this.raiseEpoch(others, memberTombstones(this.groupId, member.id), cause, severity);
+  }
+
+  /** Changes when a subscribed topic is created, deleted or given more partitions. */
+  hashTopics(members: readonly ConsumerMember[]): bigint {
+    const topics = new Set(members.flatMap((member) => this.context.topics.resolve(member)));
+    if (topics.size === 0) return 0n;
+    const lines = [...topics].map(({ id, partitions }) => `${id} ${partitions.length}`).sort();
+    return createHash('sha256').update(lines.join()).digest().readBigInt64BE();
+  }
+
+  private update(member: ConsumerMember): void {
+    const known = this.state.members.get(member.id);
+    if (isDeepStrictEqual(known, member)) return;
+    const record = memberRecord.encode({ groupId: this.groupId, memberId: member.id }, member);
+    const members = [...this.members.filter(({ id }) => id !== member.id), member];
+    const deed = !known
+      ? 'joined'
+      : !hasSameSubscription(known, member)
+        ? 'changed its subscription'
+        : electAssignor(members) !== electAssignor(this.members) && 'asked for another assignor';
+    if (deed) this.raiseEpoch(members, [record], `${memberName(member)} ${deed}`, 'info');
+    else this.context.log.append([record]);
+  }
+
+  private noticeTopics(): void {
+    const { version } = this.context.topics;
+    if (version === this.topicsVersion) return;
+    if (this.hashTopics(this.members) !== this.state.metadataHash) {
+      this.raiseEpoch(this.members, [], 'its topics or their partitions changed', 'info');
+    }
+    this.topicsVersion = version;
+  }
+
+  private raiseEpoch(
+    members: readonly ConsumerMember[],
+    changes: readonly RawRecord[],
+    cause: string,
+    severity: Happening['severity'],
+  ): void {
+    const { groupId, context } = this;
+    const value = { epoch: this.state.epoch + 1, metadataHash: this.hashTopics(members) };
+    context.log.append([...changes, groupEpochRecord.encode({ groupId }, value)]);
+    const verb = members.length === 0 ? 'is empty' : 'is rebalancing';
+    context.announce(groupId, severity, `${verb} because ${cause}`);
+  }
+
+  private retarget(): void {
+    const { groupId, context, state, members } = this;
+    const targets = ASSIGNORS[electAssignor(members)](
+      members.map((member) => ({
+        id: member.id,
+        instanceId: member.instanceId,
+        topics: context.topics.resolve(member),
+        previous: state.targetOf(member.id),
+      })),
+    );
+    const changes = members.flatMap(({ id: memberId }) => {
+      const target = targets.get(memberId) ?? NO_PARTITIONS;
+      if (hasSameKeys(target, state.targetOf(memberId))) return [];
+      return targetRecord.encode({ groupId, memberId }, { topicPartitions: byTopic(target) });
+    });
+    const value = { assignmentEpoch: state.epoch, assignmentTimestamp: BigInt(context.system.clock.nowMs()) };
+    // A target counts only once its epoch is written, so a large one may span batches.
+    context.log.appendInParts([...changes, targetEpochRecord.encode({ groupId }, value)]);
+  }
+}
+
+function hasSameSubscription(a: ConsumerMember, b: ConsumerMember): boolean {
+  return (
+    (a.subscribedTopicRegex ?? '') === (b.subscribedTopicRegex ?? '') &&
+    isDeepStrictEqual(a.subscribedTopicNames, b.subscribedTopicNames)
+  );
+}
