@@ -70,6 +70,18 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'refusals.list': () => cluster.running.control.refusals(),
     'refusals.clear': () => cluster.running.control.clearRefusals().then(done),
 
+    'groups.list': (query) => cluster.running.control.groups(query),
+    'groups.describe': ({ group }) => cluster.running.control.describeGroup(group),
+    'groups.members': (query) => cluster.running.control.groupMembers(query),
+    'groups.partitions': (query) => cluster.running.control.groupPartitions(query),
+    'groups.planReset': (query) => cluster.running.control.planReset(query),
+    'groups.setOffsets': (change) => cluster.running.control.setOffsets(change).then(done),
+    'groups.delete': ({ group }) => cluster.running.control.deleteGroup(group).then(done),
+    'groups.deleteOffsets': ({ group, topic }) =>
+      cluster.running.control.deleteOffsets(group, topic).then(done),
+    'transactions.list': (query) => cluster.running.control.transactions(query),
+    'transactions.abort': ({ producerId }) => cluster.running.control.abortTransaction(producerId).then(done),
+
     'files.list': fromFiles('files.list'),
     'files.batches': fromFiles('files.batches'),
     'files.batch': fromFiles('files.batch'),

@@ -1,5 +1,6 @@
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
 import type { Controller } from '../controller/controller.ts';
+import type { GroupCoordinator } from '../groups/coordinator.ts';
 import type { ApiCodec, Draft } from '../protocol/api-codec.ts';
 import { encodeResponseFrame, readRequestBody } from '../protocol/frames.ts';
 import type { Reader } from '../protocol/reader.ts';
@@ -7,6 +8,7 @@ import type { Refusal } from '../protocol/refusal.ts';
 import type { VersionRange } from '../protocol/version-range.ts';
 import type { ReplicaManager } from '../replication/replica-manager.ts';
 import type { Clock } from '../system/clock.ts';
+import type { TransactionCoordinator } from '../transactions/coordinator.ts';
 import type { RefusalReporter } from './refusals/refusal-reporter.ts';
 
 export interface Endpoint {
@@ -24,6 +26,10 @@ export interface Services {
   settings: BrokerSettings;
   controller: Controller;
   replicas: ReplicaManager;
+  groups: GroupCoordinator;
+  transactions: TransactionCoordinator;
+  /** This broker or another; null while that is down, or a fault has cut the link. */
+  reach: (brokerId: number) => Services | null;
   liveBrokers: () => readonly Endpoint[];
   onProduced: (recordCount: number) => void;
   /** Every error in a reply reaches the user by itself. This is for a refusal that no reply shows. */
@@ -32,6 +38,7 @@ export interface Services {
 
 /** What is known of a connection's other end, from its requests so far. */
 export interface Client {
+  host: string;
   id: string | null;
   software: string | null;
   requestCount: number;

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { LogEnds } from '../controller/leadership.ts';
+import { groupCoordinator } from '../groups/coordinator.ts';
 import { LogDirectory } from '../log/log-directory.ts';
 import { missingOffsets } from '../log/missing-offsets.ts';
 import { ReplicaManager, type ReplicaManagerOptions } from '../replication/replica-manager.ts';
@@ -7,6 +8,7 @@ import { ReplicaStore } from '../replication/replica-store.ts';
 import { repeat } from '../system/clock.ts';
 import type { Logger } from '../system/logger.ts';
 import type { System } from '../system/system.ts';
+import { transactionCoordinator } from '../transactions/coordinator.ts';
 import { CloseConnection, type Endpoint, type Services } from './api.ts';
 import { Connection } from './connection.ts';
 import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
@@ -19,6 +21,7 @@ const MAX_CLIENT_FAULT_LINES = 10;
 export interface BrokerOptions extends ReplicaManagerOptions {
   logDir: string;
   clusterId: string;
+  reach: Services['reach'];
   liveBrokers: () => readonly Endpoint[];
   onProduced: (recordCount: number) => void;
   /** Says whether it is the first of its kind. */
@@ -52,10 +55,14 @@ export class Broker {
     private readonly options: BrokerOptions,
     readonly store: ReplicaStore,
   ) {
+    const replicas = new ReplicaManager(system, store, options);
+    const host = { ...options, system, replicas };
     this.services = {
       ...options,
       clock: system.clock,
-      replicas: new ReplicaManager(system, store, options),
+      replicas,
+      groups: groupCoordinator(host),
+      transactions: transactionCoordinator(host, (id) => options.reach(id)?.replicas ?? null),
       onRefused: (refusal, clientId) => {
         const sender = { clientId, software: null, address: null };
         new RefusalReporter(options.controller.image, () => sender, this.onRefused).tell(refusal);
@@ -76,9 +83,11 @@ export class Broker {
   /** The controller must know that the broker is up, in this same synchronous step. */
   start(): void {
     const { store } = this;
-    const { clock, settings, replicas } = this.services;
+    const { clock, settings, replicas, groups, transactions } = this.services;
     const { signal } = this.run;
     replicas.start(signal);
+    groups.start(signal);
+    transactions.start(signal);
     repeat(clock, CHECKPOINT_INTERVAL_MS, signal, () => {
       this.faultsLogged.clear();
       store.saveCheckpoints();

@@ -29,7 +29,7 @@ export class Connection {
   private readonly services: Services;
   private readonly address: string;
   private readonly gone = new AbortController();
-  private readonly client: Client = { id: null, software: null, requestCount: 0, lastRequest: null };
+  private readonly client: Client;
   private readonly connectedAtMs: number;
   private answering = false;
   private delayed: AbortController | undefined;
@@ -43,6 +43,8 @@ export class Connection {
     this.address = `${remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`;
     this.refusals = new RefusalReporter(services.controller.image, () => this.summary(), broker.onRefused);
     this.services = { ...services, onRefused: (refusal) => this.refusals.tell(refusal) };
+    const host = socket.remoteAddress ?? '';
+    this.client = { host, id: null, software: null, requestCount: 0, lastRequest: null };
     this.connectedAtMs = services.clock.nowMs();
     this.frames = new FrameBuffer(services.settings.number('socket.request.max.bytes'));
     socket.on('data', (chunk: Buffer) => {

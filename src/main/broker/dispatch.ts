@@ -16,6 +16,7 @@ import { describeProducers } from './apis/describe-producers.ts';
 import { electLeaders } from './apis/elect-leaders.ts';
 import { fetch } from './apis/fetch.ts';
 import { findCoordinator } from './apis/find-coordinator.ts';
+import { GROUP_APIS } from './apis/groups/index.ts';
 import { incrementalAlterConfigs } from './apis/incremental-alter-configs.ts';
 import { initProducerId } from './apis/init-producer-id.ts';
 import { listConfigResources } from './apis/list-config-resources.ts';
@@ -25,6 +26,7 @@ import { metadata } from './apis/metadata.ts';
 import { offsetForLeaderEpoch } from './apis/offset-for-leader-epoch.ts';
 import { produce } from './apis/produce.ts';
 import { saslAuthenticate, saslHandshake } from './apis/sasl.ts';
+import { TRANSACTION_APIS } from './apis/transactions/index.ts';
 
 const versionsApi = apiVersions(() => APIS);
 
@@ -54,6 +56,8 @@ const APIS: readonly Api[] = [
   listPartitionReassignments,
   describeCluster,
   describeProducers,
+  ...GROUP_APIS,
+  ...TRANSACTION_APIS,
 ];
 
 const apisByKey = new Map(APIS.map((api) => [api.key, api]));

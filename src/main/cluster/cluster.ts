@@ -9,9 +9,12 @@ import { repeat } from '../system/clock.ts';
 import type { System } from '../system/system.ts';
 import { type Bind, BrokerNode } from './broker-node.ts';
 import { openDataFolder, refuseOrphanedPartitions } from './data-folder.ts';
+import { measureLags } from './coordination/group-summaries.ts';
+import { LagHistory } from './coordination/lag-history.ts';
 import { checkBrokersAndPort, type ClusterAddress, type ClusterOptions, DEFAULT_BROKERS } from './options.ts';
 import { RefusalLog } from './refusal-log.ts';
 import { Timeline } from './timeline.ts';
+import { abortHangingTransactions } from './coordination/transaction-control.ts';
 
 export interface ClusterEnvironment {
   system: System;
@@ -27,6 +30,7 @@ export class Cluster {
   nodes: readonly BrokerNode[] = [];
   readonly links: Links;
   readonly refusals: RefusalLog;
+  readonly lagHistory: LagHistory;
   private readonly life = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -62,6 +66,11 @@ export class Cluster {
   ) {
     this.links = new Links((id) => controller.leadership.isIsolated(id));
     this.refusals = new RefusalLog(environment.system.clock, () => environment.onChange('data'));
+    this.lagHistory = new LagHistory(environment.system.clock, () => measureLags(this), this.life.signal);
+  }
+
+  get system(): System {
+    return this.environment.system;
   }
 
   get address(): ClusterAddress {
@@ -102,7 +111,12 @@ export class Cluster {
       report: timeline.report,
       noteRefusal: (refused) => this.refusals.note(brokerId, refused),
       liveBrokers: () => this.nodes.filter(({ state }) => state === 'up'),
-      onActivity: () => onChange('data'),
+      reach: (id) =>
+        id === brokerId || links.reach(brokerId, id) ? (this.findNode(id)?.broker?.services ?? null) : null,
+      onActivity: () => {
+        this.lagHistory.noteActivity();
+        onChange('data');
+      },
     });
   }
 
@@ -180,6 +194,7 @@ export class Cluster {
     controller.onChange(() => onChange('metadata'), this.life.signal);
     this.watchLeaders();
     for (const topic of topics) controller.createTopic(topic);
+    await abortHangingTransactions(this);
     await Promise.all([controller.synced(), system.disk.sync(options.dataFolder)]);
     for (const node of this.nodes) node.serve();
   }

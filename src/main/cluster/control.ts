@@ -10,9 +10,11 @@ import type {
 } from '../../shared/api/cluster.ts';
 import type { RefusedRequest } from '../../shared/api/refusals.ts';
 import { CordwoodError } from '../../shared/errors.ts';
+import { isInternalTopic } from '../../shared/topic-name.ts';
 import { nameOf, type Partition, requirePartition } from '../controller/metadata-image.ts';
 import { planDrain, planRebalance } from '../controller/move-plans.ts';
 import type { NewTopic } from '../controller/topic-plans.ts';
+import { internalTopicRefusal } from '../coordinator/internal-topics.ts';
 import type { TopicPartition } from '../format/partition-folder-name.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { readProducedBatch } from '../log/validate-batch.ts';
@@ -20,18 +22,21 @@ import { type BrokerControl, controlBrokers } from './broker-control.ts';
 import { cleanUp, type CleanupRequest } from './cleanup/index.ts';
 import type { Cluster } from './cluster.ts';
 import { type ConfigControl, controlConfigs } from './config-control.ts';
+import { offline } from './coordination/coordinators.ts';
+import { controlGroups, type GroupControl } from './coordination/group-control.ts';
 import type { ClusterAddress } from './options.ts';
 import { describeStrip, type StripSource } from './strip.ts';
 import { listPartitions, type PartitionQuery, summarizeCluster, summarizeMove } from './summaries.ts';
+import { controlTransactions, type TransactionControl } from './coordination/transaction-control.ts';
 
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
-export interface ClusterControl extends BrokerControl, ConfigControl {
+export interface ClusterControl extends BrokerControl, GroupControl, TransactionControl, ConfigControl {
   address(): ClusterAddress;
   overview(): ClusterOverview;
   partitions(query: PartitionQuery): PartitionSummary[];
   partitionCount(topic: string): number;
   clients(query: { broker: number; start: number; limit: number }): ClientSummary[];
-  events(query: { broker?: number; limit: number }): ClusterEvent[];
+  events(query: { broker?: number; group?: string; limit: number }): ClusterEvent[];
   refusals(): RefusedRequest[];
   clearRefusals(): void;
   createTopic(topic: NewTopic): Promise<void>;
@@ -65,6 +70,8 @@ export function controlCluster(cluster: Cluster): ClusterControl {
 
   return {
     ...controlBrokers(cluster),
+    ...controlGroups(cluster),
+    ...controlTransactions(cluster),
     ...controlConfigs(cluster),
     address: () => cluster.address,
     overview: () => summarizeCluster(cluster),
@@ -97,13 +104,8 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     async produce(target, bytes) {
       const partition = locate(target);
       const services = cluster.findNode(partition.state.leader)?.broker?.services;
-      if (!services) {
-        throw new CordwoodError(
-          'refused',
-          `${nameOf(partition)} is offline: no broker that is in sync is up.`,
-          'partition',
-        );
-      }
+      if (!services) throw offline(partition);
+      if (isInternalTopic(target.topic)) throw internalTopicRefusal(target.topic);
       const leader = services.replicas.requireLeader(partition.topic, partition.index);
       const batch = readProducedBatch(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
       const { baseOffset } = leader.append(batch, { waitsForIsr: false });

@@ -40,7 +40,7 @@ export class Timeline {
     if (
       !entry ||
       Math.abs(timeMs - entry.timeMs) > FOLD_WITHIN_MS ||
-      (partition && entry.names.includes(partition))
+      (partition ? entry.names.includes(partition) : happening.group !== undefined)
     ) {
       entry = this.begin({ ...happening, id: this.nextId++, timeMs, names: [], count: 0 });
     }
@@ -52,9 +52,10 @@ export class Timeline {
     this.onChange();
   };
 
-  list({ broker, limit }: { broker?: number; limit: number }): ClusterEvent[] {
+  list({ broker, group, limit }: { broker?: number; group?: string; limit: number }): ClusterEvent[] {
     return this.entries
       .filter(({ brokers }) => broker === undefined || brokers.includes(broker))
+      .filter((entry) => group === undefined || entry.group === group)
       .toReversed()
       .slice(0, limit)
       .map((entry) => ({
@@ -63,6 +64,7 @@ export class Timeline {
         kind: entry.kind,
         severity: entry.severity,
         message: sentence(entry),
+        ...(entry.group !== undefined && { group: entry.group }),
       }));
   }
 
@@ -93,6 +95,8 @@ function fold(into: Sentence, partition: string | undefined): void {
 }
 
 function sentence({ text, names, count }: Sentence): string {
+  // The braces may be a client's own text.
+  if (count === 0) return text;
   const parts = count > names.length ? [...names, `${count - names.length} more`] : names;
   const list = parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : parts.join('');
   return text.replace('{}', () => list);

@@ -7,7 +7,7 @@ import { isSystemError } from '../system/disk.ts';
 export function toUserError(error: unknown): unknown {
   if (isSystemError(error)) return new CordwoodError('folder-unusable', error.message);
   if (!(error instanceof Refusal)) return error;
-  if (error.code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION) {
+  if (error.code === ErrorCode.UNKNOWN_TOPIC_OR_PARTITION || error.code === ErrorCode.GROUP_ID_NOT_FOUND) {
     return new CordwoodError('not-found', error.message, error.field);
   }
   return new CordwoodError(error.field === undefined ? 'refused' : 'invalid', error.message, error.field);

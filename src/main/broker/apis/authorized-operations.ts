@@ -16,6 +16,7 @@ const Operation = {
 const COMMON = ['create', 'alter', 'describe', 'describeConfigs', 'alterConfigs'] as const;
 
 export const ALL_TOPIC_OPERATIONS = bits([...COMMON, 'read', 'write', 'delete']);
+export const ALL_GROUP_OPERATIONS = bits(['read', 'describe', 'delete', 'describeConfigs', 'alterConfigs']);
 export const ALL_CLUSTER_OPERATIONS = bits([...COMMON, 'clusterAction', 'idempotentWrite']);
 
 function bits(operations: (keyof typeof Operation)[]): number {

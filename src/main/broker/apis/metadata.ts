@@ -1,5 +1,6 @@
-import { topicNameProblem } from '../../../shared/topic-name.ts';
+import { isInternalTopic, topicNameProblem } from '../../../shared/topic-name.ts';
 import { NO_LEADER, type Topic } from '../../controller/metadata-image.ts';
+import { ensureInternalTopic } from '../../coordinator/internal-topics.ts';
 import type { Draft } from '../../protocol/api-codec.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { MetadataApi, type MetadataResponseTopic } from '../../protocol/generated/metadata.ts';
@@ -8,13 +9,8 @@ import { ZERO_UUID } from '../../protocol/uuid.ts';
 import { CloseConnection, defineApi, type Services } from '../api.ts';
 import { ALL_CLUSTER_OPERATIONS, ALL_TOPIC_OPERATIONS } from './authorized-operations.ts';
 
-/** Made by their coordinators with settings of their own, never as plain topics. */
-const RESERVED_TOPICS = new Set([
-  '__consumer_offsets',
-  '__transaction_state',
-  '__share_group_state',
-  '__cluster_metadata',
-]);
+/** Kafka's own, which must never come to be as plain topics. */
+const RESERVED_TOPICS = new Set(['__share_group_state', '__cluster_metadata']);
 
 export const metadata = defineApi(MetadataApi, {
   versions: { min: 0, max: 12 },
@@ -33,7 +29,9 @@ export const metadata = defineApi(MetadataApi, {
         (name) => !controller.image.topicNamed(name) && !RESERVED_TOPICS.has(name),
       );
       for (const name of missing) {
-        const outcome = orRefusal(() => controller.createTopic({ name }));
+        const outcome = orRefusal(() =>
+          isInternalTopic(name) ? ensureInternalTopic(name, services) : controller.createTopic({ name }),
+        );
         if (!(outcome instanceof Refusal)) continue;
         failures.set(name, outcome.code);
         services.onRefused(outcome, clientId);
@@ -91,6 +89,7 @@ function describeTopic(
   return {
     name,
     topicId: id,
+    isInternal: isInternalTopic(name),
     partitions: partitions.map(({ leader, leaderEpoch, replicas, isr }, partitionIndex) => ({
       errorCode: live.has(leader) ? ErrorCode.NONE : ErrorCode.LEADER_NOT_AVAILABLE,
       partitionIndex,

@@ -1,22 +1,29 @@
 import { setMaxListeners } from 'node:events';
-import { compressionOf } from '../../format/record-batch.ts';
+import { isInternalTopic } from '../../../shared/topic-name.ts';
+import { internalTopicRefusal } from '../../coordinator/internal-topics.ts';
+import { type BatchHeader, compressionOf, isTransactional } from '../../format/record-batch.ts';
 import { readProducedBatch, RecordRefusal } from '../../log/validate-batch.ts';
 import { ErrorCode, errorName } from '../../protocol/error-code.ts';
 import {
   type PartitionProduceData,
   type PartitionProduceResponse,
   ProduceApi,
+  type ProduceRequest,
 } from '../../protocol/generated/produce.ts';
 import { errorFields, Refusal } from '../../protocol/refusal.ts';
 import { awaitReplication } from '../../replication/await-replication.ts';
+import type { Leader } from '../../replication/leader.ts';
 import { CloseConnection, defineApi, type RequestContext, type Services } from '../api.ts';
+import { checkEnrolment } from '../enrolment.ts';
 import { noteRefusal, refuseOvertaking } from '../refused-sequences.ts';
 
 type Answer = Partial<PartitionProduceResponse>;
-type Write = PartitionProduceData & { topic: string; acks: number; timeoutMs: number };
+type Write = PartitionProduceData & { topic: string } & Omit<ProduceRequest, 'topicData'>;
 
 const ACKS_ALL = -1;
 
+/** Kafka lets this one client id write to its internal topics. */
+const ADMIN_CLIENT_ID = '__admin_client';
 const FIRST_ZSTD_VERSION = 7;
 /** Kafka reports the log's start with any other refusal by the log. */
 const REFUSED_WITHOUT_LOG_START = new Set<ErrorCode>([
@@ -31,7 +38,7 @@ export const produce = defineApi(ProduceApi, {
   // librdkafka before 2.11.1 does not compress unless it sees version 0, so Kafka 4 offers it too.
   advertised: { min: 0, max: 11 },
   handle(request, services, context) {
-    const { acks, topicData } = request;
+    const { acks, timeoutMs, transactionalId, topicData } = request;
     // Each partition's wait listens to it, and Node takes more than ten listeners for a leak.
     setMaxListeners(0, context.signal);
     const waits: Promise<unknown>[] = [];
@@ -48,7 +55,7 @@ export const produce = defineApi(ProduceApi, {
             throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
           }
           const wait = append(
-            { ...data, topic: name, acks, timeoutMs: request.timeoutMs },
+            { ...data, topic: name, acks, timeoutMs, transactionalId },
             answer,
             services,
             context,
@@ -78,18 +85,23 @@ export const produce = defineApi(ProduceApi, {
 
 /** Fills in `answer`, and returns what has to finish before it may be sent. */
 function append(
-  { topic, index, records, acks, timeoutMs }: Write,
+  { topic, index, records, acks, timeoutMs, transactionalId }: Write,
   answer: Answer,
   services: Services,
   { version, signal, client }: RequestContext,
 ): Promise<unknown> | null {
-  const leader = services.replicas.requireLeader(services.controller.requireTopic(topic), index);
+  const found = services.controller.requireTopic(topic);
+  if (isInternalTopic(topic) && client.id !== ADMIN_CLIENT_ID) throw internalTopicRefusal(topic);
+  const leader = services.replicas.requireLeader(found, index);
   const batch = readProducedBatch(records);
   if (version < FIRST_ZSTD_VERSION && compressionOf(batch.header) === 'zstd') {
     throw new Refusal(
       ErrorCode.UNSUPPORTED_COMPRESSION_TYPE,
       `zstd needs Produce version ${FIRST_ZSTD_VERSION}.`,
     );
+  }
+  if (isTransactional(batch.header)) {
+    checkTransaction(batch.header, { transactionalId, version }, leader, services);
   }
   answer.logStartOffset = leader.replica.log.logStartOffset;
   refuseOvertaking(client, leader.replica.name, batch.header, leader.replica.log.producers);
@@ -103,6 +115,20 @@ function append(
     ? awaitReplication(leader, endOffset, { clock: services.clock, timeoutMs, signal })
     : null;
   return flushed && replicated ? Promise.all([flushed, replicated]) : (flushed ?? replicated);
+}
+
+function checkTransaction(
+  { producerId, producerEpoch }: BatchHeader,
+  { transactionalId, version }: { transactionalId: string | null; version: number },
+  leader: Leader,
+  services: Services,
+): void {
+  if (transactionalId === null) {
+    const message = 'A transactional batch came in a request without a transactional id.';
+    throw new Refusal(ErrorCode.TRANSACTIONAL_ID_AUTHORIZATION_FAILED, message);
+  }
+  const codes = { retry: ErrorCode.NOT_ENOUGH_REPLICAS, knowsAbortable: version >= 11 };
+  checkEnrolment(services, leader, { transactionalId, producerId, producerEpoch }, codes);
 }
 
 function refusalFields(error: unknown): Answer {

@@ -1,0 +1,92 @@
+import type { Arguments, Result } from '../../../shared/api/calls.ts';
+import { OFFSETS_TOPIC } from '../../../shared/topic-name.ts';
+import { requirePartition } from '../../controller/metadata-image.ts';
+import { ensureInternalTopic } from '../../coordinator/internal-topics.ts';
+import { commitOffsets, committedOffsets, deleteOffsets, OUTSIDER } from '../../groups/offsets.ts';
+import type { Cluster } from '../cluster.ts';
+import { groupShardFor, groupShards } from './coordinators.ts';
+import { describePlace, type HeldGroup, heldGroups, placesOf, summarizeGroup } from './group-summaries.ts';
+import { planReset } from './offset-reset.ts';
+
+export interface GroupControl {
+  groups(query: Arguments<'groups.list'>): Result<'groups.list'>;
+  describeGroup(group: string): Result<'groups.describe'>;
+  groupMembers(query: Arguments<'groups.members'>): Result<'groups.members'>;
+  groupPartitions(query: Arguments<'groups.partitions'>): Result<'groups.partitions'>;
+  planReset(query: Arguments<'groups.planReset'>): Result<'groups.planReset'>;
+  /** Creates the group if need be. */
+  setOffsets(change: Arguments<'groups.setOffsets'>): Promise<void>;
+  deleteGroup(group: string): Promise<void>;
+  deleteOffsets(group: string, topic: string): Promise<void>;
+}
+
+export function controlGroups(cluster: Cluster): GroupControl {
+  const { controller } = cluster;
+  const locate = (groupId: string): HeldGroup => {
+    const shard = groupShardFor(cluster, groupId);
+    return { shard, group: shard.require(groupId) };
+  };
+
+  return {
+    groups({ topic, start, limit }) {
+      const { shards, unavailablePartitions } = groupShards(cluster);
+      const found = heldGroups(shards).filter(
+        (held) => topic === undefined || placesOf(held).some((place) => place.topic === topic),
+      );
+      const groups = found.slice(start, start + limit).map((held) => summarizeGroup(cluster, held, topic));
+      return { groups, total: found.length, unavailablePartitions };
+    },
+
+    describeGroup(groupId) {
+      const held = locate(groupId);
+      const summary = summarizeGroup(cluster, held);
+      return {
+        ...summary,
+        offsetsPartition: held.shard.context.log.leader.replica.identity.partition,
+        lagHistory: cluster.lagHistory.of(groupId, summary.lag),
+      };
+    },
+
+    groupMembers: ({ group, start, limit }) =>
+      locate(group)
+        .group.describeMembers()
+        .slice(start, start + limit),
+
+    groupPartitions: ({ group, topic, partition, start, limit }) =>
+      (group === undefined ? heldGroups(groupShards(cluster).shards) : [locate(group)])
+        .flatMap(placesOf)
+        .filter(
+          (place) =>
+            place.topic === (topic ?? place.topic) && place.partition === (partition ?? place.partition),
+        )
+        .slice(start, start + limit)
+        .map((place) => describePlace(cluster, place)),
+
+    planReset: (query) => planReset(cluster, locate(query.group).shard, query),
+
+    async setOffsets({ group, offsets }) {
+      const changes = offsets.map((change) => {
+        const { topic } = requirePartition(controller.requireTopic(change.topic), change.partition);
+        return { ...change, topicId: topic.id, leaderEpoch: -1, metadata: '' };
+      });
+      ensureInternalTopic(OFFSETS_TOPIC, { controller, settings: controller.settings });
+      const shard = groupShardFor(cluster, group);
+      commitOffsets(shard, { ...OUTSIDER, groupId: group, maySpanBatches: true }, changes);
+      await shard.context.log.committed();
+    },
+
+    async deleteGroup(groupId) {
+      const { shard } = locate(groupId);
+      shard.delete(groupId);
+      await shard.context.log.committed();
+    },
+
+    async deleteOffsets(groupId, topic) {
+      const { shard } = locate(groupId);
+      const offsets = committedOffsets(shard, groupId).filter((offset) => offset.topic === topic);
+      const refusal = deleteOffsets(shard, groupId, offsets).get(topic);
+      if (refusal) throw refusal;
+      await shard.context.log.committed();
+    },
+  };
+}
