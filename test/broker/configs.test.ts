@@ -208,3 +208,13 @@ test('the app is told what a reset would leave, and which brokers differ', async
     exceptions: [],
   });
 });
+
+test('one request describes a bounded number of resources', async () => {
+  const { client } = await testCluster({ brokers: 1 });
+  const resources = Array.from({ length: 25_001 }, () => ({ resourceType: 8, resourceName: '0' }));
+  const { results } = await client.request(DescribeConfigsApi, 4, { resources });
+  expect(results.slice(-2).map(({ errorCode }) => errorCode)).toEqual([
+    ErrorCode.NONE,
+    ErrorCode.INVALID_REQUEST,
+  ]);
+});

@@ -59,7 +59,7 @@ export class CloseConnection extends Error {
   override readonly name = 'CloseConnection';
 
   constructor(
-    /** A clause, without a capital or a full stop. */
+    /** A clause that can open a sentence, without a full stop. */
     message: string,
     readonly advice = 'Correct what the client sends.',
   ) {

@@ -114,7 +114,10 @@ export class Broker {
     if (this.connections.size >= maxConnections) {
       const advice = 'Raise max.connections, or close the clients that are no longer used.';
       return connection.refuse(
-        new CloseConnection(`it has ${maxConnections} already, which is max.connections`, advice),
+        new CloseConnection(
+          `the broker has as many connections as max.connections allows: ${maxConnections}`,
+          advice,
+        ),
       );
     }
     this.connections.add(connection);
@@ -149,7 +152,7 @@ export class Broker {
     const about = [api, subject, topic].filter(Boolean).join(', ');
     this.logClientFault(
       'warning',
-      `Refused ${who}${error ? ` with ${error}` : ''}${about && ` (${about})`}: ${reason} ${advice}`,
+      `Refused ${who} ${error ? `with ${error}` : 'and closed the connection'}${about && ` (${about})`}: ${reason} ${advice}`,
     );
   };
 

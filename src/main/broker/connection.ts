@@ -86,7 +86,7 @@ export class Connection {
 
   /** Closes it, and tells the user why, since the client cannot be told. */
   refuse({ message, advice }: CloseConnection): void {
-    this.refusals.closed(`The broker closed the connection: ${message}.`, advice);
+    this.refusals.closed(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`, advice);
     this.close();
   }
 

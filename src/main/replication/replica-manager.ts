@@ -163,8 +163,9 @@ export class ReplicaManager implements Peer {
   private apply(records: readonly MetadataRecord[]): void {
     const { image } = this.options.controller;
     // Any topic may inherit a broker's setting.
-    if (records.some(({ type, key }) => type === 'config' && key.resource === 'broker'))
+    if (records.some(({ type, key }) => type === 'config' && key.resource === 'broker')) {
       return this.reconcileAll();
+    }
     this.reconcileEach(
       records.flatMap(({ type, key }) => {
         if (type === 'partition') return [key];

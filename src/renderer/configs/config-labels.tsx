@@ -29,12 +29,13 @@ export function Value({ name, value }: { name: string; value: string | null }): 
 }
 
 export function Mark({ entry: { honoured, readOnlyReason } }: { entry: ConfigEntry }): ReactNode {
-  if (!honoured)
+  if (!honoured) {
     return (
       <Badge tone="warning" icon={CircleOff}>
         Ignored
       </Badge>
     );
+  }
   return (
     readOnlyReason && (
       <Badge tone="neutral" icon={Lock}>

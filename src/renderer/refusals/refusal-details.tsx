@@ -70,7 +70,7 @@ export function RefusalDetails({
       </p>
       <dl>
         {Object.entries(facts)
-          .filter(([, value]) => value)
+          .filter(([, value]) => Boolean(value))
           .map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>

@@ -42,7 +42,8 @@ const columns = column.columns([
     meta: { width: '2.8fr' },
     cell: ({ row: { original } }) => (
       <TwoLines below={original.reason}>
-        <Outcome refusal={original} /> {original.api}{' '}
+        <Outcome refusal={original} /> {original.api}
+        {(original.topic ?? original.subject) && ' · '}
         <ClientText text={original.topic ?? original.subject ?? ''} />
       </TwoLines>
     ),

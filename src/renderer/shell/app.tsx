@@ -84,8 +84,9 @@ function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }):
   if (place.screen === 'broker') {
     return <BrokerScreen key={place.broker} brokers={cluster.brokers} id={place.broker} />;
   }
-  if (place.screen === 'broker-config')
+  if (place.screen === 'broker-config') {
     return <BrokerConfigScreen brokers={cluster.brokers} id={place.broker} />;
+  }
   if (place.screen === 'refusals') return <RefusalsScreen cluster={cluster} />;
   if (place.screen === 'events') return <EventsScreen />;
   return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;

@@ -66,8 +66,9 @@ export async function alterEach<Config extends { name: string }>(
     const [again] = twice.has(keyOf(asked)) ? [asked.resourceName] : repeated(names);
     if (again !== undefined) throw invalidRequest(`"${again}" is named twice.`);
     const resource = toResource(asked, brokerId);
-    if (resource.type === 'topic' && resource.name === '')
+    if (resource.type === 'topic' && resource.name === '') {
       throw invalidRequest('The request names no topic.');
+    }
     const before = controller.configs.overridesOf(resource);
     const after = valuesAfter(asked.configs, resource, before);
     // Kafka refuses this for the sake of its eligible leader replicas, and a script should learn so here.

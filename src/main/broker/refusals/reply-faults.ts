@@ -46,8 +46,9 @@ export function findFaults(request: object, reply: object): ReplyFault[] {
   function visit(part: Part & Record<string, unknown>): void {
     path.push(part);
     const code = part.errorCode ?? part.partitionErrorCode ?? ErrorCode.NONE;
-    if (code !== ErrorCode.NONE)
+    if (code !== ErrorCode.NONE) {
       faults.push({ ...path.reduce(narrow, {}), code, message: part.errorMessage ?? null });
+    }
     for (const field in part) {
       const value = part[field];
       if (!Array.isArray(value) || typeof value[0] !== 'object') continue;

@@ -53,8 +53,9 @@ export class Configs {
   /** Refuses a resource that does not exist. Any group does. */
   overridesOf({ type, name }: ConfigResource): Overrides {
     if (type === 'topic') return this.requireTopic(name).configs;
-    if (type === 'group' && name === '')
+    if (type === 'group' && name === '') {
       throw new Refusal(ErrorCode.INVALID_REQUEST, 'The request names no group.');
+    }
     if (type === 'broker' && name !== ALL_BROKERS && !this.image.brokerIds.map(String).includes(name)) {
       throw new Refusal(ErrorCode.INVALID_REQUEST, `There is no broker "${name}".`);
     }
@@ -105,8 +106,9 @@ export class Configs {
     if (type === 'topic') return normalizeOverrides(given, this.settingsOf(null));
     if (type === 'broker') {
       const overrides = normalizeBrokerOverrides(given);
-      if (name !== ALL_BROKERS && values.has(MIN_IN_SYNC))
+      if (name !== ALL_BROKERS && values.has(MIN_IN_SYNC)) {
         throw invalidConfig(MIN_IN_SYNC, NOT_FOR_ONE_BROKER);
+      }
       return overrides;
     }
     const { group } = this.image.configs;
