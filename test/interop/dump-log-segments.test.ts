@@ -3,39 +3,15 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { describeWith } from '../support/programs.ts';
-import { runKafkaTool } from '../support/reference-kafka/java.ts';
 import { serve } from '../support/serve.ts';
 import { startJavaClient } from './clients/java-client.ts';
 import { CODECS, sampleRecords } from './clients/records.ts';
+import { dump } from './dump-log.ts';
 import { filesEndingIn, partitionFolder, storedBatches } from './partition-files.ts';
 
 const PLACE = { topic: 'dumped', partition: 0 };
 const RECORDS_PER_CODEC = 300;
 const RECORDS = sampleRecords(RECORDS_PER_CODEC * CODECS.length);
-
-/** The tool exits with 0 whatever it finds, so any line that is not one of these is a complaint. */
-const ORDINARY_LINES = [
-  /^Dumping /,
-  /^Log starting offset: \d+$/,
-  /^baseOffset: .* isvalid: true$/,
-  /^\| offset: /,
-  /^offset: \d+ position: \d+$/,
-  /^timestamp: \d+ offset: \d+$/,
-  /^producerId: \d+ producerEpoch: /,
-  / passed sanity check\.$/,
-  // 4.4.0 prints this pair for the first record of Kafka's own segments too. A real gap names an offset.
-  /^Non-consecutive offsets in /,
-  /^ {2}-1 is followed by \d+$/,
-];
-
-async function dump(files: string[], ...options: string[]) {
-  const args = ['--files', files.join(), ...options];
-  const { exitCode, stdout, stderr } = await runKafkaTool('org.apache.kafka.tools.DumpLogSegments', args);
-  const lines = `${stdout}\n${stderr}`.split(/\r?\n/).filter(Boolean);
-  const complaints = lines.filter((line) => !ORDINARY_LINES.some((ordinary) => ordinary.test(line)));
-  if (exitCode !== 0) complaints.push(`Exit code ${exitCode}`);
-  return { complaints, matching: (pattern: RegExp) => lines.filter((line) => pattern.test(line)) };
-}
 
 function totalBytes(files: string[]) {
   return files.reduce((sum, file) => sum + statSync(file).size, 0);

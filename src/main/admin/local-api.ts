@@ -6,6 +6,9 @@ import type { InspectorThread } from './inspector-thread.ts';
 import type { LocalCluster } from './local-cluster.ts';
 import { readSteadily } from './read-files.ts';
 
+/** They hold no byte positions, and must go on answering while a compaction swaps one segment after another. */
+const OVERVIEWS = new Set<FileCall>(['files.list', 'files.gaps']);
+
 /** The window's calls, answered by the local cluster and by the thread that reads its files. */
 export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
   const fromFiles =
@@ -15,8 +18,12 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
         () => cluster.running.control.view(input),
         (view) => inspector.inspect(view, name, input),
         async (view) =>
-          (await cluster.running.control.generation(input)) ===
-          (typeof view === 'string' ? null : view.generation),
+          typeof view === 'string' ||
+          OVERVIEWS.has(name) ||
+          cluster.running.control.isCurrent(input, {
+            generation: view.generation,
+            segments: view.segments.slice(0, 1),
+          }),
       );
   const done = (): null => null;
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import type { LogEnds } from '../controller/leadership.ts';
 import { groupCoordinator } from '../groups/coordinator.ts';
@@ -85,6 +86,8 @@ export class Broker {
     const { store } = this;
     const { clock, settings, replicas, groups, transactions } = this.services;
     const { signal } = this.run;
+    // Every timer of the run listens, which is more than Node expects.
+    setMaxListeners(0, signal);
     replicas.start(signal);
     groups.start(signal);
     transactions.start(signal);

@@ -51,8 +51,11 @@ export interface ClusterControl extends BrokerControl, GroupControl, Transaction
   strip(replica: TopicPartition & { broker?: number }): StripSource;
   previewCleanup(request: CleanupRequest): Promise<CleanupReport>;
   cleanUp(request: CleanupRequest): Promise<CleanupReport>;
-  /** As `view` would give it; null while that would be just the folder. */
-  generation(replica: TopicPartition & { broker: number }): number | null;
+  /** Whether the bytes that a view describes are still there: of `segment`, if named, or of the whole log. */
+  isCurrent(
+    replica: TopicPartition & { broker: number; segment?: bigint },
+    view: Pick<PartitionView, 'generation' | 'segments'>,
+  ): boolean;
   /** From `segment` on, if named. Just the folder when its broker is down, since only the files can tell then. */
   view(replica: TopicPartition & { broker: number; segment?: bigint }): PartitionView | string;
 }
@@ -117,9 +120,14 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     strip: ({ broker, ...target }) => describeStrip(cluster, locate(target), broker),
     previewCleanup: (request) => cleanUp(cluster, request, true),
     cleanUp: (request) => cleanUp(cluster, request, false),
-    generation: ({ broker, ...target }) =>
-      cluster.findNode(broker)?.broker?.store.find(locate(target).topic.id, target.partition)?.log
-        .generation ?? null,
+    isCurrent({ broker, segment, ...target }, view) {
+      const log = cluster
+        .findNode(broker)
+        ?.broker?.store.find(locate(target).topic.id, target.partition)?.log;
+      if (segment === undefined) return log?.generation === view.generation;
+      const generation = log?.segments.find(({ baseOffset }) => baseOffset === segment)?.generation;
+      return generation === view.segments.find(({ baseOffset }) => baseOffset === segment)?.generation;
+    },
 
     view({ broker, segment, ...target }) {
       const partition = locate(target);

@@ -8,12 +8,13 @@ import { FormatError } from '../format/format-error.ts';
 import { parsePartitionFolderName, partitionFolderName } from '../format/partition-folder-name.ts';
 import { parseProducerSnapshot } from '../format/producer-snapshot.ts';
 import { LogDamage } from '../log/batch-scanner.ts';
+import { NO_GENERATION } from '../log/generation.ts';
 import {
   CLEAN_SHUTDOWN_MARKER,
   HIGH_WATERMARK_CHECKPOINT,
   LOG_START_CHECKPOINT,
 } from '../log/log-directory.ts';
-import { NO_GENERATION, type PartitionView } from '../log/partition-view.ts';
+import type { PartitionView } from '../log/partition-view.ts';
 import { listOffsets, measureSegment, type SegmentReader } from '../log/segment-reader.ts';
 import { isSystemError } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';

@@ -1,81 +1,92 @@
 import type { OffsetGap } from '../../shared/api/files.ts';
+import { highest } from '../../shared/offsets.ts';
 import { offsetAt, openRecords } from '../format/records.ts';
-import { NO_GENERATION } from '../log/partition-view.ts';
+import { NO_GENERATION } from '../log/generation.ts';
 import type { SegmentReader } from '../log/segment-reader.ts';
 import type { PartitionReader } from './partition-reader.ts';
 
 const MAX_GAPS = 256;
 const REMEMBERED_LOGS = 64;
 
-/** A log's gaps so far. Once there are too many, those that begin in the same `width` of offsets become one. */
-class GapScan {
-  gaps: OffsetGap[] = [];
+/** Once there are too many gaps, those that begin in the same `width` of offsets become one. */
+class GapList {
+  readonly gaps: OffsetGap[] = [];
   private width = 1n;
-  /** Where the scan stands: the active segment grows, and the next question goes on from here. */
-  private segment = -1n;
+
+  add(from: bigint, until: bigint, missing = until - from): void {
+    if (missing > 0n) this.join({ from, until, missing });
+    while (this.gaps.length > MAX_GAPS) {
+      this.width *= 2n;
+      for (const gap of this.gaps.splice(0)) this.join(gap);
+    }
+  }
+
+  private join(gap: OffsetGap): void {
+    const { gaps, width } = this;
+    const last = gaps.at(-1);
+    if (
+      last &&
+      (last.from / width === gap.from / width || (last.until === gap.from && isWhole(last) && isWhole(gap)))
+    ) {
+      gaps[gaps.length - 1] = { from: last.from, until: gap.until, missing: last.missing + gap.missing };
+    } else gaps.push(gap);
+  }
+}
+
+/** One segment's gaps. The active segment grows, and the next question goes on from where this one stopped. */
+class SegmentScan extends GapList {
   private position = 0;
 
-  constructor(
-    readonly generation: number,
-    /** The offset after the last record seen. */
-    private next: bigint,
-  ) {}
+  constructor(public endOffset: bigint) {
+    super();
+  }
 
   read(segment: SegmentReader): void {
-    if (segment.baseOffset < this.segment) return;
-    if (segment.baseOffset > this.segment) [this.segment, this.position] = [segment.baseOffset, 0];
     const scanner = segment.scan(this.position);
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
       const { header } = batch;
-      if (header.recordCount > header.lastOffsetDelta) this.cover(header.baseOffset, header.lastOffset + 1n);
+      const end = header.lastOffset + 1n;
+      if (header.recordCount > header.lastOffsetDelta) this.cover(header.baseOffset, end);
       else {
         const cursor = openRecords(scanner.read(batch));
         while (cursor.next()) this.cover(offsetAt(header, cursor), offsetAt(header, cursor) + 1n);
-        this.cover(header.lastOffset + 1n, header.lastOffset + 1n);
+        this.cover(end, end);
       }
       this.position = batch.position + header.sizeBytes;
     }
   }
 
   private cover(from: bigint, until: bigint): void {
-    if (from > this.next) this.add({ from: this.next, until: from, missing: from - this.next });
-    if (until > this.next) this.next = until;
-    while (this.gaps.length > MAX_GAPS) {
-      this.width *= 2n;
-      for (const gap of this.gaps.splice(0)) this.add(gap);
-    }
-  }
-
-  private add(gap: OffsetGap): void {
-    const last = this.gaps.at(-1);
-    const joins =
-      last &&
-      (last.from / this.width === gap.from / this.width || (last.until === gap.from && isWhole(last)));
-    if (joins)
-      this.gaps[this.gaps.length - 1] = {
-        from: last.from,
-        until: gap.until,
-        missing: last.missing + gap.missing,
-      };
-    else this.gaps.push(gap);
+    this.add(this.endOffset, from);
+    this.endOffset = highest(this.endOffset, until);
   }
 }
 
-const scans = new Map<string, GapScan>();
+/** By folder, least recently asked first, and then by the segment's generation. */
+const scans = new Map<string, Map<number, SegmentScan>>();
 
-/** The offsets of a log that hold no record. Only what was appended since the last question is read. */
+/** The offsets of a log that hold no record. Only what was written since the last question is read. */
 export function findGaps({ view, segments }: PartitionReader): OffsetGap[] {
-  const { directory, generation, logStartOffset } = view;
-  const known = scans.get(directory);
-  const scan =
-    generation !== NO_GENERATION && known?.generation === generation
-      ? known
-      : new GapScan(generation, logStartOffset);
+  const { directory, logStartOffset } = view;
+  const known = scans.get(directory) ?? new Map<number, SegmentScan>();
   scans.delete(directory);
-  for (const segment of segments) scan.read(segment);
-  const [oldest] = scans.set(directory, scan).keys();
+  const [oldest] = scans.set(directory, known).keys();
   if (oldest && scans.size > REMEMBERED_LOGS) scans.delete(oldest);
-  return scan.gaps.filter(({ until }) => until > logStartOffset);
+  const current = new Set(segments.map(({ generation }) => generation));
+  for (const generation of known.keys()) if (!current.has(generation)) known.delete(generation);
+
+  const all = new GapList();
+  let endOffset = logStartOffset;
+  for (const segment of segments) {
+    const scan = known.get(segment.generation) ?? new SegmentScan(segment.baseOffset);
+    if (segment.generation !== NO_GENERATION) known.set(segment.generation, scan);
+    scan.read(segment);
+    all.add(endOffset, segment.baseOffset);
+    for (const { from, until, missing } of scan.gaps)
+      if (until > logStartOffset) all.add(from, until, missing);
+    endOffset = scan.endOffset;
+  }
+  return all.gaps;
 }
 
 function isWhole({ from, until, missing }: OffsetGap): boolean {

@@ -85,6 +85,7 @@ function listFiles(view: PartitionView): ReplicaFiles {
     highWatermark,
     logEndOffset,
     segments: segments.map((extent, place) => ({
+      generation,
       ...extent,
       endOffset: segments[place + 1]?.baseOffset ?? logEndOffset,
     })),

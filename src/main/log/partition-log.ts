@@ -6,6 +6,7 @@ import { assignOffsets, type Batch, BatchAttribute, NO_TIMESTAMP } from '../form
 import type { System } from '../system/system.ts';
 import { Chores } from './chores.ts';
 import { Flusher } from './flusher.ts';
+import { nextGeneration } from './generation.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
 import { findBatch } from './lookup.ts';
@@ -21,9 +22,6 @@ import { validateBatch } from './validate-batch.ts';
 
 /** Kafka's "never", and anything as far off as makes no difference. */
 const MAX_FLUSH_DELAY_MS = 2 ** 31;
-
-/** Shared by all logs, so that one which is opened again does not repeat a number. */
-let generations = 0;
 
 export interface AppendResult {
   baseOffset: bigint;
@@ -48,8 +46,7 @@ export class PartitionLog {
   cleanedBelow: bigint;
   /** When compaction can next drop a tombstone or a marker; undefined until it has looked. */
   nextDeleteHorizon: bigint | null | undefined;
-  /** Changes whenever bytes that a reader may have been told of do. */
-  generation = ++generations;
+  generation = nextGeneration();
   readonly files: SegmentFiles;
 
   private readonly flusher: Flusher;
@@ -242,7 +239,7 @@ export class PartitionLog {
     const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= deletedBelow);
     if (count <= 0) return;
     this.chores.interrupt();
-    this.generation = ++generations;
+    this.generation = nextGeneration();
     for (const segment of segments.splice(0, Math.min(count, limit))) {
       segment.close();
       this.files.remove(segment.baseOffset);
@@ -295,7 +292,7 @@ export class PartitionLog {
 
   private changeSegments(change: () => void): void {
     this.changed = true;
-    this.generation = ++generations;
+    this.generation = nextGeneration();
     try {
       change();
     } catch (error) {

@@ -1,8 +1,5 @@
 import type { SegmentExtent } from './segment-reader.ts';
 
-/** Of a folder that no running broker vouches for. */
-export const NO_GENERATION = 0;
-
 /**
  * What a reader in another thread needs in order to read a partition's files safely: the broker
  * only ever writes beyond these extents.

@@ -6,6 +6,7 @@ import { NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { Disk } from '../system/disk.ts';
 import type { CachedFile, FileCache } from '../system/file-cache.ts';
 import { BatchScanner } from './batch-scanner.ts';
+import { NO_GENERATION } from './generation.ts';
 import { SparseIndex } from './sparse-index.ts';
 
 /** How much of each of a segment's files is valid. Plain data, so it can cross threads. */
@@ -15,6 +16,7 @@ export interface SegmentExtent {
   indexEntries: number;
   timeIndexEntries: number;
   abortedTransactions: number;
+  generation?: number;
 }
 
 type SegmentFileKind = 'log' | 'index' | 'timeindex' | 'txnindex';
@@ -30,6 +32,7 @@ export interface SegmentTail {
 export class SegmentReader {
   readonly baseOffset: bigint;
   sizeBytes: number;
+  generation: number;
   readonly log: CachedFile;
   readonly offsetIndex: SparseIndex<OffsetIndexEntry>;
   readonly timeIndex: SparseIndex<TimeIndexEntry>;
@@ -44,6 +47,7 @@ export class SegmentReader {
       files.file(directory + sep + segmentFileName(baseOffset, suffix) + stage);
     this.baseOffset = baseOffset;
     this.sizeBytes = extent.sizeBytes;
+    this.generation = extent.generation ?? NO_GENERATION;
     this.log = file('log');
     this.offsetIndex = new SparseIndex(file('index'), offsetIndexLayout, baseOffset, extent.indexEntries);
     this.timeIndex = new SparseIndex(file('timeindex'), timeIndexLayout, baseOffset, extent.timeIndexEntries);
@@ -72,6 +76,7 @@ export class SegmentReader {
       indexEntries: this.offsetIndex.entryCount,
       timeIndexEntries: this.timeIndex.entryCount,
       abortedTransactions: this.transactionIndex.entryCount,
+      generation: this.generation,
     };
   }
 

@@ -3,6 +3,7 @@ import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import { type Batch, type BatchHeader, NO_TIMESTAMP } from '../format/record-batch.ts';
 import type { System } from '../system/system.ts';
 import type { LocatedBatch } from './batch-scanner.ts';
+import { nextGeneration } from './generation.ts';
 import type { LogConfig } from './log-config.ts';
 import { type SegmentExtent, SegmentReader } from './segment-reader.ts';
 
@@ -27,7 +28,7 @@ export class Segment extends SegmentReader {
     extent: SegmentExtent,
     stage = '',
   ) {
-    super(system.files, directory, extent, stage);
+    super(system.files, directory, { ...extent, generation: nextGeneration() }, stage);
   }
 
   /** The first batch's largest. */
@@ -136,6 +137,7 @@ export class Segment extends SegmentReader {
   /** Removes the batch at `position`, whose first offset is `offset`, and all after it. */
   truncate(position: number, offset: bigint): void {
     this.sizeBytes = position;
+    this.generation = nextGeneration();
     this.forget();
     this.offsetIndex.narrow((entry) => entry.position < position);
     this.timeIndex.narrow((entry) => entry.offset < offset);

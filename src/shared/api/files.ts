@@ -22,6 +22,8 @@ export interface SegmentSummary {
   timeIndexEntries: number;
   /** Entries in its `.txnindex`, which exists only if there are any. */
   abortedTransactions: number;
+  /** As the replica's, for this segment alone. */
+  generation: number;
 }
 
 /** Bytes `[start, start + length)`. */

@@ -16,6 +16,8 @@ const POLL_INTERVAL_MS = 100;
 export interface KafkaNode {
   port: number;
   logDir: string;
+  /** SIGTERM is a clean stop, after which Kafka trusts its files; after SIGKILL it recovers them. */
+  restart(signal: 'SIGTERM' | 'SIGKILL', meanwhile: () => void): Promise<void>;
   /** Kills the node and deletes its files. */
   close(): Promise<void>;
 }
@@ -43,25 +45,43 @@ export async function startKafka(overrides: Record<string, string | number> = {}
   const format = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', config];
   await runOrThrow('java', [...(await kafkaMainArguments('kafka.tools.StorageTool')), ...format]);
 
+  const removeFiles = () => rmSync(folder, { recursive: true, force: true });
+  let stop = await launch(config, port).catch((error: unknown) => {
+    removeFiles();
+    throw error;
+  });
+  return {
+    port,
+    logDir,
+    async restart(signal, meanwhile) {
+      await stop(signal);
+      meanwhile();
+      stop = await launch(config, port);
+    },
+    close: () => stop('SIGKILL').then(removeFiles),
+  };
+}
+
+/** Resolves, once the node answers, to a function that ends it. */
+async function launch(config: string, port: number) {
   const child = start('java', [...(await kafkaMainArguments('kafka.Kafka')), config]);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   const exited = once(child, 'exit');
-  const close = async () => {
-    child.kill('SIGKILL');
+  const stop = async (signal: NodeJS.Signals) => {
+    child.kill(signal);
     await exited;
-    rmSync(folder, { recursive: true, force: true });
   };
 
   const deadline = Date.now() + START_LIMIT_MS;
   while (!(await listsItself(port))) {
     if (child.exitCode !== null || Date.now() > deadline) {
-      await close();
+      await stop('SIGKILL');
       throw new Error(`Kafka did not start (exit code ${child.exitCode}):\n${output}`);
     }
     await setTimeout(POLL_INTERVAL_MS);
   }
-  return { port, logDir, close };
+  return stop;
 }
 
 /** Kafka cannot pick its own: the controller's address is part of its settings. */

@@ -141,30 +141,34 @@ interface Group {
 }
 
 /** Neighbours merge while they would fit one segment uncleaned. Not across lost offsets, which must stay plain to see. */
-function groupSegments({ segments, config }: PartitionLog, until: bigint): Group[] {
-  const groups: Group[] = [];
+function* groupSegments(log: PartitionLog, until: bigint): Generator<Group> {
+  const { config } = log;
+  const segments = log.segments.slice();
+  let group: Group | undefined;
   let room = { bytes: 0, indexBytes: 0 };
   for (const [place, segment] of segments.entries()) {
-    const { baseOffset, sizeBytes, offsetIndex } = segment;
+    const { baseOffset, sizeBytes, offsetIndex, timeIndex } = segment;
     if (baseOffset >= until) break;
     // Each offset entry may bring a time entry, which is the larger.
-    const indexBytes = (offsetIndex.entryCount + 1) * segment.timeIndex.entryBytes;
-    const group = groups.at(-1);
-    const joins =
-      group &&
-      group.segments.length < MAX_GROUP_SEGMENTS &&
-      sizeBytes > 0 &&
-      sizeBytes <= room.bytes &&
-      indexBytes <= room.indexBytes &&
-      (segments[place + 1]?.baseOffset ?? until) - group.baseOffset <= MAX_RELATIVE_OFFSET &&
-      group.segments.at(-1)?.tail().endOffset === baseOffset;
-    if (joins) group.segments.push(segment);
+    const indexBytes = (offsetIndex.entryCount + 1) * timeIndex.entryBytes;
+    const fits = sizeBytes > 0 && sizeBytes <= room.bytes && indexBytes <= room.indexBytes;
+    if (group && fits && mayJoin(group, baseOffset, segments[place + 1]?.baseOffset ?? until))
+      group.segments.push(segment);
     else {
-      groups.push({ baseOffset, segments: [segment] });
+      if (group) yield group;
+      group = { baseOffset, segments: [segment] };
       room = { bytes: config.segmentBytes, indexBytes: config.segmentIndexBytes };
     }
     room.bytes -= sizeBytes;
     room.indexBytes -= indexBytes;
   }
-  return groups;
+  if (group) yield group;
+}
+
+function mayJoin({ baseOffset, segments }: Group, from: bigint, until: bigint): boolean {
+  return (
+    segments.length < MAX_GROUP_SEGMENTS &&
+    until - baseOffset <= MAX_RELATIVE_OFFSET &&
+    segments.at(-1)?.tail().endOffset === from
+  );
 }
