@@ -3,11 +3,15 @@ import { join } from 'node:path';
 import { cachedFolder } from './cache.ts';
 import { runOrThrow } from './run.ts';
 
-const POM = join(import.meta.dirname, '../../interop/kafka/pom.xml');
+const KAFKA_POM = join(import.meta.dirname, '../../interop/kafka/pom.xml');
 
-/** The folder of the reference Kafka's jars, which Maven fills on first use. */
-export function kafkaJarFolder(): Promise<string> {
-  return cachedFolder('libs', [readFileSync(POM, 'utf8')], (folder) =>
-    runOrThrow('mvn', ['-q', '-B', '-f', POM, 'dependency:copy-dependencies', `-DoutputDirectory=${folder}`]),
+/** The folder of the jars that a POM names, which Maven fills on first use. */
+export function jarFolder(pom: string): Promise<string> {
+  return cachedFolder('libs', [readFileSync(pom, 'utf8')], (folder) =>
+    runOrThrow('mvn', ['-q', '-B', '-f', pom, 'dependency:copy-dependencies', `-DoutputDirectory=${folder}`]),
   );
+}
+
+export function kafkaJarFolder(): Promise<string> {
+  return jarFolder(KAFKA_POM);
 }

@@ -84,8 +84,8 @@ async function launch(config: string, port: number) {
   return stop;
 }
 
-/** Kafka cannot pick its own: the controller's address is part of its settings. */
-async function freePorts(count: number): Promise<number[]> {
+/** For programs that cannot pick their own, such as Kafka, whose settings hold the controller's address. */
+export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);

@@ -1,8 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 
-/** Long enough for Maven's first download; it only keeps a stuck program from outliving the tests. */
-const TIME_LIMIT_MS = 300_000;
+/** Long enough for a first download and build; it only keeps a stuck program from outliving the tests. */
+const TIME_LIMIT_MS = 600_000;
 
 export interface Outcome {
   exitCode: number | null;
@@ -10,20 +10,26 @@ export interface Outcome {
   stderr: string;
 }
 
-/** Starts a program that does not outlive this process. */
+const running = new Set<ChildProcessWithoutNullStreams>();
+process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
+/** Starts a program that does not outlive this process. `env` adds to this process's environment. */
 export function start(
   program: string,
   args: readonly string[],
-  timeoutMs?: number,
+  { timeoutMs, env }: { timeoutMs?: number; env?: NodeJS.ProcessEnv } = {},
 ): ChildProcessWithoutNullStreams {
-  const child = spawn(program, args, { timeout: timeoutMs, killSignal: 'SIGKILL' });
-  const kill = (): void => void child.kill('SIGKILL');
-  process.once('exit', kill);
-  return child.once('close', () => process.off('exit', kill));
+  const child = spawn(program, args, {
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+    env: { ...process.env, ...env },
+  });
+  running.add(child);
+  return child.once('close', () => running.delete(child));
 }
 
 export async function run(program: string, args: readonly string[], input = ''): Promise<Outcome> {
-  const child = start(program, args, TIME_LIMIT_MS);
+  const child = start(program, args, { timeoutMs: TIME_LIMIT_MS });
   const outcome: Outcome = { exitCode: null, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (outcome.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (outcome.stderr += text));
