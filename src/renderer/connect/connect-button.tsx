@@ -9,8 +9,9 @@ import { snippetsFor } from './snippets.ts';
 
 export function ConnectButton({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
   const [client, setClient] = useState('kcat');
-  const openTopic = cluster.topics.find(({ name }) => 'topic' in place && name === place.topic);
-  const topic = (openTopic ?? cluster.topics[0])?.name ?? 'hello';
+  const writable = cluster.topics.filter(({ isInternal }) => !isInternal);
+  const openTopic = writable.find(({ name }) => 'topic' in place && name === place.topic);
+  const topic = (openTopic ?? writable[0])?.name ?? 'hello';
   const partition = openTopic && place.screen === 'files' ? place.partition : 0;
   // Every broker, because some clients go back to their list when the broker that they use crashes.
   const snippets = snippetsFor({ bootstrap: cluster.bootstrap, topic, partition });

@@ -12,21 +12,23 @@ interface Target {
   partition: number;
 }
 
-/** Each produces one record, and reads the partition by manual assignment where the client can. */
+/**
+ * Each produces one record, and reads the topic in a group until Ctrl+C. It then leaves the group, because a
+ * member that only vanishes keeps its partitions from the next run until its session ends.
+ */
 export function snippetsFor(target: Target): Snippet[] {
   return [kcat(target), node(target), java(target), python(target), go(target)];
 }
 
 function kcat({ bootstrap, topic, partition }: Target): Snippet {
-  const options = `-b ${bootstrap} -t ${topic} -p ${partition}`;
   return {
     client: 'kcat',
     run: 'Paste into a shell.',
     code: `# Produce one record
-echo 'greeting:hello from kcat' | kcat -P ${options} -K :
+echo 'greeting:hello from kcat' | kcat -P -b ${bootstrap} -t ${topic} -p ${partition} -K :
 
-# Read the partition from its start
-kcat -C ${options} -o beginning -e -f '%o %k %s\\n'
+# Read in a group until Ctrl+C. The next run goes on from there.
+kcat -b ${bootstrap} -X auto.offset.reset=earliest -u -f '%p %o %k %s\\n' -G hello-kcat ${topic}
 `,
   };
 }
@@ -41,12 +43,22 @@ const kafka = new kafkajs.Kafka({ brokers: ['${bootstrap.replaceAll(',', "', '")
 const producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
 
 await producer.connect();
-const [sent] = await producer.send({
+await producer.send({
   topic: '${topic}',
   messages: [{ partition: ${partition}, key: 'greeting', value: 'hello from Node' }],
 });
-console.log(\`Wrote offset \${sent.baseOffset}\`);
 await producer.disconnect();
+
+// Read in a group until Ctrl+C. The next run goes on from there.
+const consumer = kafka.consumer({ groupId: 'hello-node' });
+process.once('SIGINT', () => consumer.disconnect());
+await consumer.connect();
+await consumer.subscribe({ topics: ['${topic}'], fromBeginning: true });
+await consumer.run({
+  async eachMessage({ partition, message }) {
+    console.log(\`\${partition} \${message.offset} \${message.key} \${message.value}\`);
+  },
+});
 `,
   };
 }
@@ -57,9 +69,10 @@ function java({ bootstrap, topic, partition }: Target): Snippet {
     run: 'java -cp "$KAFKA_HOME/libs/*" Hello.java',
     code: `import java.time.Duration;
 import java.util.*;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.*;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.*;
 
 public class Hello {
@@ -71,16 +84,24 @@ public class Hello {
       producer.send(new ProducerRecord<>("${topic}", ${partition}, "greeting", "hello from Java")).get();
     }
 
+    // Read in a group until Ctrl+C. The next run goes on from there.
+    config = Map.of("bootstrap.servers", brokers, "group.id", "hello-java", "auto.offset.reset", "earliest");
+    var closed = new CompletableFuture<Void>();
     try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
-      var partition = new TopicPartition("${topic}", ${partition});
-      consumer.assign(List.of(partition));
-      consumer.seekToBeginning(List.of(partition));
-      long end = consumer.endOffsets(List.of(partition)).get(partition);
-      while (consumer.position(partition) < end) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+        consumer.wakeup();
+        closed.join();
+      }));
+      consumer.subscribe(List.of("${topic}"));
+      while (true) {
         for (var record : consumer.poll(Duration.ofSeconds(1))) {
-          System.out.println(record.offset() + " " + record.key() + " " + record.value());
+          System.out.println(record.partition() + " " + record.offset() + " " + record.key() + " " + record.value());
         }
       }
+    } catch (WakeupException stopped) {
+      // Closing has committed the offsets and left the group.
+    } finally {
+      closed.complete(null);
     }
   }
 }
@@ -92,7 +113,7 @@ function python({ bootstrap, topic, partition }: Target): Snippet {
   return {
     client: 'Python',
     run: 'pip install confluent-kafka && python hello.py',
-    code: `from confluent_kafka import OFFSET_BEGINNING, Consumer, Producer, TopicPartition
+    code: `from confluent_kafka import Consumer, Producer
 
 config = {"bootstrap.servers": "${bootstrap}"}
 
@@ -100,12 +121,17 @@ producer = Producer(config)
 producer.produce("${topic}", partition=${partition}, key="greeting", value="hello from Python")
 producer.flush()
 
-# The library insists on a group id, but assign() joins no group.
-consumer = Consumer({**config, "group.id": "unused", "enable.auto.commit": False})
-consumer.assign([TopicPartition("${topic}", ${partition}, OFFSET_BEGINNING)])
-while (record := consumer.poll(3)) is not None:
-    print(record.error() or (record.offset(), record.key(), record.value()))
-consumer.close()
+# Read in a group until Ctrl+C. The next run goes on from there.
+consumer = Consumer({**config, "group.id": "hello-python", "auto.offset.reset": "earliest"})
+consumer.subscribe(["${topic}"])
+try:
+    while True:
+        if (record := consumer.poll(1)) is not None:
+            print(record.partition(), record.offset(), record.key(), record.error() or record.value())
+except KeyboardInterrupt:
+    pass
+finally:
+    consumer.close()
 `,
   };
 }
@@ -120,6 +146,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"os/signal"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 )
@@ -129,28 +157,33 @@ func main() {
 		kgo.SeedBrokers("${bootstrap.replaceAll(',', '", "')}"),
 		kgo.AllowAutoTopicCreation(),
 		kgo.RecordPartitioner(kgo.ManualPartitioner()),
-		kgo.ConsumePartitions(map[string]map[int32]kgo.Offset{"${topic}": {${partition}: kgo.NewOffset().AtStart()}}),
+		kgo.ConsumerGroup("hello-go"),
+		kgo.ConsumeTopics("${topic}"),
 	)
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer client.Close()
 
-	ctx := context.Background()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
 	sent := &kgo.Record{Topic: "${topic}", Partition: ${partition}, Key: []byte("greeting"), Value: []byte("hello from Go")}
 	if err := client.ProduceSync(ctx, sent).FirstErr(); err != nil {
 		log.Fatal(err)
 	}
 
-	for last := int64(-1); last < sent.Offset; {
+	// Read in a group until Ctrl+C. The next run goes on from there.
+	for ctx.Err() == nil {
 		fetches := client.PollFetches(ctx)
-		if err := fetches.Err(); err != nil {
-			log.Fatal(err)
+		if err := fetches.Err(); err != nil && ctx.Err() == nil {
+			log.Print(err)
 		}
 		for _, record := range fetches.Records() {
-			fmt.Printf("%d %s %s\\n", record.Offset, record.Key, record.Value)
-			last = record.Offset
+			fmt.Printf("%d %d %s %s\\n", record.Partition, record.Offset, record.Key, record.Value)
 		}
+	}
+	if err := client.CommitUncommittedOffsets(context.Background()); err != nil {
+		log.Print(err)
 	}
 }
 `,
