@@ -40,13 +40,15 @@ test('the table of clients is what the tests run, in the versions that they pin'
     'Spring Kafka': `Boot ${versionIn('drivers/spring/pom.xml', '<version>')}`,
     kcat: 'As installed',
   };
-  for (const name of ['kafkajs', '@platformatic/kafka'])
+  for (const name of ['kafkajs', '@platformatic/kafka']) {
     pinned[name] = versionIn('../../package.json', `"${name}": "`);
+  }
   for (const name of ['confluent-kafka', 'kafka-python', 'aiokafka']) {
     pinned[name] = versionIn('drivers/python/requirements.txt', `${name}==`);
   }
-  for (const name of ['franz-go', 'sarama', 'kafka-go'])
+  for (const name of ['franz-go', 'sarama', 'kafka-go']) {
     pinned[name] = versionIn('drivers/go/go.mod', `/${name} v`);
+  }
 
   const mark = (isChecked: unknown) => (isChecked ? 'Yes' : '');
   const tested = LIBRARIES.map((library): unknown => [

@@ -97,8 +97,9 @@ function defineTests() {
       // These lines end every partition of the input. Their last words show that all before has been counted.
       const last = Array.from({ length: 40 }, (_, index) => `${WORDS.join('-')}-end${index}`);
       await driver.produce('lines', last);
-      for (const word of last.flatMap((line) => line.split('-')))
+      for (const word of last.flatMap((line) => line.split('-'))) {
         feeder.totals[word] = (feeder.totals[word] ?? 0) + 1;
+      }
       await until(() => expect(latest()).toEqual(feeder.totals));
       for (const word of WORDS) {
         const counts = countsRead(driver).flatMap(([counted, count]) => (counted === word ? [count] : []));
