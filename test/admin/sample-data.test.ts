@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { partitionForKey } from '../../src/main/admin/partitioner.ts';
 import { addSampleData } from '../../src/main/admin/sample-data/index.ts';
-
+import { splitBatches } from '../support/batches.ts';
+import { fetchFrom } from '../support/kafka-calls.ts';
 import { WORKED_EXAMPLE } from '../support/scratch.ts';
 import { testCluster } from '../support/test-cluster.ts';
 
@@ -11,9 +12,12 @@ test('the sample data holds the worked example byte for byte, and is never added
   const { control, dataFolder } = await testCluster();
   expect(await addSampleData(control as never)).toEqual({ topic: 'first', partition: 0, offset: 2490n });
   await expect(addSampleData(control as never)).rejects.toThrow('a topic has it already');
-  expect(control.overview().topics.map(({ name, offsetCount }) => [name, offsetCount])).toEqual([
+  const own = control.overview().topics.filter(({ isInternal }) => !isInternal);
+  expect(own.map(({ name, offsetCount }) => [name, offsetCount])).toEqual([
     ['first', 9000n],
     ['orders', 3600n],
+    ['payments', 9n],
+    ['prices', 400n],
   ]);
   for (const { replicas } of control.partitions({ topic: 'orders', start: 0, limit: 9 })) {
     expect(replicas[0]?.segmentCount).toBeGreaterThan(1);
@@ -24,6 +28,24 @@ test('the sample data holds the worked example byte for byte, and is never added
       readFileSync(join(WORKED_EXAMPLE, name), 'hex'),
     );
   }
+});
+
+test('it has a group with lag, a half-compacted topic and an aborted transaction', async () => {
+  const { control, client } = await testCluster();
+  await addSampleData(control as never);
+  const lags = () => control.groupPartitions({ group: 'shipping', start: 0, limit: 9 }).map(({ lag }) => lag);
+  await expect.poll(lags).toEqual([0n, 9n, 36n, 81n, 144n, 225n]);
+
+  const { cleaner } = control.strip({ topic: 'prices', partition: 0 });
+  expect(cleaner?.cleanedBelow).toBe(200n);
+  const { records } = await fetchFrom(client, 'prices');
+  expect(splitBatches(records!)[0]?.header.baseOffset).toBeGreaterThan(100n);
+  expect(await control.previewCleanup({ action: 'compact', topic: 'prices', rollFirst: true })).toMatchObject(
+    { hasEffect: true },
+  );
+
+  const payments = await fetchFrom(client, 'payments', {}, { isolationLevel: 1 });
+  expect(payments).toMatchObject({ lastStableOffset: 9n, abortedTransactions: [{ firstOffset: 3n }] });
 });
 
 test('with every broker down it is refused, and leaves no empty topics', async () => {

@@ -22,6 +22,7 @@ export async function testCluster(options: Partial<ClusterOptions> = {}) {
     close: () => hosted.close(),
     dataFolder,
     probe,
+    skip: (byMs: number) => system.clock.skip(byMs),
     connect,
     client: await connect(),
   };

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import { realClock } from '../../src/main/system/clock.ts';
 import type { Disk } from '../../src/main/system/disk.ts';
 import { FileCache } from '../../src/main/system/file-cache.ts';
 import { realDisk } from '../../src/main/system/real-disk.ts';
+import { skippingClock } from './skipping-clock.ts';
 
 /** The real disk and clock, with the log, reads and syncs recorded, and with faults to switch on. */
 export function testSystem() {
@@ -43,7 +43,7 @@ export function testSystem() {
   const files = new FileCache(disk, 'write', 8);
   onTestFinished(() => files.closeAll());
   const log = (level: string, message: string) => void probe.lines.push(`${level} ${message}`);
-  return { system: { clock: realClock, disk, files, random: Math.random, log }, probe };
+  return { system: { clock: skippingClock(), disk, files, random: Math.random, log }, probe };
 }
 
 export function systemError(code: string, syscall: string): Error {

@@ -27,6 +27,7 @@ import { controlGroups, type GroupControl } from './coordination/group-control.t
 import type { ClusterAddress } from './options.ts';
 import { describeStrip, type StripSource } from './strip.ts';
 import { listPartitions, type PartitionQuery, summarizeCluster, summarizeMove } from './summaries.ts';
+import { type OwnTransaction, runTransaction } from './coordination/own-transaction.ts';
 import { controlTransactions, type TransactionControl } from './coordination/transaction-control.ts';
 
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
@@ -48,6 +49,8 @@ export interface ClusterControl extends BrokerControl, GroupControl, Transaction
   move(moves: readonly (TopicPartition & { to: number[] | null })[]): Promise<void>;
   /** Appends a batch as a Produce request with `acks=1` would. */
   produce(target: TopicPartition, batch: Uint8Array): Promise<ProduceResult>;
+  /** Writes a whole transaction, as a producer would. */
+  runTransaction(target: TopicPartition, transaction: OwnTransaction): Promise<void>;
   strip(replica: TopicPartition & { broker?: number }): StripSource;
   previewCleanup(request: CleanupRequest): Promise<CleanupReport>;
   cleanUp(request: CleanupRequest): Promise<CleanupReport>;
@@ -116,6 +119,8 @@ export function controlCluster(cluster: Cluster): ClusterControl {
       await leader.replica.flushIfDue();
       return { partition: partition.index, offset: baseOffset, broker: services.brokerId };
     },
+
+    runTransaction: (target, transaction) => runTransaction(cluster, locate(target), transaction),
 
     strip: ({ broker, ...target }) => describeStrip(cluster, locate(target), broker),
     previewCleanup: (request) => cleanUp(cluster, request, true),
