@@ -93,7 +93,7 @@ export class Rebalancer {
     context.announce(groupId, severity, `${verb} because ${cause}`);
     const wasEmpty = this.state === 'Empty';
     this.state = 'PreparingRebalance';
-    this.syncs.refuseAll(rebalancing(groupId));
+    this.refuseSyncs(rebalancing(groupId));
     this.unsynced.clear();
     timers.stop('sync');
     if (wasEmpty) return this.gather(this.roster.rebalanceTimeoutMs());
@@ -125,6 +125,12 @@ export class Rebalancer {
     this.isClosed = true;
     this.timers.close();
     this.joins.refuseAll(refusal);
+    this.syncs.refuseAll(refusal);
+  }
+
+  /** Those who were held could not send heartbeats, so their sessions start afresh. */
+  private refuseSyncs(refusal: Refusal): void {
+    for (const member of this.roster.all()) if (this.syncs.has(member.id)) this.keepAlive(member);
     this.syncs.refuseAll(refusal);
   }
 
@@ -204,7 +210,7 @@ export class Rebalancer {
     const failure = await this.store(members).catch(ignoreRefusal);
     if (this.isClosed || this.generation !== generation || this.state !== 'CompletingRebalance') return;
     if (failure) {
-      this.syncs.refuseAll(failure);
+      this.refuseSyncs(failure);
       if (context.log.leader.isCurrent) this.rebalance('its assignment could not be stored', 'warning');
       return;
     }

@@ -18,7 +18,8 @@ export function downgrade({ groupId, context, state, members }: Planner): Classi
   }
   if (!members[0]) return null;
   const generation = {
-    id: state.epoch,
+    // The last that members were told, so that they rejoin with their partitions in hand.
+    id: state.targetEpoch,
     protocolType: CONSUMER_PROTOCOL_TYPE,
     protocolName: roster.electProtocol(),
     leaderId: members[0].id,
