@@ -29,7 +29,7 @@ test.each(LOSSES)(
     lose(folder(0));
     for (const fault of ['start', 'crash', 'start'] as const) await control.applyFault(0, fault);
     expect(state()).toMatchObject({ leader: -1, isr: [] });
-    expect(events().join('\n')).toContain('t-0 is offline: every in-sync replica has lost data');
+    expect(events().join('\n')).toContain('t-0 went offline: every in-sync replica has lost data');
     await control.forceElection({ topic: 't', partition: 0 });
     await vi.waitFor(() => expect([0, 1, 2].map(stored)).toEqual([['old'], ['old'], ['old']]), 20_000);
   },

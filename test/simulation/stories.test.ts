@@ -82,7 +82,7 @@ test('the last in-sync replica, emptied, does not wipe one that was out of sync'
     await apply('start', 0, 1);
     expect(state().leader).toBe(-1);
     expect(events()).toContain(
-      'orders-0 is offline: every in-sync replica has lost data. If another has more, it stays so until an election is forced.',
+      'orders-0 went offline: every in-sync replica has lost data. If another replica has more, only a forced election brings it back.',
     );
 
     await forceElection();

@@ -32,7 +32,7 @@ function describeElection(before: PartitionState, after: PartitionState, cause: 
       ? []
       : election(
           'danger',
-          `{} is offline: every in-sync replica has lost data. If another has more, it stays so until an election is forced.`,
+          `{} went offline: every in-sync replica has lost data. If another replica has more, only a forced election brings it back.`,
         );
   }
   if (leader === before.leader) return [];
