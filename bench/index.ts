@@ -2,6 +2,7 @@
 import { availableParallelism, constants, cpus, loadavg, totalmem, type } from 'node:os';
 import { measureFailover } from './failover.ts';
 import { fillLog } from './filled-log.ts';
+import { measureGroups } from './groups.ts';
 import { measureInspecting } from './inspect.ts';
 import { measureStartUp } from './start-up.ts';
 import { formatTable } from './table.ts';
@@ -18,6 +19,8 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 const [load = 0] = loadavg();
 console.error('Crashing leaders…');
 const rows = await measureFailover();
+console.error('Committing and joining…');
+rows.push(...(await measureGroups()));
 console.error('Writing 1 GiB…');
 const logs = [await fillLog(MIB), await fillLog(GIB)] as const;
 console.error('Opening and seeking…');
