@@ -20,6 +20,8 @@ import type { PlannedMove } from '../controller/move-plans.ts';
 import { minInSyncReplicas } from '../replication/replica.ts';
 import type { BrokerNode, ReplicaFigures } from './broker-node.ts';
 import type { Cluster } from './cluster.ts';
+import { groupShards } from './coordination/coordinators.ts';
+import { surveyTransactions } from './coordination/open-transactions.ts';
 
 export interface PartitionQuery {
   topic?: string;
@@ -44,6 +46,7 @@ export function summarizeCluster(cluster: Cluster): ClusterOverview {
     partitions: partitionsOf(topic).map((partition) => summarizePartition(cluster, partition)),
   }));
   const partitions = topics.flatMap((entry) => entry.partitions);
+  const { coordinated, strays } = surveyTransactions(cluster);
   return {
     clusterId: cluster.clusterId,
     bootstrap: cluster.address.bootstrap,
@@ -51,6 +54,8 @@ export function summarizeCluster(cluster: Cluster): ClusterOverview {
     topics: topics.map((entry) => summarizeTopic(entry.topic, entry.partitions)),
     misledPartitions: [...image.partitions()].filter((partition) => leadership.isMisled(partition)).length,
     refusalCount: cluster.refusals.size,
+    groupCount: groupShards(cluster).shards.reduce((count, shard) => count + shard.all().length, 0),
+    openTransactionCount: coordinated.length + strays.size,
     defaults: {
       partitions: settings.number('num.partitions'),
       replicationFactor: settings.defaultReplicationFactor(cluster.nodes.length),

@@ -58,6 +58,8 @@ const replica = { ...partition, broker };
 /** `segment` is a base offset. */
 const segment = { ...replica, segment: int64 };
 const group = z.string();
+/** Puts the most lag first. */
+const byLag = z.boolean().optional();
 const batch = { ...segment, batchPosition: count };
 const resource = z.strictObject({ type: z.enum(['topic', 'broker', 'group']), name: z.string() });
 /** Without a `partition`, the whole topic. `rollFirst` lets compaction reach the active segment's records. */
@@ -145,8 +147,13 @@ export const calls = {
   /** Acts on every replica that is up, and resolves when they are done. */
   'cleanup.run': call(cleanup).returns<CleanupReport>(),
 
-  /** With `topic`, only the groups that read it. */
-  'groups.list': call({ topic: topic.optional(), ...page }).returns<GroupList>(),
+  /** With `topic`, only the groups that read it; with `search`, those whose id contains it, in any case. */
+  'groups.list': call({
+    topic: topic.optional(),
+    search: z.string().optional(),
+    byLag,
+    ...page,
+  }).returns<GroupList>(),
   'groups.describe': call({ group }).returns<GroupDetail>(),
   'groups.members': call({ group, ...page }).returns<GroupMember[]>(),
   /** In order of group, topic and partition: one group's, or every group's place in a topic or partition. */
@@ -154,6 +161,7 @@ export const calls = {
     group: group.optional(),
     topic: topic.optional(),
     partition: count.optional(),
+    byLag,
     ...page,
   }).returns<GroupPartition[]>(),
   /**

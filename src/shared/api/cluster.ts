@@ -17,6 +17,9 @@ export interface ClusterOverview {
   misledPartitions: number;
   /** Rows in the list of refused requests. */
   refusalCount: number;
+  /** Both leave out what an unavailable coordinator holds. */
+  groupCount: number;
+  openTransactionCount: number;
   /** What a new topic gets unless told otherwise. */
   defaults: {
     partitions: number;

@@ -26,6 +26,7 @@ export interface GroupSummary {
   memberCount: number;
   /** Those it has committed offsets for or been assigned, sorted. */
   topics: string[];
+  /** Only the asked topic's, if one was. */
   partitionCount: number;
   /** Summed over the partitions that have a committed offset; only the asked topic's, if one was. */
   lag: bigint;
@@ -34,6 +35,8 @@ export interface GroupSummary {
 export interface GroupDetail extends GroupSummary {
   /** The partition of `__consumer_offsets` that holds it. */
   offsetsPartition: number;
+  /** How many members a rebalance is waiting for, and the first few of them. */
+  awaited: { count: number; members: Pick<GroupMember, 'memberId' | 'clientId'>[] };
   /** Total lag over the last 5 minutes, oldest first. Each point holds until the next. */
   lagHistory: { timeMs: number; lag: bigint }[];
 }
@@ -78,6 +81,8 @@ export interface GroupPartition {
   lagMs: number | null;
   /** The offset of that record; null when there is none. */
   nextOffset: bigint | null;
+  /** Its timestamp, from which `lagMs` goes on growing. */
+  nextTimestamp: bigint | null;
   owner: Pick<GroupMember, 'memberId' | 'clientId'> | null;
 }
 

@@ -5,8 +5,19 @@ import { ensureInternalTopic } from '../../coordinator/internal-topics.ts';
 import { commitOffsets, committedOffsets, deleteOffsets, OUTSIDER } from '../../groups/offsets.ts';
 import type { Cluster } from '../cluster.ts';
 import { groupShardFor, groupShards } from './coordinators.ts';
-import { describePlace, type HeldGroup, heldGroups, placesOf, summarizeGroup } from './group-summaries.ts';
+import { totalLag } from './group-lag.ts';
+import {
+  describePlace,
+  type HeldGroup,
+  heldGroups,
+  lagOfPlace,
+  mostLagFirst,
+  placesOf,
+  summarizeGroup,
+} from './group-summaries.ts';
 import { planReset } from './offset-reset.ts';
+
+const AWAITED_NAMED = 3;
 
 export interface GroupControl {
   groups(query: Arguments<'groups.list'>): Result<'groups.list'>;
@@ -28,11 +39,13 @@ export function controlGroups(cluster: Cluster): GroupControl {
   };
 
   return {
-    groups({ topic, start, limit }) {
+    groups({ topic, search = '', byLag, start, limit }) {
       const { shards, unavailablePartitions } = groupShards(cluster);
-      const found = heldGroups(shards).filter(
-        (held) => topic === undefined || placesOf(held).some((place) => place.topic === topic),
-      );
+      const wanted = search.toLowerCase();
+      let found = heldGroups(shards)
+        .filter(({ group }) => wanted === '' || group.id.toLowerCase().includes(wanted))
+        .filter((held) => topic === undefined || placesOf(held).some((place) => place.topic === topic));
+      if (byLag) found = mostLagFirst(found, ({ shard, group }) => totalLag(cluster, shard, group.id, topic));
       const groups = found.slice(start, start + limit).map((held) => summarizeGroup(cluster, held, topic));
       return { groups, total: found.length, unavailablePartitions };
     },
@@ -40,8 +53,13 @@ export function controlGroups(cluster: Cluster): GroupControl {
     describeGroup(groupId) {
       const held = locate(groupId);
       const summary = summarizeGroup(cluster, held);
+      const awaited = held.group.describeMembers().filter(({ isAwaited }) => isAwaited);
       return {
         ...summary,
+        awaited: {
+          count: awaited.length,
+          members: awaited.slice(0, AWAITED_NAMED).map(({ memberId, clientId }) => ({ memberId, clientId })),
+        },
         offsetsPartition: held.shard.context.log.leader.replica.identity.partition,
         lagHistory: cluster.lagHistory.of(groupId, summary.lag),
       };
@@ -52,15 +70,17 @@ export function controlGroups(cluster: Cluster): GroupControl {
         .group.describeMembers()
         .slice(start, start + limit),
 
-    groupPartitions: ({ group, topic, partition, start, limit }) =>
-      (group === undefined ? heldGroups(groupShards(cluster).shards) : [locate(group)])
+    groupPartitions({ group, topic, partition, byLag, start, limit }) {
+      const places = (group === undefined ? heldGroups(groupShards(cluster).shards) : [locate(group)])
         .flatMap(placesOf)
         .filter(
           (place) =>
             place.topic === (topic ?? place.topic) && place.partition === (partition ?? place.partition),
-        )
+        );
+      return (byLag ? mostLagFirst(places, (place) => lagOfPlace(cluster, place)) : places)
         .slice(start, start + limit)
-        .map((place) => describePlace(cluster, place)),
+        .map((place) => describePlace(cluster, place));
+    },
 
     planReset: (query) => planReset(cluster, locate(query.group).shard, query),
 

@@ -50,7 +50,7 @@ export function summarizeGroup(cluster: LiveCluster, held: HeldGroup, onlyTopic?
     coordinator: shard.context.log.leader.replica.brokerId,
     memberCount: group.size,
     topics: [...new Set(places.map(({ topic }) => topic))],
-    partitionCount: places.length,
+    partitionCount: places.filter(({ topic }) => topic === (onlyTopic ?? topic)).length,
     lag: totalLag(cluster, shard, group.id, onlyTopic),
   };
 }
@@ -88,8 +88,23 @@ export function describePlace(cluster: LiveCluster, { committed, owner, ...place
     lag: committed ? lagAt(extent, committed.offset) : null,
     lagMs: next ? ageMs(next.timestamp) : next === null ? 0 : null,
     nextOffset: next?.offset ?? null,
+    nextTimestamp: next?.timestamp ?? null,
     owner: owner ? { memberId: owner.memberId, clientId: owner.clientId } : null,
   };
+}
+
+export function lagOfPlace(cluster: LiveCluster, { committed, topic, partition }: Place): bigint {
+  if (!committed) return 0n;
+  const extent = extentOf(cluster, requirePartition(cluster.controller.requireTopic(topic), partition));
+  return lagAt(extent, committed.offset);
+}
+
+/** Those with equal lag keep their order. */
+export function mostLagFirst<Item>(items: Item[], lagOf: (item: Item) => bigint): Item[] {
+  return items
+    .map((item) => ({ item, lag: lagOf(item) }))
+    .sort((a, b) => Number(b.lag - a.lag))
+    .map(({ item }) => item);
 }
 
 function compareText(a: string, b: string): number {
