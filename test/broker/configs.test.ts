@@ -1,7 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { AlterConfigsApi } from '../../src/main/protocol/generated/alter-configs.ts';
+import { ConsumerGroupHeartbeatApi } from '../../src/main/protocol/generated/consumer-group-heartbeat.ts';
 import { DescribeConfigsApi } from '../../src/main/protocol/generated/describe-configs.ts';
+import { FindCoordinatorApi } from '../../src/main/protocol/generated/find-coordinator.ts';
 import { IncrementalAlterConfigsApi } from '../../src/main/protocol/generated/incremental-alter-configs.ts';
 import { offlinePartition, replicatedTopic } from '../replication/replicated-topic.ts';
 import { batchOf } from '../support/batches.ts';
@@ -147,6 +149,24 @@ test('max.connections turns the next client away, and keeps those that it has', 
   ]);
   await alter(client, broker(0), { 'max.connections': null });
   expect((await describeTopic(await connect(), 't')).errorCode).toBe(0);
+});
+
+test("a member is given its group's new interval with its next heartbeat", async () => {
+  const { client } = await testCluster({ brokers: 1 });
+  const beat = (request: object) =>
+    client.request(ConsumerGroupHeartbeatApi, 1, { groupId: 'g', memberId: 'm', ...request });
+  await client.request(FindCoordinatorApi, 3, { key: 'g' });
+  const { memberEpoch } = await vi.waitFor(async () => {
+    const joined = await beat({
+      rebalanceTimeoutMs: 30_000,
+      subscribedTopicNames: ['t'],
+      topicPartitions: [],
+    });
+    expect(joined).toMatchObject({ errorCode: 0, heartbeatIntervalMs: 5000 });
+    return joined;
+  }, 20_000);
+  await alter(client, group('g'), { 'consumer.heartbeat.interval.ms': '7000' });
+  expect((await beat({ memberEpoch })).heartbeatIntervalMs).toBe(7000);
 });
 
 test("a group's timing is bounded by the broker's settings, and by itself", async () => {

@@ -1,17 +1,21 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { findFaults } from '../../src/main/broker/refusals/reply-faults.ts';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { ApiVersionsApi } from '../../src/main/protocol/generated/api-versions.ts';
 import { CreateTopicsApi } from '../../src/main/protocol/generated/create-topics.ts';
 import { ElectLeadersApi } from '../../src/main/protocol/generated/elect-leaders.ts';
 import { FetchApi } from '../../src/main/protocol/generated/fetch.ts';
+import { FindCoordinatorApi } from '../../src/main/protocol/generated/find-coordinator.ts';
+import { InitProducerIdApi } from '../../src/main/protocol/generated/init-producer-id.ts';
 import { MetadataApi } from '../../src/main/protocol/generated/metadata.ts';
 import { ProduceApi } from '../../src/main/protocol/generated/produce.ts';
 import { SaslAuthenticateApi } from '../../src/main/protocol/generated/sasl-authenticate.ts';
 import { Refusal } from '../../src/main/protocol/refusal.ts';
 import { MAX_REFUSALS } from '../../src/shared/limits.ts';
+import { ClassicMember, ConsumerMember } from '../groups/members.ts';
 import { offlinePartition } from '../replication/replicated-topic.ts';
 import { batchOf } from '../support/batches.ts';
+import { GROUP } from '../support/group-calls.ts';
 import { describeTopic, fetchFrom, produce, produceRequest } from '../support/kafka-calls.ts';
 import { testCluster } from '../support/test-cluster.ts';
 
@@ -74,6 +78,22 @@ test('routine steps are no refusals', async () => {
   client.send(ApiVersionsApi, 99, {});
   await client.nextFrame();
   expect(control.refusals()).toEqual([]);
+});
+
+test("a group's and a transaction's refusals name them, and joining is none", async () => {
+  const { client, control } = await testCluster({ brokers: 1, topics: [{ name: 't' }] });
+  await client.request(FindCoordinatorApi, 3, { key: GROUP });
+  await vi.waitFor(async () => expect((await new ClassicMember(client).join()).errorCode).toBe(0), 20_000);
+  expect(control.refusals()).toEqual([]);
+
+  await new ClassicMember(client).join({ sessionTimeoutMs: 5 });
+  for (const id of ['gone-1', 'gone-2']) await new ConsumerMember(client, id).commit(1n, 0, 3);
+  await client.request(InitProducerIdApi, 4, { transactionalId: 'pay', transactionTimeoutMs: 2 ** 30 });
+  expect(control.refusals()).toMatchObject([
+    { api: 'InitProducerId', subject: 'pay', error: 'INVALID_TRANSACTION_TIMEOUT' },
+    { api: 'OffsetCommit', subject: GROUP, topic: 't', error: 'UNKNOWN_MEMBER_ID', count: 2 },
+    { api: 'JoinGroup', subject: GROUP, reason: expect.stringContaining('session.timeout.ms is 5.') },
+  ]);
 });
 
 test('an offline partition refuses whoever asks for its topic, not whoever lists all', async () => {

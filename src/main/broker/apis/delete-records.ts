@@ -1,6 +1,6 @@
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { DeleteRecordsApi } from '../../protocol/generated/delete-records.ts';
-import { orRefusal, Refusal } from '../../protocol/refusal.ts';
+import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import type { Leader } from '../../replication/leader.ts';
 import { waitOnReplicas } from '../../replication/wait-on-replicas.ts';
 import { defineApi } from '../api.ts';
@@ -65,7 +65,7 @@ function begin(leader: Leader, asked: bigint): Deletion {
 }
 
 function outcomeOf(deletion: Deletion | Refusal): { errorCode: ErrorCode; lowWatermark: bigint } {
-  if (deletion instanceof Refusal) return { errorCode: deletion.code, lowWatermark: -1n };
+  if (deletion instanceof Refusal) return { ...errorFields(deletion), lowWatermark: -1n };
   if (!deletion.leader.isCurrent) return { errorCode: ErrorCode.NOT_LEADER_OR_FOLLOWER, lowWatermark: -1n };
   const { lowWatermark } = deletion.leader;
   return {
