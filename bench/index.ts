@@ -1,5 +1,6 @@
 /** Measures the built product, and prints the table of docs/performance.md. */
 import { availableParallelism, constants, cpus, loadavg, totalmem, type } from 'node:os';
+import { measureCompaction } from './compaction.ts';
 import { measureFailover } from './failover.ts';
 import { fillLog } from './filled-log.ts';
 import { measureGroups } from './groups.ts';
@@ -27,6 +28,8 @@ console.error('Opening and seeking…');
 rows.push(...(await measureInspecting(LOG_SIZES, logs)));
 console.error('Restarting…');
 rows.push(...(await measureStartUp(LOG_SIZES, logs)));
+console.error('Compacting…');
+rows.push(...(await measureCompaction()));
 
 console.log(`
 ${formatTable(rows)}

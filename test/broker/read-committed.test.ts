@@ -50,8 +50,9 @@ test('a reply lists the aborted transactions that overlap it by first offset, on
     [0, 'crash'],
     [2, 'crash'],
     [2, 'start'],
-  ] as const)
+  ] as const) {
     await control.applyFault(broker, fault);
+  }
   const client = await connect(2);
   const listed = async (fetchOffset: bigint, request: object = COMMITTED) =>
     (await fetchFrom(client, 't', { fetchOffset }, request)).abortedTransactions;
@@ -99,7 +100,7 @@ test('an open transaction outlasts a clean stop, DescribeProducers shows it, and
     { errorCode: ErrorCode.UNKNOWN_TOPIC_OR_PARTITION },
   ]);
 
-  const refusal = (code: number) => expect.objectContaining({ code });
+  const refusal = (code: number) => expect.objectContaining({ code }) as Error;
   const write = (transactional: boolean) => () =>
     leader().append(keyedBatch(['d=4'], { transactional, producer: { id: 7n, epoch: 0, baseSequence: 3 } }), {
       waitsForIsr: false,

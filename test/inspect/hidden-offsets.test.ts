@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { readSteadily } from '../../src/main/admin/read-files.ts';
 import { inspect } from '../../src/main/inspect/inspector.ts';
 import type { PartitionView } from '../../src/main/log/partition-view.ts';
+import type { ReplicaFiles } from '../../src/shared/api/files.ts';
 import { keyedTopic, PLACE } from '../replication/keyed-topic.ts';
 import { runCli } from '../support/run-cli.ts';
 
@@ -150,13 +151,14 @@ test('what was read through a view from before a compaction is read again', asyn
   const { put, run, control } = await keyedTopic({ 'log.cleanup.policy': 'compact' });
   for (const entry of ['a=1', 'a=2', 'b=1']) await put([entry]);
   let compaction: Promise<unknown> | undefined;
-  const { segments } = await readSteadily(
-    () => Promise.resolve(control.view(REPLICA) as PartitionView),
-    async (view) => {
+  const { segments } = await readSteadily<ReplicaFiles>({
+    look: () => Promise.resolve(control.view(REPLICA)),
+    async read(view) {
       await (compaction ??= run('compact', true));
       return inspect(view, 'files.list', REPLICA);
     },
-    (view) => Promise.resolve(control.isCurrent({ ...REPLICA, segment: 0n }, view)),
-  );
+    restsOn: () => 0n,
+    generation: (segment) => Promise.resolve(control.generation({ ...REPLICA, segment })),
+  });
   expect(segments.map(({ sizeBytes }) => sizeBytes)).toEqual([140, 0]);
 });

@@ -19,8 +19,9 @@ const ISOLATION_LEVELS = [0, 1];
 
 async function readBothWays(client: WireClient) {
   const levels = [];
-  for (const level of ISOLATION_LEVELS)
+  for (const level of ISOLATION_LEVELS) {
     levels.push((await consumeRecords(client, 't', level)).map(showFully));
+  }
   return levels;
 }
 
@@ -43,8 +44,9 @@ async function compactedFolder() {
   const { log } = leader.replica;
   const history = new History(new Random(11), 200);
   for (const isCompacted of [true, true, false]) {
-    for (let step = 0; step < 150 || log.producers.unstable.open.size === 0; step++)
+    for (let step = 0; step < 150 || log.producers.unstable.open.size === 0; step++) {
       history.step(log, Date.now(), 0);
+    }
     leader.refresh();
     if (isCompacted) await control.cleanUp({ action: 'compact', topic: 't', rollFirst: true });
   }

@@ -169,7 +169,9 @@ test.each(INTERRUPTIONS)(
       const { subject } = await prepared();
       let waits = 0;
       let interruption: unknown;
-      subject.onWait = () => void (waits++ === wait && (interruption = interrupt(subject)));
+      subject.onWait = () => {
+        if (waits++ === wait) interruption = interrupt(subject);
+      };
       const outcome = await subject.compact().catch((error: unknown) => error);
       subject.onWait = () => {};
       if (!(outcome instanceof Error)) break;

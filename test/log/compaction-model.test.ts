@@ -96,8 +96,9 @@ test('a compacted log matches a list, through transactions, passes, deletions, c
       });
       if (result.passes === 1) expect(preview).toEqual(result);
       else seen.severalPasses++;
-      for (const reason of ['tombstones', 'markers', 'aborted'] as const)
+      for (const reason of ['tombstones', 'markers', 'aborted'] as const) {
         seen[reason] += result.removed[reason];
+      }
       history.records = compacted(history.records, result.until, subject.nowMs, mayExpire);
       check(subject, history);
 

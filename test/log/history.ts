@@ -44,8 +44,9 @@ export class History {
   }
 
   endAll(log: PartitionLog) {
-    for (const producer of this.producers)
+    for (const producer of this.producers) {
       if (producer.open.length > 0) this.end(log, producer, this.random.chance(0.5));
+    }
   }
 
   private write(log: PartitionLog, nowMs: number, producer: Producer | undefined) {
@@ -77,8 +78,9 @@ export class History {
 
   private end(log: PartitionLog, producer: Producer, commit: boolean) {
     // A timeout's abort raises the epoch.
-    if (!commit && this.random.chance(0.3))
+    if (!commit && this.random.chance(0.3)) {
       Object.assign(producer, { epoch: producer.epoch + 1, baseSequence: 0 });
+    }
     log.appendMarker(
       { producerId: producer.id, producerEpoch: producer.epoch, commit, coordinatorEpoch: 0 },
       this.leaderEpoch,

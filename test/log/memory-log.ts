@@ -53,7 +53,9 @@ export class MemoryLog {
       disk,
       files: new FileCache(disk, 'write', 8),
       random: random.next,
-      log: (level, message) => void (disk.isDead || this.lines.push(`${level} ${message}`)),
+      log: (level, message) => {
+        if (!disk.isDead) this.lines.push(`${level} ${message}`);
+      },
     };
     this.directory = await LogDirectory.open(this.system, '/data', { clusterId: 'c', nodeId: 0 });
     const [folder] = this.directory.findFolders();

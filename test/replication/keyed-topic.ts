@@ -26,10 +26,10 @@ export async function keyedTopic(settings: Record<string, string> = {}, dataFold
     replica,
     logDir: (broker: number) => join(context.dataFolder, `broker-${broker}`),
     /** One batch; with `producerId`, in that producer's transaction. */
-    async put(
+    put: async (
       entries: string[],
       { producerId, timestamp }: { producerId?: bigint; timestamp?: bigint } = {},
-    ) {
+    ) => {
       const baseSequence = sequences.get(producerId ?? -1n) ?? 0;
       sequences.set(producerId ?? -1n, baseSequence + entries.length);
       const batch = keyedBatch(entries, {
@@ -42,7 +42,7 @@ export async function keyedTopic(settings: Record<string, string> = {}, dataFold
       leader().append(batch, { waitsForIsr: false });
       await settle();
     },
-    async end(producerId: bigint, outcome: 'commit' | 'abort') {
+    end: async (producerId: bigint, outcome: 'commit' | 'abort') => {
       leader().appendMarker({
         producerId,
         producerEpoch: 0,

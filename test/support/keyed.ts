@@ -22,7 +22,7 @@ export function keyedBatch(entries: string[], options: BuildOptions & { timestam
 }
 
 export function showRecord({ offset, key, value }: StoredRecord) {
-  return `${offset} ${key ?? ''}${value === null ? '' : `=${value.toString()}`}`;
+  return `${offset} ${key?.toString() ?? ''}${value === null ? '' : `=${value.toString()}`}`;
 }
 
 /** What a client hands to its application from one reply, given the reply's list of aborted transactions. */
@@ -35,8 +35,9 @@ export function delivered(
   const aborting = new Set<bigint>();
   return splitBatches(bytes).flatMap((batch) => {
     const { header } = batch;
-    for (const { producerId, firstOffset } of coming)
+    for (const { producerId, firstOffset } of coming) {
       if (firstOffset <= header.lastOffset) aborting.add(producerId);
+    }
     coming = coming.filter(({ firstOffset }) => firstOffset > header.lastOffset);
     if (readMarker(batch)?.commit === false) aborting.delete(header.producerId);
     if (isControl(header) || (isTransactional(header) && aborting.has(header.producerId))) return [];
@@ -49,8 +50,9 @@ export async function consumeRecords(client: WireClient, topic: string, isolatio
   const records: StoredRecord[] = [];
   for (let fetchOffset = (await listOffset(client, topic, -2n)).offset; ;) {
     const reply = await fetchFrom(client, topic, { fetchOffset }, { isolationLevel });
-    if (reply.errorCode !== 0)
+    if (reply.errorCode !== 0) {
       throw new Error(`Fetching ${topic} at ${fetchOffset} gave error ${reply.errorCode}`);
+    }
     const last = splitBatches(reply.records ?? Buffer.alloc(0)).at(-1);
     if (!last) return records;
     records.push(...delivered(reply.records!, fetchOffset, reply.abortedTransactions ?? []));

@@ -6,25 +6,17 @@ import type { InspectorThread } from './inspector-thread.ts';
 import type { LocalCluster } from './local-cluster.ts';
 import { readSteadily } from './read-files.ts';
 
-/** They hold no byte positions, and must go on answering while a compaction swaps one segment after another. */
-const OVERVIEWS = new Set<FileCall>(['files.list', 'files.gaps']);
-
 /** The window's calls, answered by the local cluster and by the thread that reads its files. */
 export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
   const fromFiles =
     <Name extends FileCall>(name: Name) =>
     (input: Arguments<Name>): Promise<Result<Name>> =>
-      readSteadily(
-        () => cluster.running.control.view(input),
-        (view) => inspector.inspect(view, name, input),
-        async (view) =>
-          typeof view === 'string' ||
-          OVERVIEWS.has(name) ||
-          cluster.running.control.isCurrent(input, {
-            generation: view.generation,
-            segments: view.segments.slice(0, 1),
-          }),
-      );
+      readSteadily<Result<Name>>({
+        look: () => cluster.running.control.view(input),
+        read: (view) => inspector.inspect(view, name, input),
+        restsOn: (answer) => segmentRead(input, answer),
+        generation: (segment) => cluster.running.control.generation({ ...input, segment }),
+      });
   const done = (): null => null;
 
   return {
@@ -102,6 +94,12 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api
     'files.decompressedBytes': fromFiles('files.decompressedBytes'),
     'files.seek': fromFiles('files.seek'),
   };
+}
+
+function segmentRead(input: Arguments<FileCall>, answer: Result<FileCall>): bigint | undefined {
+  if ('segment' in input) return input.segment;
+  const isSeek = typeof answer === 'object' && answer !== null && 'segmentStep' in answer;
+  return isSeek ? answer.segmentStep?.baseOffset : undefined;
 }
 
 function withAdvice(status: ClusterStatus): ClusterStatus {

@@ -54,11 +54,8 @@ export interface ClusterControl extends BrokerControl, GroupControl, Transaction
   strip(replica: TopicPartition & { broker?: number }): StripSource;
   previewCleanup(request: CleanupRequest): Promise<CleanupReport>;
   cleanUp(request: CleanupRequest): Promise<CleanupReport>;
-  /** Whether the bytes that a view describes are still there: of `segment`, if named, or of the whole log. */
-  isCurrent(
-    replica: TopicPartition & { broker: number; segment?: bigint },
-    view: Pick<PartitionView, 'generation' | 'segments'>,
-  ): boolean;
+  /** As `view` would give it now: of `segment`, if named, or of the whole log. */
+  generation(replica: TopicPartition & { broker: number; segment?: bigint }): number | undefined;
   /** From `segment` on, if named. Just the folder when its broker is down, since only the files can tell then. */
   view(replica: TopicPartition & { broker: number; segment?: bigint }): PartitionView | string;
 }
@@ -125,13 +122,12 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     strip: ({ broker, ...target }) => describeStrip(cluster, locate(target), broker),
     previewCleanup: (request) => cleanUp(cluster, request, true),
     cleanUp: (request) => cleanUp(cluster, request, false),
-    isCurrent({ broker, segment, ...target }, view) {
+    generation({ broker, segment, ...target }) {
       const log = cluster
         .findNode(broker)
         ?.broker?.store.find(locate(target).topic.id, target.partition)?.log;
-      if (segment === undefined) return log?.generation === view.generation;
-      const generation = log?.segments.find(({ baseOffset }) => baseOffset === segment)?.generation;
-      return generation === view.segments.find(({ baseOffset }) => baseOffset === segment)?.generation;
+      return (segment === undefined ? log : log?.segments.find(({ baseOffset }) => baseOffset === segment))
+        ?.generation;
     },
 
     view({ broker, segment, ...target }) {

@@ -73,8 +73,9 @@ export class MetadataLog {
       for (const segment of this.log.segments) {
         const scanner = segment.scan();
         for (let batch = scanner.next(); batch; batch = scanner.next()) {
-          for (const { key, value } of readRecords(scanner.readChecked(batch)))
+          for (const { key, value } of readRecords(scanner.readChecked(batch))) {
             latest.set(String(key), decode(key, value));
+          }
         }
       }
     } catch (error) {
@@ -130,8 +131,9 @@ export class MetadataLog {
       if (!isDirtyEnough(log, until, system.clock.nowMs())) return;
       await compactLog(system, log, { until, keyMapBytes: KEY_MAP_BYTES, mayExpire: () => true });
     } catch (error) {
-      if (!(error instanceof Interrupted))
+      if (!(error instanceof Interrupted)) {
         system.log('warning', `Could not compact ${log.directory}: ${messageOf(error)}`);
+      }
     } finally {
       this.isCompacting = false;
     }

@@ -82,8 +82,9 @@ export function findGaps({ view, segments }: PartitionReader): OffsetGap[] {
     if (segment.generation !== NO_GENERATION) known.set(segment.generation, scan);
     scan.read(segment);
     all.add(endOffset, segment.baseOffset);
-    for (const { from, until, missing } of scan.gaps)
+    for (const { from, until, missing } of scan.gaps) {
       if (until > logStartOffset) all.add(from, until, missing);
+    }
     endOffset = scan.endOffset;
   }
   return all.gaps;

@@ -28,8 +28,9 @@ export function findTransactions(
       isMarker: isControl(header),
       marker: null,
     };
-    if (transaction.isMarker)
+    if (transaction.isMarker) {
       return header.recordCount > 0 ? { ...transaction, ...markerAt(reader, baseOffset) } : null;
+    }
     if (baseOffset >= (openTransactions?.get(producerId) ?? Infinity)) return transaction;
     const aborted = aborts.find(header);
     if (aborted) return { ...transaction, outcome: 'aborted', ...markerAt(reader, aborted.lastOffset) };

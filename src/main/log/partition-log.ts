@@ -190,8 +190,9 @@ export class PartitionLog {
       );
     }
     try {
-      if (header.partitionLeaderEpoch > this.epochs.latest)
+      if (header.partitionLeaderEpoch > this.epochs.latest) {
         this.beginEpoch(header.partitionLeaderEpoch, header.baseOffset);
+      }
       this.active.append(batch, config.indexIntervalBytes, this.producers.abortedBy(header, marker));
     } catch (error) {
       this.epochs.truncate(this.logEndOffset);

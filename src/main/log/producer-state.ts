@@ -176,8 +176,9 @@ type ProducerIdentity = Pick<BatchHeader, 'producerId' | 'producerEpoch'>;
 
 function remember({ batches }: Producer, batch: ProducerBatch): void {
   const { lastSequence, lastOffset, offsetDelta, timestamp } = batch;
-  if (batches.push({ lastSequence, lastOffset, offsetDelta, timestamp }) > REMEMBERED_BATCHES)
+  if (batches.push({ lastSequence, lastOffset, offsetDelta, timestamp }) > REMEMBERED_BATCHES) {
     batches.shift();
+  }
 }
 
 function refuseStaleEpoch({ producerId, producerEpoch }: ProducerIdentity, { epoch }: Producer): void {

@@ -50,8 +50,9 @@ function* candidates(
   for (const [place, segment] of log.segments.entries()) {
     const endOffset = log.segments[place + 1]?.baseOffset ?? log.logEndOffset;
     bytesAfter -= segment.sizeBytes;
-    if (endOffset > log.logStartOffset && endOffset > segment.baseOffset)
+    if (endOffset > log.logStartOffset && endOffset > segment.baseOffset) {
       yield { segment, endOffset, bytesAfter };
+    }
   }
 }
 

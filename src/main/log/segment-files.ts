@@ -49,8 +49,9 @@ export class SegmentFiles {
 
   /** Only before `finishSwap` has begun. */
   discardCleaned(baseOffset: bigint): void {
-    for (const kind of KINDS.toReversed()) {
-      for (const stage of [SWAP, CLEANED]) this.system.disk.remove(this.pathOf(baseOffset, kind) + stage);
+    for (const stage of [SWAP, CLEANED]) {
+      this.retireLog(baseOffset, stage);
+      for (const kind of INDEXES) this.system.disk.remove(this.pathOf(baseOffset, kind) + stage);
     }
   }
 
@@ -107,10 +108,10 @@ export class SegmentFiles {
     }
   }
 
-  private retireLog(baseOffset: bigint): void {
+  private retireLog(baseOffset: bigint, stage = ''): void {
     const path = this.pathOf(baseOffset, 'log');
-    if (this.system.disk.size(path) === null) return;
-    this.system.disk.rename(path, path + DELETED);
+    if (this.system.disk.size(path + stage) === null) return;
+    this.system.disk.rename(path + stage, path + DELETED);
     this.chores.remove(path + DELETED);
   }
 

@@ -36,8 +36,9 @@ export class SparseIndex<Entry> {
   /** Every entry after those for which `isBefore` holds. */
   *from(isBefore: (entry: Entry) => boolean): Generator<Entry> {
     const first = (this.search(isBefore).found?.slot ?? -1) + 1;
-    for (let slot = first; slot < this.entryCount; slot += BLOCK_ENTRIES)
+    for (let slot = first; slot < this.entryCount; slot += BLOCK_ENTRIES) {
       yield* this.entries(slot, BLOCK_ENTRIES);
+    }
   }
 
   last(): Entry | undefined {

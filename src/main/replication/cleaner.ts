@@ -1,4 +1,3 @@
-import type { RemovedRecords } from '../../shared/api/cleanup.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { Interrupted } from '../log/chores.ts';
 import { compactLog, type CompactionResult } from '../log/cleaner/compact.ts';
@@ -8,10 +7,6 @@ import type { System } from '../system/system.ts';
 import type { CleanupOptions } from './cleanup-options.ts';
 import type { Replica } from './replica.ts';
 import type { ReplicaStore } from './replica-store.ts';
-
-export function countRemoved({ superseded, tombstones, aborted, markers, keyless }: RemovedRecords): number {
-  return superseded + tombstones + aborted + markers + keyless;
-}
 
 /** Compacts one broker's replicas, leaders and followers alike, one at a time so that there is one key map. */
 export class Cleaner {
@@ -93,7 +88,7 @@ export class Cleaner {
     }
     if (!this.isDue(replica)) return;
     const { removed } = await this.compact(replica);
-    if (countRemoved(removed) > 0 && replica.state.leader === replica.brokerId) {
+    if (Object.values(removed).some((count) => count > 0) && replica.state.leader === replica.brokerId) {
       this.options.notices.tell(replica, 'info', 'Compaction removed old records from {}.');
     }
   }

@@ -79,8 +79,9 @@ async function cleanUpOne(
     ...outcome,
   });
   const [first] = replicas;
-  if (first?.replica.brokerId !== partition.state.leader)
+  if (first?.replica.brokerId !== partition.state.leader) {
     return answer({ note: 'The partition is offline.' });
+  }
   try {
     const leader = first.manager.requireLeader(partition.topic, partition.index);
     const { clock } = cluster.environment.system;
@@ -88,8 +89,9 @@ async function cleanUpOne(
       await ACTIONS[action]({ leader, manager: first.manager, replicas, clock, rollFirst, isPreview }),
     );
   } catch (error) {
-    if (error instanceof Interrupted)
+    if (error instanceof Interrupted) {
       return answer({ note: 'The log changed meanwhile, so the work stopped early. Try again.' });
+    }
     const refusal = storageRefusal(error, nameOf(partition));
     if (refusal instanceof Refusal) return answer({ note: refusal.message });
     throw error;

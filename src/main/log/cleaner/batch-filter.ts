@@ -44,11 +44,16 @@ export class BatchFilter {
     this.aborts = new AbortLookup(log.segments);
   }
 
+  /** The same object if nothing has changed; null if no record stays. `settle` must follow. */
+  remainsOf(batch: Batch): Batch | null {
+    return isControl(batch.header) ? this.filterControl(batch) : this.filterData(batch);
+  }
+
   /**
    * An emptied batch leaves its header if it is its producer's last, which holds the sequence; if it begins a
    * leader epoch, which a follower learns from it; or if it ends the pass or the new segment (`isLast`).
    */
-  filter(batch: Batch, isLast: boolean): Filtered {
+  settle(batch: Batch, remains: Batch | null, isLast: boolean): Filtered {
     const { header } = batch;
     const { producerId, lastOffset, partitionLeaderEpoch } = header;
     const beginsEpoch = partitionLeaderEpoch > this.leaderEpoch;
@@ -60,7 +65,6 @@ export class BatchFilter {
       this.log.producers.restsOn(header);
 
     const hasData = isControl(header) && header.recordCount > 0 && this.withData.delete(producerId);
-    const remains = isControl(header) ? this.filterControl(batch, hasData) : this.filterData(batch);
     const kept = remains ?? (leavesHeader ? (header.recordCount === 0 ? batch : emptyBatch(batch)) : null);
     if (kept && isTransactional(header) && !isControl(header)) this.withData.add(producerId);
     // A marker that is not yet in reach stays as it is, and so does its entry.
@@ -69,7 +73,8 @@ export class BatchFilter {
   }
 
   /** A marker stays while any batch of its transaction does, and then ages as a tombstone. */
-  private filterControl(batch: Batch, hasData: boolean): Batch | null {
+  private filterControl(batch: Batch): Batch | null {
+    const hasData = this.withData.has(batch.header.producerId);
     if (batch.header.recordCount === 0) return null;
     if (hasData || batch.header.lastOffset >= this.options.newest.until || !readMarker(batch)) return batch;
     if (this.hasExpired(batch)) {
@@ -100,9 +105,9 @@ export class BatchFilter {
     while (cursor.next()) {
       const offset = base + cursor.offsetDelta;
       if (offset < span && !cursor.hasKey) removed.keyless++;
-      else if (offset < span && keys.get(cursor.bytes, cursor.keyStart, cursor.keyEnd) > offset)
+      else if (offset < span && keys.get(cursor.bytes, cursor.keyStart, cursor.keyEnd) > offset) {
         removed.superseded++;
-      else if (hasExpired && !cursor.hasValue) removed.tombstones++;
+      } else if (hasExpired && !cursor.hasValue) removed.tombstones++;
       else {
         kept.push(placeOf(cursor));
         hasTombstone ||= !cursor.hasValue;

@@ -53,7 +53,8 @@ export class CleanedSegment implements Draft {
     this.write();
     segment.seal();
     this.close();
-    const syncs = this.paths.map((path) => disk.sync(path));
+    // An empty file is no more than its name, which the folder's sync covers.
+    const syncs = this.paths.filter((path) => disk.size(path) !== 0).map((path) => disk.sync(path));
     await pacer.pause(Promise.allSettled(syncs).then(() => Promise.all(syncs)));
     log.forgetSnapshotsBelow(segment.tail().endOffset);
     log.files.commitCleaned(segment.baseOffset);

@@ -5,7 +5,6 @@
  */
 import type { RemovedRecords } from '../../../shared/api/cleanup.ts';
 import { highest, lowest } from '../../../shared/offsets.ts';
-import { MAX_RELATIVE_OFFSET } from '../../format/index-entry.ts';
 import type { System } from '../../system/system.ts';
 import { Interrupted } from '../chores.ts';
 import type { PartitionLog } from '../partition-log.ts';
@@ -15,9 +14,8 @@ import { CleanedSegment } from './cleaned-segment.ts';
 import { KeyMap } from './key-map.ts';
 import { findNewestOffsets } from './newest-offsets.ts';
 import { Pacer } from './pacer.ts';
+import { SegmentGroup } from './segment-group.ts';
 
-/** A swap renames and removes its group's files in one go. */
-const MAX_GROUP_SEGMENTS = 64;
 /** The key map holds offsets in six bytes. */
 const MAX_SPAN = 2n ** 47n;
 
@@ -101,7 +99,10 @@ class Compaction {
       pacer,
       removed: result.removed,
     });
-    for (const group of groupSegments(log, newest.until)) await this.rewrite(group, filter);
+    const waiting = log.segments.filter(({ baseOffset }) => baseOffset < newest.until).reverse();
+    for (let first = waiting.pop(); first; first = waiting.pop()) {
+      await this.rewriteGroup(first, waiting, filter);
+    }
     result.passes++;
     result.until = highest(result.until, newest.until);
     if (options.isPreview) return;
@@ -109,66 +110,36 @@ class Compaction {
     log.nextDeleteHorizon = filter.nextHorizon;
   }
 
-  private async rewrite({ baseOffset, segments }: Group, filter: BatchFilter): Promise<void> {
+  /** Takes further segments from the end of `waiting`, which has the oldest last. */
+  private async rewriteGroup(first: Segment, waiting: Segment[], filter: BatchFilter): Promise<void> {
     const { log, pacer, result } = this;
-    const cleaned = this.options.isPreview ? null : new CleanedSegment(this.system, log, baseOffset);
-    let hasChanged = segments.length > 1;
-    for (const segment of segments) {
+    const group = new SegmentGroup(first.baseOffset, log.config);
+    const cleaned = this.options.isPreview ? null : new CleanedSegment(this.system, log, first.baseOffset);
+    let hasChanged = false;
+    for (let segment: Segment | undefined = first; segment;) {
+      group.segments.push(segment);
       const { sizeBytes } = segment;
       const scanner = segment.scan();
+      let next: Segment | undefined;
       for (let located = scanner.next(); located; located = scanner.next()) {
         const original = scanner.readChecked(located);
-        const isLast = segment === segments.at(-1) && located.position + original.bytes.length === sizeBytes;
-        const { batch, aborted } = filter.filter(original, isLast);
+        const remains = filter.remainsOf(original);
+        const endsSegment = located.position + original.bytes.length === sizeBytes;
+        if (endsSegment && group.hasRoomFor(waiting.at(-1), remains)) next = waiting.pop();
+        const { batch, aborted } = filter.settle(original, remains, endsSegment && !next);
         if (batch) cleaned?.add(batch, aborted);
         hasChanged ||= batch !== original;
+        group.keptBytes += batch?.bytes.length ?? 0;
         result.freedBytes += original.bytes.length - (batch?.bytes.length ?? 0);
         pacer.countBatch(original.bytes.length);
         if (!pacer.isDue) continue;
         cleaned?.write();
         await pacer.pause();
       }
+      segment = next;
     }
-    if (hasChanged) await cleaned?.swapFor(segments, pacer);
+    if (hasChanged || group.segments.length > 1) await cleaned?.swapFor(group.segments, pacer);
     else cleaned?.discard();
     await pacer.pause();
   }
-}
-
-interface Group {
-  baseOffset: bigint;
-  segments: Segment[];
-}
-
-/** Neighbours merge while they would fit one segment uncleaned. Not across lost offsets, which must stay plain to see. */
-function* groupSegments(log: PartitionLog, until: bigint): Generator<Group> {
-  const { config } = log;
-  const segments = log.segments.slice();
-  let group: Group | undefined;
-  let room = { bytes: 0, indexBytes: 0 };
-  for (const [place, segment] of segments.entries()) {
-    const { baseOffset, sizeBytes, offsetIndex, timeIndex } = segment;
-    if (baseOffset >= until) break;
-    // Each offset entry may bring a time entry, which is the larger.
-    const indexBytes = (offsetIndex.entryCount + 1) * timeIndex.entryBytes;
-    const fits = sizeBytes > 0 && sizeBytes <= room.bytes && indexBytes <= room.indexBytes;
-    if (group && fits && mayJoin(group, baseOffset, segments[place + 1]?.baseOffset ?? until))
-      group.segments.push(segment);
-    else {
-      if (group) yield group;
-      group = { baseOffset, segments: [segment] };
-      room = { bytes: config.segmentBytes, indexBytes: config.segmentIndexBytes };
-    }
-    room.bytes -= sizeBytes;
-    room.indexBytes -= indexBytes;
-  }
-  if (group) yield group;
-}
-
-function mayJoin({ baseOffset, segments }: Group, from: bigint, until: bigint): boolean {
-  return (
-    segments.length < MAX_GROUP_SEGMENTS &&
-    until - baseOffset <= MAX_RELATIVE_OFFSET &&
-    segments.at(-1)?.tail().endOffset === from
-  );
 }
