@@ -24,14 +24,18 @@ export function ask<Name extends CallName>(name: Name, input: Arguments<Name>): 
   return queryClient.fetchQuery(question(name, input));
 }
 
-/** A live answer. A null `input` asks nothing; `keepPrevious` shows the last answer until the next comes. */
+/**
+ * A live answer. A null `input` asks nothing; `keepPrevious` shows the last answer until the next comes;
+ * `isFresh` keeps no answer for the next to ask.
+ */
 export function useCall<Name extends CallName>(
   name: Name,
   input: Arguments<Name> | null,
-  { keepPrevious = false } = {},
+  { keepPrevious = false, isFresh = false } = {},
 ): UseQueryResult<Result<Name>> {
   return useQuery<Result<Name>>({
     ...(input === null ? { queryKey: [name], queryFn: skipToken } : question(name, input)),
+    ...(isFresh && { gcTime: 0 }),
     placeholderData: keepPrevious && input !== null ? keepPreviousData : undefined,
   });
 }

@@ -1,6 +1,7 @@
 import type { Query, QueryClient } from '@tanstack/react-query';
-import type { CallName, Change } from '../../shared/api/calls.ts';
-import type { SeekExplanation } from '../../shared/api/seek.ts';
+import type { Arguments, CallName, Change } from '../../shared/api/calls.ts';
+import type { BatchDetail } from '../../shared/api/files.ts';
+import type { SeekExplanation, SeekVerdict } from '../../shared/api/seek.ts';
 
 const REACH: Record<Change, number> = { data: 0, metadata: 1, status: 2 };
 
@@ -16,12 +17,21 @@ const OUTDATED_BY: Partial<Record<CallName, Change>> = {
   'files.decompressedBytes': 'metadata',
 };
 
+/** A marker or a follower's fetch changes these. */
+const PASSING_VERDICTS: SeekVerdict[] = ['open', 'held-back', 'unreplicated'];
+
 function leastChange({ queryKey, state }: Query): Change {
   const name = queryKey[0] as CallName;
   // Asking again at every append would flash between the error and the loading state.
   if (state.status === 'error' && state.data === undefined) return 'metadata';
   // A hit holds still while it is being read; a miss waits for its record.
-  if (name === 'files.seek' && (state.data as SeekExplanation | undefined)?.record) return 'metadata';
+  const seek = name === 'files.seek' ? (state.data as SeekExplanation | undefined) : undefined;
+  if (seek?.record && !PASSING_VERDICTS.includes(seek.verdict)) return 'metadata';
+  const batch = name === 'files.batch' ? (state.data as BatchDetail | undefined) : undefined;
+  if (batch?.transaction?.outcome === 'open') return 'data';
+  // It reads the whole log.
+  if (name === 'cleanup.preview' && (queryKey[1] as Arguments<typeof name> | undefined)?.action === 'compact')
+    return 'status';
   return OUTDATED_BY[name] ?? 'data';
 }
 

@@ -2,6 +2,7 @@ import './brokers.css';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { brokerModulo } from '../text/placement.ts';
+import { ownTopics } from '../topics/internal-topics.ts';
 import { NoTopics } from '../topics/no-topics.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { BrokerCards } from './broker-cards.tsx';
@@ -23,7 +24,7 @@ export function BrokersScreen({ cluster }: { cluster: ClusterOverview }): ReactN
       </div>
       <BrokerCards brokers={brokers} />
       <div className="pane">
-        {topics.length > 0 ? <PlacementGrid cluster={cluster} /> : <NoTopics cluster={cluster} />}
+        {ownTopics(topics).length > 0 ? <PlacementGrid cluster={cluster} /> : <NoTopics cluster={cluster} />}
       </div>
       <StatusText>Cluster {cluster.clusterId}</StatusText>
     </div>

@@ -6,14 +6,18 @@ import { useAction } from '../api/queries.ts';
 import { HealthBadge } from '../replicas/health-badge.tsx';
 import { topicHealth } from '../replicas/health.ts';
 import { countOf, formatBytes } from '../text/numbers.ts';
+import { InternalBadge } from '../topics/internal-badge.tsx';
+import { INTERNAL_TOPICS } from '../topics/internal-topics.ts';
 import { ActionFailure } from '../ui/action-failure.tsx';
 import { VirtualList } from '../ui/scroll/virtual-list.tsx';
 import { PartitionCells } from './partition-cells.tsx';
 import { PartitionDialog, type PartitionTask } from './partition-dialog.tsx';
 import { placementRows } from './placement-rows.ts';
 
+const INTERNAL = new Set(Object.keys(INTERNAL_TOPICS));
+
 export function PlacementGrid({ cluster: { brokers, topics } }: { cluster: ClusterOverview }): ReactNode {
-  const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
+  const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(INTERNAL);
   const [task, setTask] = useState<PartitionTask | null>(null);
   const cancel = useAction('partitions.move');
   const rows = useMemo(() => placementRows(topics, collapsed), [topics, collapsed]);
@@ -43,7 +47,9 @@ export function PlacementGrid({ cluster: { brokers, topics } }: { cluster: Clust
               className="button quiet"
               aria-label={toggleAll}
               title={toggleAll}
-              onClick={() => setCollapsed(new Set(isAllCollapsed ? [] : topics.map((topic) => topic.name)))}
+              onClick={() =>
+                setCollapsed(new Set(isAllCollapsed ? INTERNAL : topics.map((topic) => topic.name)))
+              }
             >
               {isAllCollapsed ? <ChevronsUpDown /> : <ChevronsDownUp />}
             </button>
@@ -84,6 +90,7 @@ export function PlacementGrid({ cluster: { brokers, topics } }: { cluster: Clust
                 >
                   {isOpen ? <ChevronDown /> : <ChevronRight />}
                   <strong className="truncate">{name}</strong>
+                  <InternalBadge topic={name} />
                   <span className="muted">
                     {countOf(partitionCount, 'partition')} × {countOf(replicationFactor, 'replica')}
                   </span>

@@ -1,4 +1,5 @@
 import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { isInternalTopic } from '../../shared/topic-name.ts';
 
 type Topic = Pick<TopicSummary, 'name' | 'partitionCount'>;
 
@@ -15,7 +16,10 @@ export interface PlacementRows<Summary> {
   at: (row: number) => PlacementRow<Summary> | undefined;
 }
 
-/** Each topic's row, then its partitions unless it is collapsed, without an object for every row. */
+/**
+ * Each topic's row, then its partitions unless it is collapsed, without an object for every row.
+ * Internal topics come last.
+ */
 export function placementRows<Summary extends Topic>(
   topics: readonly Summary[],
   collapsed: ReadonlySet<string>,
@@ -23,11 +27,15 @@ export function placementRows<Summary extends Topic>(
   let count = 0;
   let listed = 0;
   const groups = topics.map((topic) => {
-    const group = { topic, firstRow: count, firstListIndex: listed };
-    count += 1 + (collapsed.has(topic.name) ? 0 : topic.partitionCount);
+    const group = { topic, firstRow: 0, firstListIndex: listed };
     listed += topic.partitionCount;
     return group;
   });
+  groups.sort((a, b) => Number(isInternalTopic(a.topic.name)) - Number(isInternalTopic(b.topic.name)));
+  for (const group of groups) {
+    group.firstRow = count;
+    count += 1 + (collapsed.has(group.topic.name) ? 0 : group.topic.partitionCount);
+  }
   return {
     count,
     at(row) {

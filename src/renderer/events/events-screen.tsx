@@ -9,6 +9,9 @@ const KINDS = {
   isr: 'ISR changes',
   truncation: 'Truncations',
   move: 'Moves',
+  group: 'Groups and rebalances',
+  transaction: 'Transactions',
+  cleanup: 'Retention and compaction',
 };
 
 export function EventsScreen(): ReactNode {

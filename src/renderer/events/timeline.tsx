@@ -4,22 +4,41 @@ import { type ReactNode, useRef } from 'react';
 import type { ClusterEvent } from '../../shared/api/cluster.ts';
 import { MAX_PAGE_ROWS } from '../../shared/limits.ts';
 import { useCall } from '../api/queries.ts';
+import { PlaceLink } from '../navigation/place-link.tsx';
+import { groupNamed } from '../navigation/place.ts';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { EventLine } from './event-line.tsx';
 
 const LINE_HEIGHT = 31;
 
-/** Every event, or only those of one broker or one kind. */
-export function Timeline({ broker, kind }: { broker?: number; kind?: ClusterEvent['kind'] }): ReactNode {
-  const query = useCall('events.list', { broker, limit: MAX_PAGE_ROWS });
+const HINTS: Partial<Record<ClusterEvent['kind'], string>> = {
+  group: 'Start or stop a consumer, and the rebalance appears here with its cause.',
+  transaction: 'A transaction that times out, or that an admin aborts, appears here.',
+  cleanup: 'What retention and compaction remove appears here.',
+};
+
+interface Props {
+  broker?: number;
+  group?: string;
+  kind?: ClusterEvent['kind'];
+}
+
+/** Every event, or only those of one broker, one group or one kind. */
+export function Timeline({
+  broker,
+  group,
+  kind = group === undefined ? undefined : 'group',
+}: Props): ReactNode {
+  const query = useCall('events.list', { broker, group, limit: MAX_PAGE_ROWS });
   return (
     <Loaded query={query} what="the events">
       {(all) => {
         const events = all.filter((event) => kind === undefined || event.kind === kind);
-        if (events.length > 0) return <EventList events={events} />;
+        if (events.length > 0) return <EventList events={events} linksGroups={group === undefined} />;
         return (
           <Notice icon={History} title={kind ? 'No such events yet' : 'No events yet'}>
-            Stop, crash or isolate a broker, and what follows from it appears here.
+            {(kind && HINTS[kind]) ??
+              'Stop, crash or isolate a broker, and what follows from it appears here.'}
           </Notice>
         );
       }}
@@ -28,7 +47,7 @@ export function Timeline({ broker, kind }: { broker?: number; kind?: ClusterEven
 }
 
 /** Sentences wrap, so each row is measured. */
-function EventList({ events }: { events: ClusterEvent[] }): ReactNode {
+function EventList({ events, linksGroups }: { events: ClusterEvent[]; linksGroups: boolean }): ReactNode {
   const list = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: events.length,
@@ -59,6 +78,9 @@ function EventList({ events }: { events: ClusterEvent[] }): ReactNode {
               style={{ top: start }}
             >
               {event && <EventLine event={event} />}
+              {linksGroups && event?.group !== undefined && (
+                <PlaceLink to={groupNamed(event.group, 'rebalances')}>Show group</PlaceLink>
+              )}
             </div>
           );
         })}

@@ -27,6 +27,9 @@ export function FileBar({ place, files, segment, highWatermark }: Props): ReactN
     { file: undefined, detail: formatBytes(segment.sizeBytes) },
     { file: 'index', detail: countOf(segment.indexEntries, 'entry', 'entries') },
     { file: 'timeindex', detail: countOf(segment.timeIndexEntries, 'entry', 'entries') },
+    ...(segment.abortedTransactions > 0
+      ? [{ file: 'txnindex', detail: `${formatCount(segment.abortedTransactions)} aborted` }]
+      : []),
   ];
   return (
     <nav className="file-bar row" aria-label="Files">

@@ -8,13 +8,16 @@ import { StatusText } from '../ui/status-text.tsx';
 import { FileBar } from './file-bar.tsx';
 import { OffsetIndexView } from './indexes/offset-index-view.tsx';
 import { TimeIndexView } from './indexes/time-index-view.tsx';
+import { TransactionIndexView } from './indexes/transaction-index-view.tsx';
 import { LogView } from './log/log-view.tsx';
 import { Missing } from './missing.tsx';
 import { OtherFileView } from './other-file-view.tsx';
 import type { Replica, SegmentProps } from './replica.ts';
+import { HiddenRecord } from './seek/hidden-record.tsx';
 import { SeekMiss } from './seek/seek-miss.tsx';
 import { SeekSteps } from './seek/seek-steps.tsx';
 import { SegmentsCard } from './segments/segments-card.tsx';
+import { useRewrites } from './use-rewrites.ts';
 
 interface Props {
   place: FilesPlace;
@@ -35,11 +38,14 @@ export function ReplicaView({ place, replica, files, highWatermark }: Props): Re
   const [newestAtFirst] = useState(segments.at(-1)?.baseOffset ?? 0n);
   // A truncation may take it away all the same.
   const kept = segments.findLast((candidate) => candidate.baseOffset <= newestAtFirst) ?? segments[0];
-  const baseOffset = place.segment ?? found?.segment ?? kept?.baseOffset;
+  const marker = explanation?.verdict === 'marker' ? explanation.transaction?.marker : undefined;
+  const baseOffset = place.segment ?? found?.segment ?? marker?.segment ?? kept?.baseOffset;
   const segment = segments.find((candidate) => candidate.baseOffset === baseOffset);
+  const rewrites = useRewrites(place, files, segment);
 
   if (seek.isLoading) return <Loading>Seeking…</Loading>;
-  const missReason = seek.error?.message ?? explanation?.reason;
+  const miss = seek.error ?? (found ? undefined : explanation);
+  const batch = place.batch ?? (marker?.segment === baseOffset ? marker?.position : undefined);
   const hit = found?.segment === baseOffset ? explanation : undefined;
   return (
     <>
@@ -50,15 +56,21 @@ export function ReplicaView({ place, replica, files, highWatermark }: Props): Re
         {` · log start ${files.logStartOffset} · `}
         {highWatermark === null ? `log end ${files.logEndOffset}` : `high watermark ${highWatermark}`}
       </StatusText>
-      {missReason && <SeekMiss place={place} files={files} reason={missReason} isError={seek.isError} />}
-      {!missReason && explanation && <SeekSteps place={place} segments={segments} seek={explanation} />}
+      {miss && <SeekMiss place={place} files={files} miss={miss} />}
+      {!miss && explanation && (
+        <>
+          <SeekSteps place={place} segments={segments} seek={explanation} />
+          <HiddenRecord seek={explanation} />
+        </>
+      )}
       {!place.seek && <SegmentsCard place={place} segments={segments} current={baseOffset} />}
       {segment ? (
         <>
           <FileBar place={place} files={files} segment={segment} highWatermark={highWatermark} />
           <FileView
-            key={`${baseOffset} ${place.file}`}
-            {...{ place, replica, segment, hit, files, highWatermark }}
+            key={`${baseOffset} ${place.file} ${rewrites}`}
+            place={{ ...place, batch }}
+            {...{ replica, segment, hit, files, highWatermark }}
           />
         </>
       ) : (
@@ -70,7 +82,8 @@ export function ReplicaView({ place, replica, files, highWatermark }: Props): Re
             segment: segments.at(-1)?.baseOffset,
           }}
         >
-          The folder holds no <code>{segmentFileName(baseOffset ?? 0n, 'log')}</code>.
+          The folder holds no <code>{segmentFileName(baseOffset ?? 0n, 'log')}</code>. Retention may have
+          deleted it, or compaction merged it into an earlier one.
         </Missing>
       )}
     </>
@@ -82,6 +95,8 @@ function FileView({ files, highWatermark, ...props }: SegmentProps & Props): Rea
   if (place.file === undefined) return <LogView {...props} highWatermark={highWatermark} />;
   if (place.file === 'index') return <OffsetIndexView {...props} />;
   if (place.file === 'timeindex') return <TimeIndexView {...props} />;
+  if (place.file === 'txnindex' && props.segment.abortedTransactions > 0)
+    return <TransactionIndexView {...props} />;
   const file = files.otherFiles.find(({ name }) => name === place.file);
   if (file) return <OtherFileView replica={replica} file={file} />;
   return (

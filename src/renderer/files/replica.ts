@@ -25,6 +25,10 @@ export function openFile(place: FilesPlace, segment: bigint | undefined, file?: 
   return { ...place, segment, file, batch: undefined, entry: undefined };
 }
 
+export function seekOffset(place: FilesPlace, offset: bigint): FilesPlace {
+  return { ...openFile(place, undefined), seek: { by: 'offset', offset } };
+}
+
 /** Stays on the same kind of file. */
 export function openSegment(place: FilesPlace, segment: bigint): FilesPlace {
   return openFile(

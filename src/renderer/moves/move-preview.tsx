@@ -4,12 +4,7 @@ import type { PartitionMove } from '../../shared/api/cluster.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
 import { countOf, formatBytes, sum } from '../text/numbers.ts';
 import { columnHelper } from '../ui/table/columns.ts';
-import { SortableTable } from '../ui/table/sortable-table.tsx';
-import { ROW_HEIGHT } from '../ui/table/table-view.tsx';
-
-const MAX_ROWS_SHOWN = 7;
-/** The table's head and the pane's borders. */
-const FRAME_HEIGHT = 33;
+import { PreviewTable } from '../ui/table/preview-table.tsx';
 
 const column = columnHelper<PartitionMove & { name: string }>();
 const columns = column.columns([
@@ -60,12 +55,7 @@ export function MovePreview({ moves }: { moves: PartitionMove[] }): ReactNode {
   const copies = sum(moves.map(({ from, to }) => to.filter((id) => !from.includes(id)).length));
   return (
     <figure className="field move-preview">
-      <div
-        className="pane"
-        style={{ height: FRAME_HEIGHT + Math.min(MAX_ROWS_SHOWN, moves.length) * ROW_HEIGHT }}
-      >
-        <SortableTable label="Moves" columns={columns} items={items} />
-      </div>
+      <PreviewTable label="Moves" columns={columns} items={items} />
       <figcaption className="field-note">
         {countOf(moves.length, 'partition')}, {countOf(copies, 'new replica')},{' '}
         {formatBytes(sum(moves.map((move) => move.copyBytes)))} to copy. The first broker is the preferred

@@ -1,7 +1,9 @@
 import type { TopicSummary } from '../../shared/api/cluster.ts';
 import { parseOffset } from '../../shared/seek-target.ts';
+import { isInternalTopic } from '../../shared/topic-name.ts';
+import { nameText } from '../text/client-name.ts';
 import { countOf } from '../text/numbers.ts';
-import { filesOf, type Place, recordAt } from './place.ts';
+import { filesOf, groupNamed, type Place, recordAt } from './place.ts';
 
 export interface Destination {
   label: string;
@@ -15,13 +17,34 @@ const MAX_TOPICS = 50;
 const SCREENS: Destination[] = [
   { label: 'Brokers', hint: 'Placement', place: { screen: 'brokers' } },
   { label: 'Broker config', hint: 'Settings', place: { screen: 'broker-config' } },
+  { label: 'Consumer groups', hint: 'Members and lag', place: { screen: 'groups' } },
   { label: 'Events', hint: 'Timeline', place: { screen: 'events' } },
   { label: 'Refused requests', hint: 'Why a client is stuck', place: { screen: 'refusals' } },
   { label: 'Topics', hint: 'All topics', place: { screen: 'topics' } },
+  { label: 'Transactions', hint: 'Open ones', place: { screen: 'transactions' } },
 ];
 
-/** Where `orders`, `orders-2` or `orders-2@2490` may lead, best first. */
-export function findDestinations(text: string, topics: readonly Topic[]): Destination[] {
+/** Where `orders`, `orders-2`, `orders-2@2490` or a part of one of the group ids may lead, best first. */
+export function findDestinations(
+  text: string,
+  topics: readonly Topic[],
+  groups: readonly string[] = [],
+): Destination[] {
+  const wanted = text.trim().toLowerCase();
+  const rank = ({ label, place }: Destination): number => {
+    if (label === text.trim()) return 0;
+    return 'topic' in place && isInternalTopic(place.topic) ? 2 : 1;
+  };
+  return [
+    ...findInTopics(text, topics),
+    ...groups
+      .filter((id) => id.toLowerCase().includes(wanted))
+      .map((id) => ({ label: nameText(id), hint: 'Group', place: groupNamed(id) })),
+    ...SCREENS.filter((screen) => screen.label.toLowerCase().includes(wanted)),
+  ].sort((a, b) => rank(a) - rank(b));
+}
+
+function findInTopics(text: string, topics: readonly Topic[]): Destination[] {
   const [name = '', offsetText] = text.split('@', 2).map((part) => part.trim());
   const partitions = partitionsNamed(name, topics);
   if (offsetText) {
@@ -49,12 +72,12 @@ export function findDestinations(text: string, topics: readonly Topic[]): Destin
       .filter((topic) => topic.name !== name)
       .slice(0, MAX_TOPICS)
       .map(toTopic),
-    ...SCREENS.filter((screen) => screen.label.toLowerCase().includes(wanted)),
   ];
 }
 
 function toTopic({ name, partitionCount }: Topic): Destination {
-  return { label: name, hint: countOf(partitionCount, 'partition'), place: filesOf(name) };
+  const hint = isInternalTopic(name) ? 'Internal topic' : countOf(partitionCount, 'partition');
+  return { label: name, hint, place: filesOf(name) };
 }
 
 function partitionsNamed(name: string, topics: readonly Topic[]): { topic: string; partition: number }[] {

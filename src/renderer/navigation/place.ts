@@ -10,7 +10,7 @@ export interface FilesPlace {
   seek?: SeekTarget;
   /** A base offset. */
   segment?: bigint;
-  /** `index` or `timeindex` of the segment, or the whole name of another file. The `.log` by default. */
+  /** `index`, `timeindex` or `txnindex` of the segment, or the whole name of another file. The `.log` by default. */
   file?: string;
   /** The selected batch's position. */
   batch?: number;
@@ -18,9 +18,19 @@ export interface FilesPlace {
   entry?: number;
 }
 
-export type TopicPlace = FilesPlace | { screen: 'partitions' | 'config'; topic: string };
+const TOPIC_TABS = ['partitions', 'consumers', 'retention', 'config'] as const;
+const GROUP_TABS = ['offsets', 'members', 'rebalances', 'config'] as const;
+
+export interface GroupPlace {
+  screen: 'group';
+  group: string;
+  tab: (typeof GROUP_TABS)[number];
+}
+
+export type TopicPlace = FilesPlace | { screen: (typeof TOPIC_TABS)[number]; topic: string };
 export type Place =
-  | { screen: 'brokers' | 'topics' | 'events' | 'refusals' }
+  | { screen: 'brokers' | 'topics' | 'events' | 'refusals' | 'groups' | 'transactions' }
+  | GroupPlace
   | { screen: 'broker'; broker: number }
   | { screen: 'broker-config'; broker?: number }
   | TopicPlace;
@@ -33,10 +43,15 @@ export function recordAt(topic: string, partition: number, offset: bigint): File
   return { ...filesOf(topic, partition), seek: { by: 'offset', offset } };
 }
 
+export function groupNamed(group: string, tab: GroupPlace['tab'] = 'offsets'): GroupPlace {
+  return { screen: 'group', group, tab };
+}
+
 /** Such as `/topics/first/files/partition/0/offset/2490`. */
 export function pathOf(place: Place): string {
   if (place.screen === 'broker') return `/brokers/${place.broker}`;
   if (place.screen === 'broker-config' && place.broker !== undefined) return `/broker-config/${place.broker}`;
+  if (place.screen === 'group') return `/groups/${encodeURIComponent(place.group)}/${place.tab}`;
   if (!('topic' in place)) return `/${place.screen}`;
   const path = `/topics/${encodeURIComponent(place.topic)}/${place.screen}`;
   if (place.screen !== 'files') return path;
@@ -56,14 +71,23 @@ export function hrefOf(place: Place): string {
 /** Any path gives a place: parts that make no sense are dropped. */
 export function placeOf(path: string): Place {
   const [, section, subject, tab, ...rest] = path.split('/').map(decodePart);
-  if (section === 'events') return { screen: 'events' };
-  if (section === 'refusals') return { screen: section };
+  if (section === 'events' || section === 'refusals' || section === 'transactions')
+    return { screen: section };
+  if (section === 'groups') {
+    // A group's id may be empty. The tab after it tells that from the list.
+    if (!subject && !tab) return { screen: 'groups' };
+    return groupNamed(
+      subject ?? '',
+      GROUP_TABS.find((name) => name === tab),
+    );
+  }
   if (section === 'broker-config') return { screen: section, broker: readCount(subject) };
   const broker = section === 'brokers' ? readCount(subject) : undefined;
   if (broker !== undefined) return { screen: 'broker', broker };
   if (section !== 'topics') return { screen: 'brokers' };
   if (!subject) return { screen: 'topics' };
-  if (tab === 'partitions' || tab === 'config') return { screen: tab, topic: subject };
+  const topicTab = TOPIC_TABS.find((name) => name === tab);
+  if (topicTab) return { screen: topicTab, topic: subject };
 
   const values = new Map<string | undefined, string | undefined>();
   for (let part = 0; part < rest.length; part += 2) values.set(rest[part], rest[part + 1]);

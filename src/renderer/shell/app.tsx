@@ -8,12 +8,15 @@ import { BrokerScreen } from '../broker/broker-screen.tsx';
 import { BrokersScreen } from '../brokers/brokers-screen.tsx';
 import { BrokerConfigScreen } from '../configs/broker-config-screen.tsx';
 import { EventsScreen } from '../events/events-screen.tsx';
+import { GroupScreen } from '../groups/group-screen.tsx';
+import { GroupsScreen } from '../groups/groups-screen.tsx';
 import { pathOf, type Place } from '../navigation/place.ts';
 import { usePlace } from '../navigation/router.ts';
 import { RefusalsScreen } from '../refusals/refusals-screen.tsx';
 import { countOf, formatBytes, sum } from '../text/numbers.ts';
 import { TopicScreen } from '../topics/topic-screen.tsx';
 import { TopicsScreen } from '../topics/topics-screen.tsx';
+import { TransactionsScreen } from '../transactions/transactions-screen.tsx';
 import { Loaded, Loading, Notice } from '../ui/notice.tsx';
 import { themePreference } from '../ui/preferences.ts';
 import { StatusSlot } from '../ui/status-text.tsx';
@@ -88,6 +91,9 @@ function Screen({ cluster, place }: { cluster: ClusterOverview; place: Place }):
     return <BrokerConfigScreen brokers={cluster.brokers} id={place.broker} />;
   }
   if (place.screen === 'refusals') return <RefusalsScreen cluster={cluster} />;
+  if (place.screen === 'group') return <GroupScreen key={place.group} cluster={cluster} place={place} />;
+  if (place.screen === 'groups') return <GroupsScreen cluster={cluster} />;
+  if (place.screen === 'transactions') return <TransactionsScreen />;
   if (place.screen === 'events') return <EventsScreen />;
   return place.screen === 'topics' ? <TopicsScreen cluster={cluster} /> : <BrokersScreen cluster={cluster} />;
 }

@@ -1,16 +1,21 @@
 import { Command } from 'cmdk';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { useCall } from '../api/queries.ts';
 import { findDestinations } from '../navigation/destinations.ts';
 import { pathOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 
+const MAX_GROUPS = 50;
 const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ K' : 'Ctrl K';
 
 export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState('');
   const [isOpen, setOpen] = useState(false);
+  const search = { search: text.trim(), start: 0, limit: MAX_GROUPS };
+  const found = useCall('groups.list', isOpen ? search : null, { keepPrevious: true });
+  const groups = found.data?.groups.map(({ id }) => id);
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
@@ -27,7 +32,7 @@ export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
       <Command.Input
         ref={input}
         className="input"
-        placeholder="Go to a topic or orders-2@2490"
+        placeholder="Go to a topic, group or orders-2@2490"
         value={text}
         onValueChange={setText}
         onFocus={() => setOpen(true)}
@@ -43,9 +48,9 @@ export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
         {isOpen && (
           <>
             <Command.Empty className="muted">
-              Nothing matches. Try a topic, <code>topic-2</code> or <code>topic-2@offset</code>.
+              Nothing matches. Try a topic, a group, <code>topic-2</code> or <code>topic-2@offset</code>.
             </Command.Empty>
-            {findDestinations(text, topics).map(({ label, hint, place }) => (
+            {findDestinations(text, topics, groups).map(({ label, hint, place }) => (
               <Command.Item
                 key={pathOf(place)}
                 value={pathOf(place)}

@@ -2,10 +2,16 @@ import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { filesOf, hrefOf, type Place } from '../navigation/place.ts';
 import { formatCount } from '../text/numbers.ts';
+import { ownTopics } from '../topics/internal-topics.ts';
 import { VirtualList } from '../ui/scroll/virtual-list.tsx';
 
 export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
-  const { brokers, topics } = cluster;
+  const { brokers } = cluster;
+  const own = ownTopics(cluster.topics);
+  // An internal topic is listed only while it is open.
+  const topics = own.concat(
+    cluster.topics.filter(({ isInternal, name }) => isInternal && 'topic' in place && name === place.topic),
+  );
   const current = 'topic' in place ? topics.findIndex((topic) => topic.name === place.topic) : -1;
   return (
     <nav className="sidebar fill" aria-label="Cluster">
@@ -29,9 +35,21 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
         isCurrent={place.screen === 'refusals'}
       />
       <Entry
+        to={{ screen: 'groups' }}
+        name="Consumer groups"
+        count={cluster.groupCount}
+        isCurrent={place.screen === 'groups' || place.screen === 'group'}
+      />
+      <Entry
+        to={{ screen: 'transactions' }}
+        name="Transactions"
+        count={cluster.openTransactionCount}
+        isCurrent={place.screen === 'transactions'}
+      />
+      <Entry
         to={{ screen: 'topics' }}
         name="Topics"
-        count={topics.length}
+        count={own.length}
         isCurrent={place.screen === 'topics'}
       />
       <VirtualList role="list" label="Topics" count={topics.length} rowHeight={27} current={current}>

@@ -5,12 +5,16 @@ import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { ConfigTab } from '../configs/config-tab.tsx';
 import { FilesControls } from '../files/files-controls.tsx';
 import { FilesTab } from '../files/files-tab.tsx';
+import { ConsumersTab } from '../groups/consumers-tab.tsx';
 import { NotFound } from '../navigation/not-found.tsx';
-import { filesOf, hrefOf, type TopicPlace } from '../navigation/place.ts';
+import { PlaceTabs } from '../navigation/place-tabs.tsx';
+import { filesOf, type TopicPlace } from '../navigation/place.ts';
+import { RetentionTab } from '../retention/retention-tab.tsx';
 import { countOf, formatBytes } from '../text/numbers.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { AddPartitionsDialog } from './add-partitions-dialog.tsx';
 import { DeleteTopicDialog } from './delete-topic-dialog.tsx';
+import { InternalBadge } from './internal-badge.tsx';
 import { PartitionsTab } from './partitions-tab.tsx';
 import { ProduceDialog } from './produce-dialog.tsx';
 
@@ -30,6 +34,8 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
   const tabs: Record<string, TopicPlace> = {
     Files: place.screen === 'files' ? place : filesOf(topic.name),
     Partitions: { screen: 'partitions', topic: topic.name },
+    Consumers: { screen: 'consumers', topic: topic.name },
+    Retention: { screen: 'retention', topic: topic.name },
     Config: { screen: 'config', topic: topic.name },
   };
   const partition =
@@ -40,6 +46,7 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
         <h1 className="truncate" title={topic.name}>
           {topic.name}
         </h1>
+        <InternalBadge topic={topic.name} />
         {place.screen === 'files' ? (
           <FilesControls topic={topic} place={place} />
         ) : (
@@ -49,40 +56,34 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
           </p>
         )}
       </div>
-      <div className="tabs topic-tabs">
-        <nav className="row" aria-label="Topic">
-          {Object.entries(tabs).map(([name, to]) => (
-            <a
-              key={name}
-              className="tab"
-              href={hrefOf(to)}
-              aria-current={to.screen === place.screen && 'page'}
+      <PlaceTabs label="Topic" tabs={tabs} isCurrent={(to) => to.screen === place.screen}>
+        {!topic.isInternal && (
+          <>
+            <DialogButton
+              className="button quiet"
+              dialog={(close) => <ProduceDialog topic={topic} initialPartition={partition} onClose={close} />}
             >
-              {name}
-            </a>
-          ))}
-        </nav>
-        <DialogButton
-          className="button quiet push"
-          dialog={(close) => <ProduceDialog topic={topic} initialPartition={partition} onClose={close} />}
-        >
-          <Send /> Produce
-        </DialogButton>
-        <DialogButton
-          className="button quiet"
-          dialog={(close) => <AddPartitionsDialog cluster={cluster} topic={topic} onClose={close} />}
-        >
-          <Plus /> Add partitions
-        </DialogButton>
+              <Send /> Produce
+            </DialogButton>
+            <DialogButton
+              className="button quiet"
+              dialog={(close) => <AddPartitionsDialog cluster={cluster} topic={topic} onClose={close} />}
+            >
+              <Plus /> Add partitions
+            </DialogButton>
+          </>
+        )}
         <DialogButton
           className="button quiet"
           dialog={(close) => <DeleteTopicDialog topic={topic} onClose={close} />}
         >
           <Trash2 /> Delete
         </DialogButton>
-      </div>
+      </PlaceTabs>
       {place.screen === 'files' && <FilesTab topic={topic} place={place} />}
       {place.screen === 'partitions' && <PartitionsTab topic={topic} />}
+      {place.screen === 'consumers' && <ConsumersTab cluster={cluster} topic={topic.name} />}
+      {place.screen === 'retention' && <RetentionTab topic={topic} />}
       {place.screen === 'config' && <ConfigTab resource={{ type: 'topic', name: topic.name }} />}
     </div>
   );

@@ -12,6 +12,8 @@ import { Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { columnHelper } from '../ui/table/columns.ts';
 import { SortableTable } from '../ui/table/sortable-table.tsx';
+import { InternalBadge } from './internal-badge.tsx';
+import { ownTopics } from './internal-topics.ts';
 import { NewTopicButton } from './new-topic-dialog.tsx';
 import { NoTopics } from './no-topics.tsx';
 
@@ -22,9 +24,12 @@ const columns = column.columns([
     header: 'Name',
     meta: { width: '3fr' },
     cell: ({ getValue }) => (
-      <a className="link" href={hrefOf(filesOf(getValue()))} title={getValue()} tabIndex={-1}>
-        {getValue()}
-      </a>
+      <span className="row">
+        <a className="link truncate" href={hrefOf(filesOf(getValue()))} title={getValue()} tabIndex={-1}>
+          {getValue()}
+        </a>
+        <InternalBadge topic={getValue()} />
+      </span>
     ),
   }),
   // Any offline partition sorts above any number of under-replicated ones.
@@ -52,7 +57,11 @@ const columns = column.columns([
 ]);
 
 export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
-  const { topics } = cluster;
+  const [showsInternal, setShowsInternal] = useState(false);
+  const topics = useMemo(
+    () => (showsInternal ? cluster.topics : ownTopics(cluster.topics)),
+    [cluster.topics, showsInternal],
+  );
   const [filter, setFilter] = useState('');
   const shown = useMemo(
     () => topics.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())),
@@ -63,11 +72,21 @@ export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
     <div className="screen fill">
       <div className="screen-title row">
         <h1>Topics</h1>
+        {cluster.topics.some(({ isInternal }) => isInternal) && (
+          <label className="internal-toggle row muted">
+            <input
+              type="checkbox"
+              checked={showsInternal}
+              onChange={(event) => setShowsInternal(event.target.checked)}
+            />
+            Show internal topics
+          </label>
+        )}
         {topics.length > 0 && (
           <>
             <input
               type="search"
-              className="input topic-filter push"
+              className="input list-filter push"
               aria-label="Filter topics"
               placeholder="Filter by name"
               value={filter}

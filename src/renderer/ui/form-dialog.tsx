@@ -6,6 +6,8 @@ interface Props {
   submitLabel: string | null;
   closeLabel?: string;
   isDestructive?: boolean;
+  /** For one that holds a table. */
+  isWide?: boolean;
   isBusy: boolean;
   /** A problem that belongs to no field. */
   problem?: string | null;
@@ -35,7 +37,13 @@ export function FormDialog(props: Props): ReactNode {
   );
 
   return (
-    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onClose={props.onClose}>
+    <dialog
+      ref={dialog}
+      className="dialog"
+      data-wide={props.isWide}
+      aria-labelledby={titleId}
+      onClose={props.onClose}
+    >
       <form
         noValidate
         onSubmit={(event) => {

@@ -5,7 +5,6 @@ import { segmentFileName } from '../../../shared/segment-file-name.ts';
 import type { Question } from '../../api/queries.ts';
 import type { FilesPlace } from '../../navigation/place.ts';
 import { go } from '../../navigation/router.ts';
-import { sum } from '../../text/numbers.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { Notice } from '../../ui/notice.tsx';
 import { Split } from '../../ui/split.tsx';
@@ -16,11 +15,14 @@ import { type BytePaint, HexView } from '../hex/hex-view.tsx';
 import type { SegmentProps } from '../replica.ts';
 import { SelectedBytes } from '../selected-bytes.tsx';
 
-/** An entry's two parts, as they are stored. */
-export type EntryLayout = Record<0 | 1, { name: string; bytes: number; tone: Tone }>;
+/** An entry's parts, as they are stored. */
+export type EntryLayout = { name: string; bytes: number; tone: Tone }[];
+
+/** A longer entry does not fit one line of the hex pane. */
+const MAX_LINE_BYTES = 12;
 
 interface Props<Entry extends object> extends SegmentProps {
-  suffix: 'index' | 'timeindex';
+  suffix: 'index' | 'timeindex' | 'txnindex';
   layout: EntryLayout;
   note: string;
   count: number;
@@ -46,18 +48,23 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
   }
 
   const name = segmentFileName(segment.baseOffset, suffix);
-  const parts = Object.values(layout);
-  const entryBytes = sum(parts.map((part) => part.bytes));
+  const tones = layout.flatMap(({ bytes, tone }) => Array<Tone>(bytes).fill(tone));
+  const entryBytes = tones.length;
   const selected = Math.min(place.entry ?? step?.found?.slot ?? -1, count - 1);
   const selection = selected < 0 ? undefined : { start: selected * entryBytes, length: entryBytes };
   const select = (entry: number): void =>
     go({ ...place, segment: segment.baseOffset, entry }, { replace: true });
   const paint = (byte: number): BytePaint => ({
-    tone: layout[byte % entryBytes < layout[0].bytes ? 0 : 1].tone,
+    tone: tones[byte % entryBytes],
     weight: Math.floor(byte / entryBytes) === selected ? 'solid' : undefined,
   });
 
   const column = columnHelper<Slotted<Entry>>();
+  const probes = column.display({
+    id: 'seek',
+    meta: { width: '72px' },
+    cell: ({ row }) => step && probeTag(step, row.original.slot),
+  });
   const columns = [
     column.display({
       header: 'Entry',
@@ -65,11 +72,7 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
       cell: ({ row }) => row.original.slot,
     }),
     ...props.columns,
-    column.display({
-      id: 'seek',
-      meta: { width: '72px' },
-      cell: ({ row }) => step && probeTag(step, row.original.slot),
-    }),
+    ...(suffix === 'txnindex' ? [] : [probes]),
   ];
   const entries = (
     <>
@@ -86,10 +89,10 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
   );
   const bytes = (
     <>
-      <div className="pane-header">
+      <div className="pane-header entry-legend">
         <h2>On disk</h2>
         <span className="push" />
-        {parts.map((part) => (
+        {layout.map((part) => (
           <Badge key={part.name} tone={part.tone}>
             {part.name}, {part.bytes} B
           </Badge>
@@ -98,7 +101,7 @@ export function IndexView<Entry extends object>(props: Props<Entry>): ReactNode 
       <HexView
         label={`Bytes of ${name}`}
         source={fileBytes(replica, name, count * entryBytes)}
-        entryBytes={entryBytes}
+        entryBytes={entryBytes <= MAX_LINE_BYTES ? entryBytes : undefined}
         selection={selection}
         paint={paint}
         onPick={(byte) => select(Math.floor(byte / entryBytes))}

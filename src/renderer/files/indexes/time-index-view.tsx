@@ -7,7 +7,7 @@ import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
-import { openFile, type SegmentProps } from '../replica.ts';
+import { seekOffset, type SegmentProps } from '../replica.ts';
 import { type EntryLayout, IndexView } from './index-view.tsx';
 
 const LAYOUT: EntryLayout = [
@@ -20,10 +20,7 @@ const column = columnHelper<Slotted<TimeIndexEntry>>();
 export function TimeIndexView(props: SegmentProps): ReactNode {
   const { place, replica, segment, hit } = props;
   const zone = useStore(zonePreference);
-  const destination = ({ offset }: TimeIndexEntry): FilesPlace => ({
-    ...openFile(place, undefined),
-    seek: { by: 'offset', offset },
-  });
+  const destination = ({ offset }: TimeIndexEntry): FilesPlace => seekOffset(place, offset);
   const columns = column.columns([
     column.accessor(({ timestamp }) => formatTime(timestamp, zone), {
       header: `Timestamp (${zoneName(zone)})`,

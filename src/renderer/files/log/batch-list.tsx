@@ -2,6 +2,7 @@ import { useTable } from '@tanstack/react-table';
 import { type ReactNode, useMemo } from 'react';
 import type { BatchSummary } from '../../../shared/api/files.ts';
 import type { SeekExplanation } from '../../../shared/api/seek.ts';
+import type { FilesPlace } from '../../navigation/place.ts';
 import { formatSpan } from '../../text/numbers.ts';
 import { formatTimeOfDay, type Zone } from '../../text/time.ts';
 import { Badge } from '../../ui/badge.tsx';
@@ -13,12 +14,15 @@ import { TableView } from '../../ui/table/table-view.tsx';
 import { useChange } from '../../ui/use-change.ts';
 import { useSize } from '../../ui/use-size.ts';
 import type { SegmentProps } from '../replica.ts';
+import { OutcomeTag } from './transaction-parts.tsx';
 import { useBatchScroll } from './use-batch-scroll.ts';
 
 const CHARACTER_WIDTH = 7.3;
+const TAG_WIDTH = 58;
+const OUTCOME_WIDTH = 76;
 const column = columnHelper<BatchSummary>();
 
-interface Props extends Omit<SegmentProps, 'place'> {
+interface Props extends SegmentProps {
   highWatermark: bigint | null;
   /** A batch's position. */
   selected: number;
@@ -27,7 +31,7 @@ interface Props extends Omit<SegmentProps, 'place'> {
 }
 
 export function BatchList(props: Props): ReactNode {
-  const { replica, segment, hit, highWatermark, selected, onSelect, onSelectLast } = props;
+  const { place, replica, segment, hit, highWatermark, selected, onSelect, onSelectLast } = props;
   const viewport = useSize();
   const zone = useStore(zonePreference);
   const { query, page, scroll, reveal } = useBatchScroll(
@@ -42,9 +46,10 @@ export function BatchList(props: Props): ReactNode {
   const positionWidth = Math.max(50, `${segment.sizeBytes}`.length * CHARACTER_WIDTH);
   const offsetsWidth = Math.max(56, (2 * `${segment.endOffset}`.length + 1) * CHARACTER_WIDTH);
   const room = viewport.width - positionWidth - offsetsWidth;
+  const hasOutcomes = page.batches.some(({ transaction }) => transaction !== null);
   const columns = useMemo(
-    () => batchColumns({ positionWidth, room, zone, hit, highWatermark }),
-    [positionWidth, room, zone, hit, highWatermark],
+    () => batchColumns({ place, positionWidth, room, hasOutcomes, zone, hit, highWatermark }),
+    [place, positionWidth, room, hasOutcomes, zone, hit, highWatermark],
   );
   const table = useTable({ features, columns, data: page.batches, enableSorting: false });
   const { rows } = table.getRowModel();
@@ -77,6 +82,9 @@ export function BatchList(props: Props): ReactNode {
 }
 
 interface Layout {
+  place: FilesPlace;
+  /** Whether any batch at hand is transactional. */
+  hasOutcomes: boolean;
   positionWidth: number;
   /** The pane's width, less the two columns that are always shown. */
   room: number;
@@ -85,7 +93,18 @@ interface Layout {
   highWatermark: bigint | null;
 }
 
-function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout): Columns<BatchSummary> {
+function batchColumns(layout: Layout): Columns<BatchSummary> {
+  const { place, positionWidth, hasOutcomes, zone, hit, highWatermark } = layout;
+  // In a narrow pane, a batch's outcome takes the place of its tag.
+  const isShared = hasOutcomes && layout.room < 190;
+  const room = layout.room - (isShared ? OUTCOME_WIDTH - TAG_WIDTH : hasOutcomes ? OUTCOME_WIDTH + 10 : 0);
+  const outcomeOf = ({ transaction }: BatchSummary): ReactNode =>
+    transaction && <OutcomeTag place={place} transaction={transaction} />;
+  const outcome = column.display({
+    header: 'Transaction',
+    meta: { width: `${OUTCOME_WIDTH}px` },
+    cell: ({ row }) => outcomeOf(row.original),
+  });
   const hasSpans = room >= 94;
   const offsets = column.accessor(
     (batch) => formatSpan(batch.baseOffset, hasSpans ? batch.lastOffset : batch.baseOffset),
@@ -98,8 +117,8 @@ function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout)
   });
   const tag = column.display({
     id: 'tag',
-    meta: { width: '58px' },
-    cell: ({ row }) => tagOf(row.original, hit, highWatermark),
+    meta: { width: `${isShared ? OUTCOME_WIDTH : TAG_WIDTH}px` },
+    cell: ({ row }) => (isShared && outcomeOf(row.original)) || tagOf(row.original, hit, highWatermark),
   });
   return column.columns([
     column.accessor('position', {
@@ -109,6 +128,7 @@ function batchColumns({ positionWidth, room, zone, hit, highWatermark }: Layout)
     offsets,
     ...(room >= 280 ? [time] : []),
     ...(room >= 170 ? [size] : []),
+    ...(hasOutcomes && !isShared ? [outcome] : []),
     tag,
   ]);
 }

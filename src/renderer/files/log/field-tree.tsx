@@ -15,6 +15,7 @@ import { useSize } from '../../ui/use-size.ts';
 import { type BatchAddress, recordSource } from './batch-reads.ts';
 import { FieldValueText } from './field-value.tsx';
 import { HEADER_TONES, type Selected, storedRecords } from './selection.ts';
+import { decodedMarkerPart } from './transaction-parts.tsx';
 import { type BatchNode, recordIndexOf, treeRows } from './tree-rows.ts';
 
 const ROW_HEIGHT = 20;
@@ -157,7 +158,10 @@ function NodeContent({ node, batch, record, isOpen }: ContentProps): ReactNode {
         mark={isOpen ? <ChevronDown /> : <ChevronRight />}
         name={record ? `offset ${record.offset}` : '…'}
       >
-        {record && (isOpen ? formatBytes(record.length) : <PayloadText payload={record.value} />)}
+        {record &&
+          (isOpen
+            ? formatBytes(record.length)
+            : (decodedMarkerPart(batch.transaction, 'key') ?? <PayloadText payload={record.value} />))}
       </Line>
     );
   }
@@ -166,7 +170,7 @@ function NodeContent({ node, batch, record, isOpen }: ContentProps): ReactNode {
   const tone = node.kind === 'header' ? HEADER_TONES[field.name] : undefined;
   return (
     <Line mark={tone && <i data-tone={tone} />} name={field.name}>
-      <FieldValueText value={field.value} isBrief />
+      {decodedMarkerPart(batch.transaction, field.name) ?? <FieldValueText value={field.value} isBrief />}
     </Line>
   );
 }

@@ -12,6 +12,7 @@ import { batchAtByte, nodeInRecords, nodeOnDisk, recordPage } from './batch-read
 import { BytesPane } from './bytes-pane.tsx';
 import { FieldTree } from './field-tree.tsx';
 import { type ByteView, type Selected, type Selection, viewFor } from './selection.ts';
+import { TransactionNote } from './transaction-parts.tsx';
 import { recordIndexOf } from './tree-rows.ts';
 
 interface Props extends SegmentProps {
@@ -88,7 +89,7 @@ function LinkedPanes({ place, replica, segment, hit, highWatermark }: Props): Re
 
   const batches = (
     <BatchList
-      {...{ replica, segment, hit, highWatermark }}
+      {...{ place, replica, segment, hit, highWatermark }}
       selected={position}
       onSelect={selectBatch}
       onSelectLast={selectLastBatch}
@@ -98,12 +99,18 @@ function LinkedPanes({ place, replica, segment, hit, highWatermark }: Props): Re
     <Loaded query={detail} what={`a batch at ${position}`}>
       {() =>
         selected && (
-          <FieldTree
-            key={address.batchPosition}
-            address={address}
-            selected={selected}
-            onSelect={(node) => select({ batch: address.batchPosition, node })}
-          />
+          <>
+            {' '}
+            <FieldTree
+              key={address.batchPosition}
+              address={address}
+              selected={selected}
+              onSelect={(node) => select({ batch: address.batchPosition, node })}
+            />
+            {selected.batch.transaction && (
+              <TransactionNote place={place} transaction={selected.batch.transaction} />
+            )}
+          </>
         )
       }
     </Loaded>

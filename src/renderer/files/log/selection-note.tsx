@@ -6,6 +6,7 @@ import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
 import { FieldValueText } from './field-value.tsx';
 import { fieldOf, type Selected } from './selection.ts';
+import { decodedMarkerPart } from './transaction-parts.tsx';
 
 const HEADER_MEANINGS: Partial<Record<string, string>> = {
   baseOffset: "The first record's offset, assigned by the broker.",
@@ -33,16 +34,22 @@ const RECORD_MEANINGS: Partial<Record<string, string>> = {
   headerCount: 'How many headers follow, as a zigzag varint.',
 };
 
+const MARKER_MEANINGS: Partial<Record<string, string>> = {
+  key: 'Two int16s: a version, then 0 for abort or 1 for commit.',
+  value: "An int16 version, then the coordinator's epoch, which fences an older coordinator.",
+};
+
 /** The selection in full, and what it is for. */
 export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
   const zone = useStore(zonePreference);
   const { batch, node, record } = selected;
   const field = fieldOf(selected);
   if (field) {
-    const meaning = (node.kind === 'header' ? HEADER_MEANINGS : RECORD_MEANINGS)[field.name];
+    const decoded = decodedMarkerPart(batch.transaction, field.name);
+    const meanings = node.kind === 'header' ? HEADER_MEANINGS : decoded ? MARKER_MEANINGS : RECORD_MEANINGS;
     return (
-      <Note name={field.name} detail={countOf(field.length, 'byte')} meaning={meaning}>
-        <FieldValueText value={field.value} />
+      <Note name={field.name} detail={countOf(field.length, 'byte')} meaning={meanings[field.name]}>
+        {decoded ?? <FieldValueText value={field.value} />}
       </Note>
     );
   }
@@ -52,7 +59,7 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
         {(['key', 'value'] as const).map((part) => (
           <span key={part} className="record-part truncate">
             <span className="muted">{part} </span>
-            <PayloadText payload={record[part]} />
+            {decodedMarkerPart(batch.transaction, part) ?? <PayloadText payload={record[part]} />}
           </span>
         ))}
       </Note>
@@ -64,7 +71,11 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
     <Note
       name={`Batch ${formatSpan(batch.baseOffset, batch.lastOffset)}`}
       detail={formatBytes(batch.sizeBytes)}
-      meaning={`A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click any byte.`}
+      meaning={
+        batch.recordCount === 0
+          ? "Compaction took its records, and kept the header for its producer's sake."
+          : `A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click any byte.`
+      }
     />
   );
 }

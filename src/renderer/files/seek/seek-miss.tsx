@@ -1,39 +1,42 @@
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReplicaFiles } from '../../../shared/api/files.ts';
+import type { SeekExplanation, SeekVerdict } from '../../../shared/api/seek.ts';
 import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
-import { openFile } from '../replica.ts';
+import { seekOffset } from '../replica.ts';
+
+const TITLES: Partial<Record<SeekVerdict, string>> = {
+  deleted: 'Deleted',
+  compacted: 'Compacted away',
+  marker: 'A marker, not a record',
+};
 
 interface Props {
   place: FilesPlace;
   files: ReplicaFiles;
-  reason: string;
-  /** The lookup itself failed. */
-  isError: boolean;
+  /** An error if the lookup itself failed. */
+  miss: SeekExplanation | Error;
 }
 
-export function SeekMiss({ place, files, reason, isError }: Props): ReactNode {
-  const ends = { first: files.logStartOffset, last: files.logEndOffset - 1n };
+export function SeekMiss({ place, files, miss }: Props): ReactNode {
+  const isError = miss instanceof Error;
+  const [first, last] = [files.logStartOffset, files.logEndOffset - 1n];
+  const next = isError ? null : miss.nextOffset;
+  const ends: Record<string, bigint> = first <= last && (isError || miss.verdict === 'past-end') ? { first, last } : {};
   return (
     <section className="card overview-card seek-miss" role="alert" data-tone={isError ? 'danger' : 'warning'}>
       <header className="row">
         <SearchX />
-        <h2>{isError ? 'The seek failed' : 'No such record'}</h2>
+        <h2>{isError ? 'The seek failed' : (TITLES[miss.verdict] ?? 'No such record')}</h2>
       </header>
-      <p>{reason}</p>
-      {ends.first <= ends.last && (
-        <div className="row">
-          {Object.entries(ends).map(([end, offset]) => (
-            <a
-              key={end}
-              className="button"
-              href={hrefOf({ ...openFile(place, undefined), seek: { by: 'offset', offset } })}
-            >
-              Seek the {end} record, {`${offset}`}
-            </a>
-          ))}
-        </div>
-      )}
+      <p>{isError ? miss.message : miss.reason}</p>
+      <div className="row">
+        {Object.entries(next === null ? ends : { next }).map(([which, offset]) => (
+          <a key={which} className="button" href={hrefOf(seekOffset(place, offset))}>
+            Seek the {which} record, {`${offset}`}
+          </a>
+        ))}
+      </div>
     </section>
   );
 }

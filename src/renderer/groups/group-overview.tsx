@@ -1,0 +1,81 @@
+import { Fragment, type ReactNode } from 'react';
+import type { GroupDetail } from '../../shared/api/groups.ts';
+import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
+import { PlaceLink } from '../navigation/place-link.tsx';
+import { filesOf, groupNamed } from '../navigation/place.ts';
+import { countOf, formatCount } from '../text/numbers.ts';
+import { Caution } from '../ui/caution.tsx';
+import { ClientName } from '../ui/client-name.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { isRebalancing, PROTOCOL_NAMES, STATE_MEANINGS } from './group-state.tsx';
+import { LagPlot } from './lag-plot.tsx';
+
+/** Enough of the random part that ends a member id to tell it from its neighbours. */
+const MEMBER_ID_TAIL = 8;
+
+export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
+  const { protocol, protocolType, assignor, coordinator, offsetsPartition } = group;
+  const facts = {
+    Protocol: (
+      <>
+        {PROTOCOL_NAMES[protocol]}
+        {protocolType !== 'consumer' && (
+          <span className="muted">
+            {protocolType === '' ? (
+              ', offsets only'
+            ) : (
+              <>
+                , type <ClientName name={protocolType} />
+              </>
+            )}
+          </span>
+        )}
+      </>
+    ),
+    Assignor: assignor === null ? <span className="muted">none</span> : <ClientName name={assignor} />,
+    [protocol === 'classic' ? 'Generation' : 'Epoch']: group.generation,
+    Members: formatCount(group.memberCount),
+    Coordinator: (
+      <>
+        <PlaceLink to={{ screen: 'broker', broker: coordinator }}>Broker {coordinator}</PlaceLink>
+        <span className="muted">, leading </span>
+        <PlaceLink to={filesOf(OFFSETS_TOPIC, offsetsPartition)}>
+          {OFFSETS_TOPIC}-{offsetsPartition}
+        </PlaceLink>
+      </>
+    ),
+  };
+  return (
+    <>
+      <div className="group-overview">
+        <Facts className="card" facts={facts} />
+        <LagPlot history={group.lagHistory} />
+      </div>
+      {isRebalancing(group) && <RebalanceNote group={group} />}
+    </>
+  );
+}
+
+function RebalanceNote({ group: { id, state, awaited } }: { group: GroupDetail }): ReactNode {
+  const unnamed = awaited.count - awaited.members.length;
+  return (
+    <Caution>
+      A rebalance is under way. {STATE_MEANINGS[state]}
+      {awaited.count > 0 && (
+        <>
+          {' It is waiting for '}
+          {awaited.members.map(({ memberId, clientId }, index) => (
+            <Fragment key={memberId}>
+              {index > 0 && ', '}
+              <PlaceLink to={groupNamed(id, 'members')}>
+                <ClientName name={clientId} /> (…
+                <ClientName name={memberId.slice(-MEMBER_ID_TAIL)} />)
+              </PlaceLink>
+            </Fragment>
+          ))}
+          {unnamed > 0 && ` and ${countOf(unnamed, 'other')}`}.
+        </>
+      )}
+    </Caution>
+  );
+}

@@ -1,0 +1,115 @@
+import './groups.css';
+import { Eraser, History, Trash2 } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import type { GroupDetail } from '../../shared/api/groups.ts';
+import { CordwoodError } from '../../shared/errors.ts';
+import { useCall } from '../api/queries.ts';
+import { ConfigTab } from '../configs/config-tab.tsx';
+import { Timeline } from '../events/timeline.tsx';
+import { NotFound } from '../navigation/not-found.tsx';
+import { PlaceTabs } from '../navigation/place-tabs.tsx';
+import { groupNamed, type GroupPlace } from '../navigation/place.ts';
+import { nameText } from '../text/client-name.ts';
+import { ClientName } from '../ui/client-name.tsx';
+import { CopyButton } from '../ui/copy-button.tsx';
+import { DialogButton } from '../ui/dialog-button.tsx';
+import { Loaded } from '../ui/notice.tsx';
+import { DeleteGroupDialog, DeleteOffsetsDialog } from './delete-dialogs.tsx';
+import { GroupOverview } from './group-overview.tsx';
+import { GroupStateBadge } from './group-state.tsx';
+import { MembersPane } from './members-pane.tsx';
+import { OffsetsPane } from './offsets-pane.tsx';
+import { ResetDialog } from './reset/reset-dialog.tsx';
+
+interface Props {
+  cluster: ClusterOverview;
+  place: GroupPlace;
+}
+
+export function GroupScreen({ cluster, place }: Props): ReactNode {
+  const query = useCall('groups.describe', { group: place.group });
+  const { error, refetch } = query;
+  // A first commit makes a group, and a coordinator finishes loading, without any change of metadata.
+  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, cluster.groupCount]);
+
+  if (error instanceof CordwoodError && error.kind === 'not-found') {
+    return (
+      <NotFound
+        title={`There is no group ${nameText(place.group)}`}
+        wayOut={{ label: 'Show all groups', place: { screen: 'groups' } }}
+      >
+        It may have been deleted, or have expired with its offsets. If a consumer joins it, it will appear
+        here.
+      </NotFound>
+    );
+  }
+  return (
+    <Loaded query={query} what="the group">
+      {(group) => <GroupView {...{ cluster, place, group }} />}
+    </Loaded>
+  );
+}
+
+function GroupView({
+  cluster: { topics },
+  place: { tab },
+  group,
+}: Props & { group: GroupDetail }): ReactNode {
+  const { id } = group;
+  const tabs = {
+    Offsets: groupNamed(id),
+    Members: groupNamed(id, 'members'),
+    Rebalances: groupNamed(id, 'rebalances'),
+    Config: groupNamed(id, 'config'),
+  };
+  return (
+    <div className="screen fill">
+      <div className="screen-title row">
+        <h1 className="truncate">
+          <ClientName name={id} />
+        </h1>
+        <GroupStateBadge group={group} />
+        <CopyButton className="button quiet" text={id} label="Copy the group id" />
+      </div>
+      <PlaceTabs label="Group" tabs={tabs} isCurrent={(to) => 'tab' in to && to.tab === tab}>
+        <DialogButton
+          className="button quiet"
+          dialog={(close) => <ResetDialog group={group} topics={topics} scope={{}} onClose={close} />}
+        >
+          <History /> Reset offsets
+        </DialogButton>
+        {group.topics.length > 0 && (
+          <DialogButton
+            className="button quiet"
+            dialog={(close) => <DeleteOffsetsDialog group={group} onClose={close} />}
+          >
+            <Eraser /> Delete offsets
+          </DialogButton>
+        )}
+        <DialogButton
+          className="button quiet"
+          dialog={(close) => <DeleteGroupDialog group={group} onClose={close} />}
+        >
+          <Trash2 /> Delete
+        </DialogButton>
+      </PlaceTabs>
+      {tab === 'config' ? (
+        <ConfigTab resource={{ type: 'group', name: id }} />
+      ) : (
+        <GroupOverview group={group} />
+      )}
+      {tab === 'offsets' && (
+        <OffsetsPane group={group} topics={topics}>
+          Committed offsets
+        </OffsetsPane>
+      )}
+      {tab === 'members' && <MembersPane group={group} />}
+      {tab === 'rebalances' && (
+        <div className="pane">
+          <Timeline group={id} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import './groups.css';
+import type { ReactNode } from 'react';
+import type { Arguments } from '../../shared/api/calls.ts';
+import type { GroupSummary } from '../../shared/api/groups.ts';
+import { call } from '../api/client.ts';
+import { PlaceLink } from '../navigation/place-link.tsx';
+import { groupNamed } from '../navigation/place.ts';
+import { go } from '../navigation/router.ts';
+import { formatCount } from '../text/numbers.ts';
+import { ClientName } from '../ui/client-name.tsx';
+import { columnHelper } from '../ui/table/columns.ts';
+import { PagedTable, type Slotted } from '../ui/table/paged-table.tsx';
+import { GroupStateBadge, PROTOCOL_NAMES } from './group-state.tsx';
+
+const TOPICS_NAMED = 8;
+
+const column = columnHelper<Slotted<GroupSummary>>();
+const columns = column.columns([
+  column.display({
+    header: 'Group',
+    meta: { width: '3fr' },
+    cell: ({ row: { original } }) => (
+      <PlaceLink to={groupNamed(original.id)} tabIndex={-1}>
+        <ClientName name={original.id} />
+      </PlaceLink>
+    ),
+  }),
+  column.display({
+    header: 'State',
+    meta: { width: '146px' },
+    cell: ({ row }) => <GroupStateBadge group={row.original} />,
+  }),
+  column.accessor(({ protocol }) => PROTOCOL_NAMES[protocol], {
+    header: 'Protocol',
+    meta: { width: '60px' },
+  }),
+  column.accessor(({ memberCount }) => formatCount(memberCount), {
+    header: 'Members',
+    meta: { width: '60px', kind: 'number' },
+  }),
+  column.display({
+    header: 'Topics',
+    meta: { width: '2fr' },
+    cell: ({ row: { original } }) => <TopicNames topics={original.topics} />,
+  }),
+  column.accessor(({ lag, partitionCount }) => (partitionCount > 0 ? formatCount(lag) : '–'), {
+    header: 'Lag',
+    meta: { width: '96px', kind: 'number' },
+  }),
+]);
+
+function TopicNames({ topics }: { topics: string[] }): ReactNode {
+  const more = topics.length - TOPICS_NAMED;
+  const text = topics.slice(0, TOPICS_NAMED).join(', ') + (more > 0 ? ` and ${formatCount(more)} more` : '');
+  return <span title={text}>{text}</span>;
+}
+
+interface Props {
+  query: Omit<Arguments<'groups.list'>, 'start' | 'limit'>;
+  count: number;
+  selected: number;
+  onSelect: (slot: number) => void;
+}
+
+export function GroupTable({ query, count, ...selection }: Props): ReactNode {
+  return (
+    <PagedTable<GroupSummary>
+      {...selection}
+      label="Groups"
+      columns={columns}
+      source={{
+        count,
+        pageSize: 100,
+        page: (start, limit) => ({
+          queryKey: ['groups.list', query, start, limit],
+          queryFn: async () => (await call('groups.list', { ...query, start, limit })).groups,
+        }),
+      }}
+      onOpen={({ id }) => go(groupNamed(id))}
+    />
+  );
+}

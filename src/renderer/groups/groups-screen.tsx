@@ -1,0 +1,79 @@
+import { SearchX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
+import { useCall } from '../api/queries.ts';
+import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
+import { liveAddress } from '../shell/live-address.ts';
+import { nameText } from '../text/client-name.ts';
+import { countOf, formatCount } from '../text/numbers.ts';
+import { ownTopics } from '../topics/internal-topics.ts';
+import { Loaded, Notice } from '../ui/notice.tsx';
+import { StatusText } from '../ui/status-text.tsx';
+import { GroupTable } from './group-table.tsx';
+import { LagOrder } from './lag-order.tsx';
+import { NoGroups } from './no-groups.tsx';
+
+export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
+  const [filter, setFilter] = useState('');
+  const [byLag, setByLag] = useState(false);
+  const [selected, setSelected] = useState(-1);
+  const search = filter.trim();
+  const list = useCall('groups.list', { search, start: 0, limit: 0 }, { keepPrevious: true });
+  const unavailable = list.data?.unavailablePartitions;
+
+  function content(total: number): ReactNode {
+    if (total > 0) {
+      const selection = { selected: Math.min(selected, total - 1), onSelect: setSelected };
+      return <GroupTable key={search} query={{ search, byLag }} count={total} {...selection} />;
+    }
+    if (cluster.groupCount > 0 && search !== '') {
+      return (
+        <Notice icon={SearchX} title="No group matches">
+          No id contains “{nameText(search)}”.
+        </Notice>
+      );
+    }
+    return (
+      <NoGroups
+        title={unavailable?.length ? 'No groups in reach' : 'No consumer groups yet'}
+        address={liveAddress(cluster.brokers)}
+        topic={ownTopics(cluster.topics)[0]?.name ?? 'hello'}
+      />
+    );
+  }
+
+  return (
+    <div className="screen fill">
+      <div className="screen-title row">
+        <h1>Consumer groups</h1>
+        {cluster.groupCount > 0 && (
+          <>
+            <input
+              type="search"
+              className="input list-filter push"
+              aria-label="Filter groups"
+              placeholder="Filter by id"
+              value={filter}
+              onChange={(event) => {
+                setFilter(event.target.value);
+                setSelected(-1);
+              }}
+            />
+            <LagOrder byLag={byLag} onChange={setByLag} />
+          </>
+        )}
+      </div>
+      <UnavailableCoordinators topic={OFFSETS_TOPIC} partitions={unavailable} what="groups" />
+      <div className="pane">
+        <Loaded query={list} what="the groups">
+          {({ total }) => content(total)}
+        </Loaded>
+      </div>
+      <StatusText>
+        {search !== '' && list.data && `${formatCount(list.data.total)} of `}
+        {countOf(cluster.groupCount, 'group')}
+      </StatusText>
+    </div>
+  );
+}

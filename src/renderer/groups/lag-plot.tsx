@@ -1,0 +1,49 @@
+import { type ReactNode, useState } from 'react';
+import type { GroupDetail } from '../../shared/api/groups.ts';
+import { countOf, formatCount } from '../text/numbers.ts';
+import { formatDuration } from '../text/time.ts';
+import { useNow } from '../ui/use-now.ts';
+import { lagSteps } from './lag-steps.ts';
+
+export function LagPlot({ history }: { history: GroupDetail['lagHistory'] }): ReactNode {
+  const nowMs = useNow();
+  /** Where the pointer is, from 0 to 1. */
+  const [pointer, setPointer] = useState<number | null>(null);
+  const { spanMs, peak, corners } = lagSteps(history, nowMs);
+  const lag = history.at(-1)?.lag ?? 0n;
+  const line = corners.map(({ x, y }) => `${x},${1 - y}`).join(' ');
+  const span = countOf(spanMs / 60_000, 'minute');
+  const agoMs = (1 - (pointer ?? 1)) * spanMs;
+  const pointed = pointer === null ? undefined : history.findLast(({ timeMs }) => timeMs <= nowMs - agoMs);
+  return (
+    <section className="card lag-plot" aria-label="Lag">
+      <div className="row">
+        <h2>Lag: {countOf(lag, 'record')}</h2>
+        <span className="muted truncate push">
+          {pointed
+            ? `${formatCount(pointed.lag)}, ${formatDuration(agoMs)} ago`
+            : `peak ${formatCount(peak)}`}
+        </span>
+      </div>
+      <svg
+        className="traffic"
+        role="img"
+        aria-label={`Lag over the last ${span}: at most ${countOf(peak, 'record')}`}
+        viewBox="0 0 1 1"
+        preserveAspectRatio="none"
+        onPointerMove={({ clientX, currentTarget }) => {
+          const { left, width } = currentTarget.getBoundingClientRect();
+          setPointer((clientX - left) / width);
+        }}
+        onPointerLeave={() => setPointer(null)}
+      >
+        <polygon points={`${corners[0]?.x ?? 1},1 ${line} 1,1`} />
+        <polyline points={line} />
+        {pointed && <line x1={pointer ?? 0} x2={pointer ?? 0} y1={0} y2={1} />}
+      </svg>
+      <div className="lag-axis row muted" aria-hidden>
+        {span} ago<span className="push">now</span>
+      </div>
+    </section>
+  );
+}

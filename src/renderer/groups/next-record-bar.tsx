@@ -1,0 +1,125 @@
+import { History, SkipForward, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { TopicSummary } from '../../shared/api/cluster.ts';
+import type { GroupPartition, GroupSummary } from '../../shared/api/groups.ts';
+import { useAction, useCall } from '../api/queries.ts';
+import { PlaceLink } from '../navigation/place-link.tsx';
+import { usePartition } from '../replicas/use-partition.ts';
+import { ActionFailure } from '../ui/action-failure.tsx';
+import { DialogButton } from '../ui/dialog-button.tsx';
+import { PayloadText } from '../ui/payload-text.tsx';
+import { nextRecordOf } from './offset-columns.tsx';
+import { ResetDialog } from './reset/reset-dialog.tsx';
+
+interface Props {
+  group: GroupSummary;
+  topics: TopicSummary[];
+  row: GroupPartition;
+}
+
+/** Shows the record that a group is about to read, so that a poison one can be skipped with one click. */
+export function NextRecordBar({ group, topics, row }: Props): ReactNode {
+  const { topic, partition, nextOffset } = row;
+  const [skipped, setSkipped] = useState<GroupPartition | null>(null);
+  const commit = useAction('groups.setOffsets');
+  // Once consumers are back, the group has moved on.
+  if (skipped && group.memberCount > 0) setSkipped(null);
+
+  function moveTo(at: GroupPartition, offset: bigint, onSuccess: () => void): void {
+    if (commit.isPending) return;
+    const offsets = [{ topic: at.topic, partition: at.partition, offset }];
+    commit.mutate({ group: group.id, offsets }, { onSuccess });
+  }
+
+  return (
+    <section className="next-record pane-note row" aria-label="Next record">
+      <div className="fill">
+        <p className="truncate">{whereabouts(row)}</p>
+        {nextOffset !== null && <RecordLine topic={topic} partition={partition} offset={nextOffset} />}
+      </div>
+      <span role="status" className="skip-outcome truncate">
+        {skipped && `Skipped ${skipped.topic}-${skipped.partition}@${skipped.nextOffset}`}
+      </span>
+      {skipped && (
+        <button
+          type="button"
+          className="button"
+          onClick={() => moveTo(skipped, skipped.committedOffset ?? 0n, () => setSkipped(null))}
+        >
+          <Undo2 /> Undo
+        </button>
+      )}
+      {nextOffset !== null && (
+        <button
+          type="button"
+          className="button"
+          title={`Commits offset ${nextOffset + 1n}`}
+          onClick={() => moveTo(row, nextOffset + 1n, () => setSkipped(row))}
+        >
+          <SkipForward /> Skip this record
+        </button>
+      )}
+      <DialogButton
+        className="button"
+        dialog={(close) => (
+          <ResetDialog {...{ group, topics }} scope={{ topic, partition }} onClose={close} />
+        )}
+      >
+        <History /> Reset…
+      </DialogButton>
+      <ActionFailure action={commit} what="move the offset" />
+    </section>
+  );
+}
+
+function whereabouts(row: GroupPartition): ReactNode {
+  const { committedOffset, nextOffset, logStartOffset, highWatermark, lag } = row;
+  const name = `${row.topic}-${row.partition}`;
+  if (committedOffset === null)
+    return `Nothing is committed for ${name}: auto.offset.reset says where it starts.`;
+  if (committedOffset < logStartOffset) {
+    return `Offset ${committedOffset} has been deleted from ${name}: auto.offset.reset says where it goes on.`;
+  }
+  if (committedOffset > highWatermark) return `Offset ${committedOffset} is past the end of ${name}.`;
+  if (nextOffset !== null) {
+    return (
+      <>
+        Next it reads{' '}
+        <PlaceLink to={nextRecordOf(row)}>
+          offset {`${nextOffset}`} of {name}
+        </PlaceLink>
+      </>
+    );
+  }
+  if (lag === 0n) return `It has read all of ${name}.`;
+  return row.lagMs === 0
+    ? `It has read every record of ${name}. The lag is only transaction markers or gaps.`
+    : `The next record of ${name} cannot be read now.`;
+}
+
+function RecordLine({
+  topic,
+  partition,
+  offset,
+}: {
+  topic: string;
+  partition: number;
+  offset: bigint;
+}): ReactNode {
+  const broker = usePartition(topic, partition).data?.[0]?.leader ?? null;
+  const seek = useCall(
+    'files.seek',
+    broker === null ? null : { topic, partition, broker, target: { by: 'offset', offset } },
+    { keepPrevious: true },
+  );
+  const record = seek.data?.record;
+  return (
+    <p className="next-payload truncate" aria-busy={seek.isPlaceholderData}>
+      {record && (
+        <>
+          key <PayloadText payload={record.key} /> value <PayloadText payload={record.value} />
+        </>
+      )}
+    </p>
+  );
+}

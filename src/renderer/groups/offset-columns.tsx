@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react';
+import type { GroupPartition } from '../../shared/api/groups.ts';
+import { PlaceLink } from '../navigation/place-link.tsx';
+import { filesOf, type FilesPlace, recordAt } from '../navigation/place.ts';
+import { PartitionName } from '../replicas/partition-name.tsx';
+import { nameText } from '../text/client-name.ts';
+import { countOf, formatCount } from '../text/numbers.ts';
+import { formatDuration } from '../text/time.ts';
+import { ClientName } from '../ui/client-name.tsx';
+import { Elapsed } from '../ui/elapsed.tsx';
+import { columnHelper } from '../ui/table/columns.ts';
+import type { Slotted } from '../ui/table/paged-table.tsx';
+import { useNow } from '../ui/use-now.ts';
+
+const NONE = <span className="muted">–</span>;
+
+/** The record that the group reads next or, without one, the seek that says why there is none. */
+export function nextRecordOf({ topic, partition, nextOffset, committedOffset }: GroupPartition): FilesPlace {
+  const offset = nextOffset ?? committedOffset;
+  return offset === null ? filesOf(topic, partition) : recordAt(topic, partition, offset);
+}
+
+function Lag({ row }: { row: GroupPartition }): ReactNode {
+  if (row.lag === null) return NONE;
+  if (row.lag === 0n) return <span className="muted">0</span>;
+  return (
+    <PlaceLink to={nextRecordOf(row)} title="Show the record that the group reads next" tabIndex={-1}>
+      {formatCount(row.lag)}
+    </PlaceLink>
+  );
+}
+
+function TimeBehind({ timestamp }: { timestamp: bigint }): ReactNode {
+  const ageMs = Math.max(0, useNow() - Number(timestamp));
+  const title = `The record that it reads next is ${countOf(Math.floor(ageMs / 1000), 'second')} old`;
+  return <span title={title}>{formatDuration(ageMs)}</span>;
+}
+
+const column = columnHelper<Slotted<GroupPartition>>();
+const figure = { width: '1fr', kind: 'number' } as const;
+
+export const offsetColumns = column.columns([
+  column.display({
+    header: 'Partition',
+    meta: { width: '1.8fr' },
+    cell: ({ row: { original } }) => (
+      <PlaceLink to={filesOf(original.topic, original.partition)} tabIndex={-1}>
+        <PartitionName topic={original.topic} partition={original.partition} />
+      </PlaceLink>
+    ),
+  }),
+  column.display({
+    header: 'Member',
+    meta: { width: '1.5fr' },
+    cell: ({ row: { original } }) =>
+      original.owner ? (
+        <ClientName name={original.owner.clientId} title={nameText(original.owner.memberId)} />
+      ) : (
+        NONE
+      ),
+  }),
+  column.display({
+    header: 'Committed',
+    meta: figure,
+    cell: ({ row }) => row.original.committedOffset?.toString() ?? NONE,
+  }),
+  column.accessor((row) => `${row.highWatermark}`, {
+    header: 'High watermark',
+    meta: { ...figure, width: 'minmax(94px, 1fr)' },
+  }),
+  column.display({ header: 'Lag', meta: figure, cell: ({ row }) => <Lag row={row.original} /> }),
+  column.display({
+    header: 'Time behind',
+    meta: { ...figure, width: '76px' },
+    cell: ({ row: { original } }) => {
+      if (original.lagMs === null) return NONE;
+      if (original.nextTimestamp === null) return <span className="muted">0 s</span>;
+      return <TimeBehind timestamp={original.nextTimestamp} />;
+    },
+  }),
+  column.display({
+    header: 'Last commit',
+    meta: { ...figure, width: '84px' },
+    cell: ({ row: { original } }) =>
+      original.committedAtMs === null ? (
+        NONE
+      ) : (
+        <span className="muted">
+          <Elapsed sinceMs={original.committedAtMs} /> ago
+        </span>
+      ),
+  }),
+]);

@@ -1,0 +1,64 @@
+import { Bookmark } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { TopicSummary } from '../../shared/api/cluster.ts';
+import type { GroupPartition, GroupSummary } from '../../shared/api/groups.ts';
+import { question, useCall } from '../api/queries.ts';
+import { go } from '../navigation/router.ts';
+import { countOf } from '../text/numbers.ts';
+import { Notice } from '../ui/notice.tsx';
+import { PagedTable } from '../ui/table/paged-table.tsx';
+import { LagOrder } from './lag-order.tsx';
+import { NextRecordBar } from './next-record-bar.tsx';
+import { nextRecordOf, offsetColumns } from './offset-columns.tsx';
+
+interface Props {
+  /** As listed for `topic`, if there is one. */
+  group: GroupSummary;
+  topic?: string;
+  topics: TopicSummary[];
+  /** The heading. */
+  children: ReactNode;
+}
+
+/** Where a group is in each partition, and the record that it reads next in the selected one. */
+export function OffsetsPane({ group, topic, topics, children }: Props): ReactNode {
+  const count = group.partitionCount;
+  const [byLag, setByLag] = useState(false);
+  const [picked, setPicked] = useState(0);
+  const selected = Math.max(0, Math.min(picked, count - 1));
+  const query = { group: group.id, topic, byLag };
+  const row = useCall('groups.partitions', { ...query, start: selected, limit: 1 }, { keepPrevious: true })
+    .data?.[0];
+
+  if (count === 0) {
+    return (
+      <div className="pane">
+        <Notice icon={Bookmark} title="No offsets yet">
+          A partition appears here once a member is assigned it, or an offset is committed for it.
+        </Notice>
+      </div>
+    );
+  }
+  return (
+    <div className="pane offsets-pane">
+      <div className="pane-header">
+        <h2 className="truncate">{children}</h2>
+        <span className="offsets-count muted">{countOf(count, 'partition')}</span>
+        <LagOrder byLag={byLag} onChange={setByLag} />
+      </div>
+      <PagedTable<GroupPartition>
+        label="Offsets"
+        columns={offsetColumns}
+        source={{
+          count,
+          pageSize: 100,
+          page: (start, limit) => question('groups.partitions', { ...query, start, limit }),
+        }}
+        selected={selected}
+        onSelect={setPicked}
+        onOpen={(item) => go(nextRecordOf(item))}
+      />
+      {row && <NextRecordBar group={group} topics={topics} row={row} />}
+    </div>
+  );
+}

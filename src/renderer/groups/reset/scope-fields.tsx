@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import type { TopicSummary } from '../../../shared/api/cluster.ts';
+import { ownTopics } from '../../topics/internal-topics.ts';
+import { Field } from '../../ui/field.tsx';
+import type { ResetScope } from './reset-form.ts';
+
+interface Props {
+  /** The names of those that the group reads. */
+  read: string[];
+  topics: TopicSummary[];
+  scope: ResetScope;
+  onChange: (scope: ResetScope) => void;
+}
+
+export function ScopeFields({ read, topics, scope: { topic, partition }, onChange }: Props): ReactNode {
+  const isRead = new Set(read);
+  const others = ownTopics(topics).flatMap(({ name }) => (isRead.has(name) ? [] : [name]));
+  const partitionCount = topics.find(({ name }) => name === topic)?.partitionCount ?? 0;
+  const options = (values: (string | number)[]): ReactNode =>
+    values.map((value) => <option key={value}>{value}</option>);
+  return (
+    <div className="field-pair">
+      <Field label="Topic">
+        {(control) => (
+          <select
+            {...control}
+            value={topic ?? ''}
+            onChange={({ target }) => onChange({ topic: target.value || undefined })}
+          >
+            <option value="">All that it has committed</option>
+            {options(read)}
+            {others.length > 0 && <optgroup label="Not read yet">{options(others)}</optgroup>}
+          </select>
+        )}
+      </Field>
+      <Field label="Partition">
+        {(control) => (
+          <select
+            {...control}
+            disabled={topic === undefined}
+            value={partition ?? ''}
+            onChange={({ target: { value } }) =>
+              onChange({ topic, partition: value ? Number(value) : undefined })
+            }
+          >
+            <option value="">All</option>
+            {options([...Array(partitionCount).keys()])}
+          </select>
+        )}
+      </Field>
+    </div>
+  );
+}
