@@ -16,8 +16,7 @@ import { loadLog, type LogContents, type OpenOptions } from './recovery.ts';
 import { restoreProducers } from './replay.ts';
 import { Segment } from './segment.ts';
 import { SegmentFiles } from './segment-files.ts';
-import { setAsideSegment } from './set-aside.ts';
-import { truncateSegments } from './truncate.ts';
+import { startOver, truncateSegments } from './truncate.ts';
 import { validateBatch } from './validate-batch.ts';
 
 /** Kafka's "never", and anything as far off as makes no difference. */
@@ -309,7 +308,7 @@ export class PartitionLog {
     // What was deleted or compacted away for the sake of records that are now lost has to be copied again.
     const startsOver = offset < this.firstDirtyOffset;
     const segment = startsOver
-      ? this.startOver()
+      ? startOver(this.system, this.directory, segments, this.snapshots)
       : truncateSegments(this.system.disk, segments, this.snapshots, offset);
     this.active = segment;
     this.logEndOffset = segment.tail().endOffset;
@@ -320,15 +319,6 @@ export class PartitionLog {
     this.epochs.truncate(this.logEndOffset);
     this.epochs.save();
     for (const path of [segment.log.path, this.epochs.path, this.directory]) flusher.touch(path);
-  }
-
-  private startOver(): Segment {
-    const { system, segments } = this;
-    this.snapshots.removeWhere(() => true);
-    for (const segment of segments.toReversed()) setAsideSegment(system.disk, segment);
-    const first = Segment.create(system, this.directory, 0n);
-    segments.splice(0, segments.length, first);
-    return first;
   }
 
   private sealActive(snapshotOffset: bigint): void {

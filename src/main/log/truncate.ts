@@ -1,7 +1,8 @@
 import type { Disk } from '../system/disk.ts';
+import type { System } from '../system/system.ts';
 import { findBatch } from './lookup.ts';
 import type { ProducerSnapshots } from './producer-snapshots.ts';
-import type { Segment } from './segment.ts';
+import { Segment } from './segment.ts';
 import { copyTail, setAsideSegment } from './set-aside.ts';
 
 /**
@@ -29,4 +30,18 @@ export function truncateSegments(
     last.truncate(first.position, endOffset);
   }
   return last;
+}
+
+/** Sets aside every segment, in the same order, and returns the empty one that the log begins with again. */
+export function startOver(
+  system: System,
+  directory: string,
+  segments: Segment[],
+  snapshots: ProducerSnapshots,
+): Segment {
+  snapshots.removeWhere(() => true);
+  for (const segment of segments.toReversed()) setAsideSegment(system.disk, segment);
+  const first = Segment.create(system, directory, 0n);
+  segments.splice(0, segments.length, first);
+  return first;
 }
