@@ -92,7 +92,12 @@ test("a group's and a transaction's refusals name them, and joining is none", as
   expect(control.refusals()).toMatchObject([
     { api: 'InitProducerId', subject: 'pay', error: 'INVALID_TRANSACTION_TIMEOUT' },
     { api: 'OffsetCommit', subject: GROUP, topic: 't', error: 'UNKNOWN_MEMBER_ID', count: 2 },
-    { api: 'JoinGroup', subject: GROUP, reason: expect.stringContaining('session.timeout.ms is 5.') },
+    {
+      api: 'JoinGroup',
+      subject: GROUP,
+      reason: 'session.timeout.ms is 5.',
+      advice: expect.stringMatching(/^Set it between 6000 and/),
+    },
   ]);
 });
 

@@ -66,7 +66,7 @@ export function RefusalDetails({
       </p>
       <p className="caution" data-tone="blue">
         <Lightbulb role="img" aria-label="What to change" />
-        <span>{refusal.advice}</span>
+        <ClientText text={refusal.advice} />
       </p>
       <dl>
         {Object.entries(facts)

@@ -77,8 +77,15 @@ const EXPLANATIONS: Partial<Record<keyof typeof ErrorCode, Explanation>> = {
   UNSUPPORTED_VERSION: ['This version of the request cannot ask for that.', 'Upgrade the client, or raise the Kafka version that it is set to.'],
 };
 
-export function explain(errorName: string): Explanation {
-  return (
-    EXPLANATIONS[errorName as keyof typeof ErrorCode] ?? [`The broker answered ${errorName}.`, FIX_REQUEST]
-  );
+/** An instruction that ends a message. It cannot lie inside a name, which would be followed by a quote. */
+const OWN_ADVICE = /\. ((?:Change|Give|Reuse|Set|Start|Stop) [^"]*)$/;
+
+/** A handler knows the case better than the table does, so its reason and its advice come first. */
+export function explain(errorName: string, message: string | null): Explanation {
+  const [reason, advice] = EXPLANATIONS[errorName as keyof typeof ErrorCode] ?? [
+    `The broker answered ${errorName}.`,
+    FIX_REQUEST,
+  ];
+  const own = OWN_ADVICE.exec(message ?? '');
+  return own?.[1] ? [own.input.slice(0, own.index + 1), own[1]] : [message ?? reason, advice];
 }

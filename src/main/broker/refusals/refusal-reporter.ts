@@ -77,7 +77,7 @@ export class RefusalReporter {
     for (const { first, partitions } of groups.values()) {
       const { code, message, subject, topic, topicId = '' } = first;
       const error = errorName(code);
-      const [reason, advice] = explain(error);
+      const [reason, advice] = explain(error, cut(message || this.told.get(code), MAX_REASON_LENGTH));
       this.emit({
         api: this.api,
         error,
@@ -85,7 +85,7 @@ export class RefusalReporter {
         topic: cut(topic ?? this.image.topicWithId(topicId)?.name, MAX_NAME_LENGTH),
         partitions: partitions.slice(0, MAX_PARTITIONS_NAMED),
         partitionCount: partitions.length,
-        reason: cut(message || this.told.get(code), MAX_REASON_LENGTH) ?? reason,
+        reason,
         advice,
       });
     }
