@@ -25,7 +25,7 @@ test('a refused write is counted, explained, and leads to the setting', async ({
     await expect(produce(page, 'orders', [[{ value: 'x'.repeat(length) }]])).rejects.toThrow();
   }
   await expect(rows(page)).toHaveAccessibleName(
-    /^\d\d:\d\d:\d\d kafkajs 127\S+ MESSAGE_TOO_LARGE Produce orders The batch has 1200\d+ bytes.* 0 2$/,
+    /^\d\d:\d\d:\d\d kafkajs 127\S+ MESSAGE_TOO_LARGE Produce · orders The batch has 1200\d+ bytes.* 0 2$/,
   );
   await expect(entry(page)).toHaveAccessibleName('Refusals 1');
   await expect(details(page)).toContainText("more than the topic's max.message.bytes of 1048588");
