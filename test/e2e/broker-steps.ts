@@ -12,7 +12,10 @@ export const timeline = (page: Page) => page.getByRole('list', { name: 'Timeline
 
 const OUTCOMES = { Stop: 'Stopped', Crash: 'Crashed', Isolate: 'Isolated' };
 
-export async function open(page: Page, screen: 'Brokers' | 'Events' | 'Topics') {
+export async function open(
+  page: Page,
+  screen: 'Brokers' | 'Events' | 'Topics' | 'Consumer groups' | 'Transactions',
+) {
   await page
     .getByRole('navigation', { name: 'Cluster' })
     .getByRole('link', { name: new RegExp(`^${screen}`) })

@@ -7,6 +7,8 @@ export const button = (scope: Page | Locator, name: string) =>
 export const batchList = (page: Page) => page.getByRole('grid', { name: 'Batches' });
 export const fieldTree = (page: Page) => page.getByRole('tree', { name: 'Fields' });
 export const diskBytes = (page: Page) => page.getByRole('grid', { name: 'Bytes on disk' });
+export const rowsOf = (page: Page, grid: string) =>
+  page.getByRole('grid', { name: grid }).getByRole('rowgroup').getByRole('row');
 export const selectedRow = (grid: Locator) => grid.getByRole('row', { selected: true });
 export const selectedField = (page: Page) => fieldTree(page).getByRole('treeitem', { selected: true });
 export const selectedBytes = (grid: Locator) => grid.getByRole('gridcell', { selected: true });
@@ -37,6 +39,13 @@ export async function goTo(page: Page, text: string) {
   await page.keyboard.press('Enter');
 }
 
+export async function openTab(page: Page, name: string) {
+  await page
+    .getByRole('navigation', { name: /^(Topic|Group)$/ })
+    .getByRole('link', { name })
+    .click();
+}
+
 export async function seek(page: Page, text: string) {
   await page.getByRole('search', { name: 'Seek' }).getByRole('textbox').fill(text);
   await button(page, 'Seek').click();
@@ -50,9 +59,9 @@ export async function choose(page: Page, menu: string, choice: string) {
 }
 
 /** A client of the address that the window shows. */
-export async function clientOf(page: Page): Promise<Kafka> {
+export async function clientOf(page: Page, clientId?: string): Promise<Kafka> {
   const address = await page.getByRole('button', { name: 'Copy the bootstrap address' }).innerText();
-  return new kafkajs.Kafka({ brokers: [address.trim()], logLevel: kafkajs.logLevel.NOTHING });
+  return new kafkajs.Kafka({ clientId, brokers: [address.trim()], logLevel: kafkajs.logLevel.NOTHING });
 }
 
 /** Sends each list of messages as one batch. */

@@ -22,7 +22,8 @@ export function SeekMiss({ place, files, miss }: Props): ReactNode {
   const isError = miss instanceof Error;
   const [first, last] = [files.logStartOffset, files.logEndOffset - 1n];
   const next = isError ? null : miss.nextOffset;
-  const ends: Record<string, bigint> = first <= last && (isError || miss.verdict === 'past-end') ? { first, last } : {};
+  const ends: Record<string, bigint> =
+    first <= last && (isError || miss.verdict === 'past-end') ? { first, last } : {};
   return (
     <section className="card overview-card seek-miss" role="alert" data-tone={isError ? 'danger' : 'warning'}>
       <header className="row">
