@@ -103,3 +103,14 @@ test('a client that stops reading stops being answered', async () => {
   expect(probe.logBytesRead).toBeLessThan(100_000_000);
   socket.destroy();
 });
+
+test('a crowd of new clients is let in together, not one for each round of the busy ones', async () => {
+  const { client, connect } = await testCluster(ONE_TOPIC);
+  let isCrowdIn = false;
+  const greet = async () => (await connect()).request(ApiVersionsApi, 3, {});
+  const crowd = Promise.all(Array.from({ length: 100 }, greet)).finally(() => (isCrowdIn = true));
+  let rounds = 0;
+  for (; !isCrowdIn; rounds++) await describeTopic(client, 't');
+  await crowd;
+  expect(rounds).toBeLessThan(20);
+});

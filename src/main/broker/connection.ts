@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import type { ClientSummary } from '../../shared/api/cluster.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { MalformedMessage } from '../protocol/reader.ts';
+import { waitForArrivals } from '../system/arrivals.ts';
 import { delay } from '../system/clock.ts';
 import { type Client, CloseConnection, type Reply, type Services } from './api.ts';
 import { dispatch } from './dispatch.ts';
@@ -33,6 +34,7 @@ export class Connection {
   private readonly connectedAtMs: number;
   private answering = false;
   private delayed: AbortController | undefined;
+  private readonly resume = (): void => this.advance();
 
   constructor(
     private readonly socket: Socket,
@@ -94,6 +96,7 @@ export class Connection {
     const { socket, frames, client, refusals } = this;
     try {
       while (!socket.destroyed && !this.answering && !socket.writableNeedDrain) {
+        if (waitForArrivals(this.resume)) break;
         const frame = frames.take();
         if (!frame) {
           if (socket.readableEnded) socket.end();

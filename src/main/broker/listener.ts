@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { noteArrival } from '../system/arrivals.ts';
 import { errorCodeOf } from '../system/disk.ts';
 
 /** Advertised by number: `localhost` may mean ::1, which kafkajs cannot take as a seed. */
@@ -54,6 +55,7 @@ export class Listener {
 
   private async listenOn(host: string, port: number): Promise<number> {
     const server = createServer({ noDelay: true, allowHalfOpen: true, pauseOnConnect: true }, (socket) => {
+      noteArrival();
       // A reset is a client's ordinary way to leave; `close` follows it.
       socket.on('error', () => {});
       if (this.onSocket) this.onSocket(socket);
