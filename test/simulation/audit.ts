@@ -5,14 +5,31 @@ import { logDirectoryOf, readReplica, type StoredBatch } from './log-files.ts';
 import type { MemoryFiles } from './memory-files.ts';
 import type { PartitionHistory } from './partition-history.ts';
 
-/** Null while the broker is not up. */
-function highWatermarkOf(cluster: Cluster | null, brokerId: number, { topic, index }: PartitionHistory) {
+export interface Auditor {
+  findViolations(files: MemoryFiles, cluster: Cluster | null, partition: PartitionHistory): Iterable<string>;
+  /** Whether a replica has yet to take something over from its leader. */
+  differs(files: MemoryFiles, brokerId: number, partition: PartitionHistory): boolean;
+}
+
+/** For logs that nothing cleans, whose replicas must agree byte for byte. */
+export const BYTE_AUDITOR: Auditor = {
+  findViolations,
+  differs: (files, id, { name, state }) =>
+    !readReplica(files, id, name).bytes.equals(readReplica(files, state.leader, name).bytes),
+};
+
+/** Undefined while the broker is not up. */
+export function liveReplica(cluster: Cluster | null, brokerId: number, { topic, index }: PartitionHistory) {
   const node = cluster?.findNode(brokerId);
-  const replica = node?.state === 'up' && node.broker?.store.find(topic.id, index);
+  return node?.state === 'up' ? node.broker?.store.find(topic.id, index) : undefined;
+}
+
+function highWatermarkOf(cluster: Cluster | null, brokerId: number, partition: PartitionHistory) {
+  const replica = liveReplica(cluster, brokerId, partition);
   return replica ? Number(replica.highWatermark) : null;
 }
 
-export function* findViolations(files: MemoryFiles, cluster: Cluster | null, partition: PartitionHistory) {
+function* findViolations(files: MemoryFiles, cluster: Cluster | null, partition: PartitionHistory) {
   const { name, state, era, wiped, outdated } = partition;
   for (const id of state.replicas) {
     const replica = `${name} on broker ${id}`;
@@ -68,17 +85,22 @@ export function findLeftovers(files: MemoryFiles, brokerIds: number[], partition
 }
 
 /** Why the partition has not converged, or null if it has. */
-export function findUnrest(files: MemoryFiles, cluster: Cluster, partition: PartitionHistory) {
+export function findUnrest(
+  files: MemoryFiles,
+  cluster: Cluster,
+  partition: PartitionHistory,
+  auditor: Auditor,
+) {
   const { name, state } = partition;
   if (state.leader < 0) return `${name} has no leader`;
   if (state.move) return `${name} is still moving`;
-  const leaderLog = readReplica(files, state.leader, name);
+  const endOffset = Number(liveReplica(cluster, state.leader, partition)?.log.logEndOffset);
   for (const id of state.replicas) {
     if (!state.isr.includes(id)) return `${name} on broker ${id} is out of sync`;
-    if (!readReplica(files, id, name).bytes.equals(leaderLog.bytes)) {
+    if (auditor.differs(files, id, partition)) {
       return `${name} on broker ${id} differs from its leader`;
     }
-    if (highWatermarkOf(cluster, id, partition) !== leaderLog.endOffset) {
+    if (highWatermarkOf(cluster, id, partition) !== endOffset) {
       return `${name} on broker ${id} has its high watermark short of the log's end`;
     }
   }

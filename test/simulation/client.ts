@@ -1,6 +1,6 @@
-import { MetadataApi } from '../../src/main/protocol/generated/metadata.ts';
+import { findLeader } from './lookups.ts';
 import { ClientConnection } from './network.ts';
-import { FIRST_PORT, type World } from './world.ts';
+import type { World } from './world.ts';
 
 /** A client of one partition. It believes its metadata until a request fails, and sometimes after. */
 export abstract class Client {
@@ -22,7 +22,7 @@ export abstract class Client {
 
   /** Null if no leader is known. */
   protected async connect() {
-    this.leader ??= await this.findLeader();
+    this.leader ??= await findLeader(this.world, this.topic, this.index);
     if (!this.leader) return null;
     if (!this.connection?.isOpen) {
       this.connection = new ClientConnection(this.world.network, this.leader.port);
@@ -33,18 +33,5 @@ export abstract class Client {
   protected disconnect() {
     this.connection?.close();
     if (this.world.random.chance(0.8)) this.leader = null;
-  }
-
-  private async findLeader() {
-    const { network, random } = this.world;
-    const connection = new ClientConnection(network, random.pick([...network.ports.keys()]) ?? FIRST_PORT);
-    const request = { topics: [{ name: this.topic }], allowAutoTopicCreation: false };
-    const response = await connection.request(MetadataApi, 12, request);
-    connection.close();
-    const partition = response?.topics[0]?.partitions.find(
-      ({ partitionIndex }) => partitionIndex === this.index,
-    );
-    const broker = response?.brokers.find(({ nodeId }) => nodeId === partition?.leaderId);
-    return partition && broker ? { port: broker.port, epoch: partition.leaderEpoch } : null;
   }
 }

@@ -79,6 +79,13 @@ function countdown(operations: number, counts = /./) {
   return (operation: string) => counts.test(operation) && --operations === 0;
 }
 
+export const recreateTopic: Mishap = async (world, topics) => {
+  const { name } = world.random.pick(topics)!;
+  world.act(`delete ${name}`, (control) => control.deleteTopic(name));
+  await world.time.pass(world.random.delayMs(500));
+  createMissingTopics(world, topics);
+};
+
 export const MISHAPS: [weight: number, mishap: Mishap][] = [
   [8, (world) => applyFault(world, 'crash', victim(world))],
   [3, (world) => applyFault(world, 'stop', victim(world))],
@@ -141,15 +148,7 @@ export const MISHAPS: [weight: number, mishap: Mishap][] = [
       });
     },
   ],
-  [
-    1,
-    async function recreateTopic(world, topics) {
-      const { name } = world.random.pick(topics)!;
-      world.act(`delete ${name}`, (control) => control.deleteTopic(name));
-      await world.time.pass(world.random.delayMs(500));
-      createMissingTopics(world, topics);
-    },
-  ],
+  [1, recreateTopic],
   [
     4,
     function loseFolderOfDownBroker(world) {

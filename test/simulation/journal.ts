@@ -1,7 +1,7 @@
 import type { VirtualTime } from './virtual-time.ts';
 
 /** What a run must be able to reach, or its checks prove little. */
-export const MILESTONES = [
+export const REPLICATION_MILESTONES = [
   'acknowledged batches',
   'consumed batches',
   'duplicate retries',
@@ -26,7 +26,36 @@ export const MILESTONES = [
   'torn tails',
 ] as const;
 
-export type Milestone = (typeof MILESTONES)[number];
+export const APPLICATION_MILESTONES = [
+  'classic assignments',
+  'KIP-848 assignments',
+  'upgrades',
+  'downgrades',
+  'static restarts',
+  'fenced members',
+  'acknowledged commits',
+  'fetched commits',
+  'unstable offsets',
+  'deleted groups',
+  'committed transactions',
+  'aborted transactions',
+  'timed-out transactions',
+  'fenced producers',
+  'transformed records',
+  'filtered batches',
+  'log starts moved by time',
+  'log starts moved by size',
+  'acknowledged deletions',
+  'readers below the log start',
+  'superseded records seen gone',
+  'aborted records seen gone',
+  'tombstones seen gone',
+  'markers seen gone',
+  'states rebuilt from compacted logs',
+  'metadata compactions',
+] as const;
+
+export type Milestone = (typeof REPLICATION_MILESTONES | typeof APPLICATION_MILESTONES)[number];
 
 /** What happened in one run, and the first thing that went wrong. */
 export class Journal {

@@ -48,14 +48,22 @@ export function batchesIn(bytes: Buffer) {
   return batches;
 }
 
-/** A replica's segments, end to end. A missing folder reads as empty. */
-export function readReplica(files: MemoryFiles, brokerId: number, partitionName: string) {
-  const folder = files.find(join(logDirectoryOf(brokerId), partitionName));
+/** A folder's segments end to end, from the one that holds `offset`. A missing folder reads as empty. */
+export function readSegments(files: MemoryFiles, path: string, offset = 0) {
+  const folder = files.find(path);
   const segments = [...(folder instanceof Map ? folder : [])]
     .filter(([name]) => name.endsWith('.log'))
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([, file]) => (file instanceof MemoryFile ? [file.bytes] : []));
-  const bytes = Buffer.concat(segments);
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const first = segments.findLastIndex(([name]) => parseInt(name) <= offset);
+  return Buffer.concat(
+    segments
+      .slice(Math.max(0, first))
+      .flatMap(([, file]) => (file instanceof MemoryFile ? [file.bytes] : [])),
+  );
+}
+
+export function readReplica(files: MemoryFiles, brokerId: number, partitionName: string) {
+  const bytes = readSegments(files, join(logDirectoryOf(brokerId), partitionName));
   const batches = batchesIn(bytes);
   const bytesBelow = (offset: number) =>
     bytes.subarray(0, batches.findLast(({ endOffset }) => endOffset <= offset)?.end ?? 0);

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
-import type { PartitionState } from '../../src/main/controller/metadata-image.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { MetadataImage, PartitionState, Topic } from '../../src/main/controller/metadata-image.ts';
 import { toBatch } from '../../src/main/format/record-batch.ts';
 import { readRecords } from '../../src/main/format/records.ts';
 import type { Journal } from './journal.ts';
-import { batchesIn, DATA_FOLDER } from './log-files.ts';
-import { MemoryFile, type MemoryFiles } from './memory-files.ts';
+import { batchesIn, DATA_FOLDER, readSegments } from './log-files.ts';
+import type { MemoryFiles } from './memory-files.ts';
 import { type Guarantees, PartitionHistory } from './partition-history.ts';
 
-const METADATA_LOG = join(DATA_FOLDER, 'controller', 'metadata-0', '00000000000000000000.log');
+const METADATA_FOLDER = join(DATA_FOLDER, 'controller', 'metadata-0');
 
 type Key = { type: 'topic'; id: string } | { type: 'partition'; topicId: string; index: number };
 
@@ -15,9 +16,11 @@ type Key = { type: 'topic'; id: string } | { type: 'partition'; topicId: string;
 export class MetadataWatch {
   partitions: PartitionHistory[] = [];
   partitionChanges = 0;
-  private readonly topicNames = new Map<string, string>();
-  private file: MemoryFile | undefined;
-  private position = 0;
+  private readonly topics = new Map<string, Topic>();
+  private folder: ReturnType<MemoryFiles['find']>;
+  private endOffset = 0;
+  private segmentCount = 0;
+  private seen: { fileCount: number; active?: { size: number }; size: number } = { fileCount: 0, size: 0 };
 
   constructor(
     private readonly files: MemoryFiles,
@@ -31,28 +34,54 @@ export class MetadataWatch {
   }
 
   catchUp() {
-    const file = this.file ?? this.files.find(METADATA_LOG);
-    if (!(file instanceof MemoryFile)) return;
-    this.file = file;
-    if (file.size === this.position) return;
-    if (file.size < this.position) return this.journal.fail('The metadata log lost a whole decision.');
-    const bytes = file.bytes.subarray(this.position);
-    for (const { start, end } of batchesIn(bytes)) {
-      this.position += end - start;
+    const folder = (this.folder ??= this.files.find(METADATA_FOLDER));
+    if (!(folder instanceof Map)) return;
+    // This runs after every step, and most steps decide nothing.
+    if (folder.size === this.seen.fileCount && this.seen.active?.size === this.seen.size) return;
+    const segments = [...folder.keys()].filter((name) => name.endsWith('.log')).sort();
+    const active = folder.get(segments.at(-1) ?? '');
+    this.seen = { fileCount: folder.size, active, size: active?.size ?? 0 };
+    if (segments.length < this.segmentCount) this.journal.count('metadata compactions');
+    this.segmentCount = segments.length;
+
+    const bytes = readSegments(this.files, METADATA_FOLDER, this.endOffset - 1);
+    const batches = batchesIn(bytes);
+    if ((batches.at(-1)?.endOffset ?? 0) < this.endOffset) {
+      return this.journal.fail('The metadata log lost a whole decision.');
+    }
+    for (const { start, end, endOffset } of batches.filter(
+      ({ baseOffset }) => baseOffset >= this.endOffset,
+    )) {
+      this.endOffset = endOffset;
       for (const { key, value } of readRecords(toBatch(bytes.subarray(start, end)))) {
         this.apply(JSON.parse(String(key)) as Key, value && String(value));
       }
     }
   }
 
+  /** How what a controller has rebuilt, perhaps from a compacted log, differs from all that it decided. */
+  findDifference(image: MetadataImage) {
+    if (image.partitionCount !== this.partitions.length) {
+      return `The controller knows ${image.partitionCount} partitions of ${this.partitions.length}.`;
+    }
+    const wrong = this.partitions.find(({ topic, index, state }) => {
+      const known = image.topicWithId(topic.id);
+      return (
+        JSON.stringify(known?.partitions[index]) !== JSON.stringify(state) ||
+        !isDeepStrictEqual({ ...known?.configs }, this.topics.get(topic.id)?.configs)
+      );
+    });
+    return wrong ? `The controller's idea of ${wrong.name} is not what it last decided.` : null;
+  }
+
   private apply(key: Key, value: string | null) {
     if (key.type === 'topic') {
-      if (value) return void this.topicNames.set(key.id, (JSON.parse(value) as { name: string }).name);
+      if (value) return void this.topics.set(key.id, JSON.parse(value) as Topic);
       this.journal.count('deleted topics');
       this.partitions = this.partitions.filter(({ topic }) => topic.id !== key.id);
     } else if (key.type === 'partition' && value) {
       const state = JSON.parse(value) as PartitionState;
-      const topic = { id: key.topicId, name: this.topicNames.get(key.topicId)! };
+      const topic = { id: key.topicId, name: this.topics.get(key.topicId)!.name };
       this.journal.note(`${topic.name}-${key.index} is now ${value}`);
       this.partitionChanges++;
       const known = this.partitions.find((other) => other.topic.id === topic.id && other.index === key.index);

@@ -17,6 +17,7 @@ export interface Guarantees {
 
 /** What one partition has promised, and who must be keeping it. */
 export class PartitionHistory {
+  readonly name: string;
   era = new Era();
   /** In the ISR, though their folders are gone: the cluster cannot know until they start. */
   readonly wiped = new Set<number>();
@@ -37,11 +38,8 @@ export class PartitionHistory {
     readonly index: number,
     public state: PartitionState,
   ) {
+    this.name = `${topic.name}-${index}`;
     for (const id of state.replicas) this.everHeldBy.add(id);
-  }
-
-  get name() {
-    return `${this.topic.name}-${this.index}`;
   }
 
   promise(baseOffset: number, checksum: number, how: 'acknowledged' | 'consumed') {

@@ -42,9 +42,16 @@ export class SimulatedProcess {
         if (this.isDead) return;
         journal.note(`${level}: ${message}`);
         if (message.includes(' truncated ')) journal.count('truncations');
+        if (message.includes('longer than its transaction.timeout.ms'))
+          journal.count('timed-out transactions');
         if (message.startsWith('Cut ')) journal.count('torn tails');
         // This disk never fails and these clients send nothing malformed.
-        if (level === 'error' || /cannot copy|could not|closed the connection/i.test(message)) {
+        if (
+          level === 'error' ||
+          /cannot (copy|compact|delete|load)|could not(?! be stored)|closed the connection|malformed/i.test(
+            message,
+          )
+        ) {
           journal.fail(`The cluster logged: ${message}`);
         }
       },

@@ -9,12 +9,20 @@ interface Timer {
 export class VirtualTime {
   /** Never goes back. */
   elapsedMs = 0;
+  /** How far the clock has been set, forwards and back together. */
+  jumpedMs = 0;
   private wallOffsetMs = START_MS;
+  private wallMsBeforeJumps = START_MS;
   /** The next to fire is last. Those due together fire in the order in which they were set. */
   private readonly timers: Timer[] = [];
 
   get wallMs() {
     return this.wallOffsetMs + this.elapsedMs;
+  }
+
+  /** The furthest that the clock has ever shown. */
+  get latestWallMs() {
+    return Math.max(this.wallMsBeforeJumps, this.wallMs);
   }
 
   after(delayMs: number, callback: () => void) {
@@ -33,6 +41,8 @@ export class VirtualTime {
 
   /** Someone sets the clock. Timers do not notice. */
   jump(byMs: number) {
+    this.wallMsBeforeJumps = this.latestWallMs;
+    this.jumpedMs += Math.abs(byMs);
     this.wallOffsetMs += byMs;
   }
 

@@ -4,12 +4,13 @@ import { type ClusterControl, controlCluster } from '../../src/main/cluster/cont
 import { BrokerSettings } from '../../src/main/controller/config/broker-settings.ts';
 import { Refusal } from '../../src/main/protocol/refusal.ts';
 import { CordwoodError } from '../../src/shared/errors.ts';
-import { findOverdueDecision, findUnrest, findViolations } from './audit.ts';
+import { BYTE_AUDITOR, findOverdueDecision, findUnrest } from './audit.ts';
 import { Journal } from './journal.ts';
 import { DATA_FOLDER, logDirectoryOf, readLogEnd } from './log-files.ts';
 import { MemoryFiles } from './memory-files.ts';
 import { MetadataWatch } from './metadata-watch.ts';
 import { Network } from './network.ts';
+import type { PartitionHistory } from './partition-history.ts';
 import type { Random } from './random.ts';
 import { SimulatedProcess } from './simulated-process.ts';
 import { VirtualTime } from './virtual-time.ts';
@@ -23,6 +24,12 @@ export interface Setup {
   brokers: number;
   settings: Record<string, string>;
   maxDeviceDelayMs: number;
+  /** No folder is lost that holds a partition's last in-sync copy. */
+  sparesLastCopies?: boolean;
+}
+
+export function asText(settings: Record<string, string | number | boolean>) {
+  return Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)]));
 }
 
 /** One machine with one data folder, on which the cluster starts, stops and is killed. */
@@ -32,6 +39,9 @@ export class World {
   readonly files = new MemoryFiles();
   readonly network: Network;
   readonly metadata: MetadataWatch;
+  /** Each is called after every step. */
+  readonly observers = new Set<() => void>();
+  auditor = BYTE_AUDITOR;
   process: SimulatedProcess | null = null;
   private started: Cluster | null = null;
   private isNew = true;
@@ -64,7 +74,10 @@ export class World {
       // What a killed process still had on its stack can only unwind.
       if (!this.process?.isDead) journal.fail(`Nobody handled ${describeError(error)}`);
     };
-    process.on('unhandledRejection', onError).on('uncaughtException', onError);
+    const onWarning = ({ name, message }: Error) => {
+      if (name === 'MaxListenersExceededWarning') journal.fail(`Node warned: ${message}`);
+    };
+    process.on('unhandledRejection', onError).on('uncaughtException', onError).on('warning', onWarning);
     let isOver = false;
     story().then(
       () => (isOver = true),
@@ -74,6 +87,7 @@ export class World {
       // A real turn of the event loop runs every continuation, and reports those that were rejected.
       await new Promise((resolve) => setImmediate(resolve));
       this.metadata.catchUp();
+      for (const observe of this.observers) observe();
       if (isOver || journal.failure !== null) break;
       try {
         if (!this.time.step()) journal.fail('The story waits for something that cannot happen.');
@@ -81,7 +95,7 @@ export class World {
         onError(error);
       }
     }
-    process.off('unhandledRejection', onError).off('uncaughtException', onError);
+    process.off('unhandledRejection', onError).off('uncaughtException', onError).off('warning', onWarning);
     return journal;
   }
 
@@ -147,23 +161,26 @@ export class World {
   /** Of a broker that is down. Without a partition's name, the whole log directory goes. */
   loseFolder(brokerId: number, partitionName = '') {
     const path = join(logDirectoryOf(brokerId), partitionName);
-    if (!this.files.remove(path)) return;
-    this.journal.note(`> lose ${path}`);
     this.metadata.catchUp();
-    for (const partition of this.metadata.partitions) {
-      const isHit = partitionName === '' || partition.name === partitionName;
-      if (isHit && partition.state.replicas.includes(brokerId)) {
-        partition.loseFolder(brokerId, (id) =>
-          readLogEnd(this.files, id, partition.name, partition.topic.id),
-        );
-      }
+    const hit = this.metadata.partitions.filter(
+      ({ name, state }) =>
+        (partitionName === '' || name === partitionName) && state.replicas.includes(brokerId),
+    );
+    const isLastCopy = ({ state, wiped }: PartitionHistory) =>
+      state.isr.every((id) => id === brokerId || wiped.has(id));
+    if ((this.setup.sparesLastCopies && hit.some(isLastCopy)) || !this.files.remove(path)) return;
+    this.journal.note(`> lose ${path}`);
+    for (const partition of hit) {
+      partition.loseFolder(brokerId, (id) => readLogEnd(this.files, id, partition.name, partition.topic.id));
     }
   }
 
   audit() {
     this.metadata.catchUp();
+    const difference = this.cluster && this.metadata.findDifference(this.cluster.controller.image);
+    if (difference) this.journal.fail(difference);
     for (const partition of this.metadata.partitions) {
-      const [violation] = findViolations(this.files, this.cluster, partition);
+      const [violation] = this.auditor.findViolations(this.files, this.cluster, partition);
       if (violation) this.journal.fail(violation);
       const delay = this.cluster && !this.isBusy && findOverdueDecision(this.cluster, partition);
       if (delay) this.journal.fail(delay);
@@ -173,7 +190,7 @@ export class World {
   async converge() {
     await this.waitFor(() => {
       for (const partition of this.metadata.partitions) {
-        const unrest = findUnrest(this.files, this.cluster!, partition);
+        const unrest = findUnrest(this.files, this.cluster!, partition, this.auditor);
         if (unrest) return `The cluster did not converge: ${unrest}`;
       }
       return null;

@@ -1,25 +1,16 @@
 /** One seed's story: a cluster under traffic is put through faults, left to heal, and then has its clock disturbed. */
-import type { NewTopic } from '../../src/main/controller/topic-plans.ts';
 import { findLeftovers } from './audit.ts';
 import type { Client } from './client.ts';
 import { Consumer } from './consumer.ts';
-import {
-  applyFault,
-  brokerIds,
-  createMissingTopics,
-  disturbClock,
-  type Mishap,
-  MISHAPS,
-  revive,
-  setLatency,
-} from './faults.ts';
+import { brokerIds, createMissingTopics, disturbClock, MISHAPS, revive, setLatency } from './faults.ts';
+import { heal, suffer } from './ordeal.ts';
 import { BULK_BYTES, BulkProducer, HastyProducer, IdempotentProducer } from './producer.ts';
 import { Random } from './random.ts';
-import { type Setup, World } from './world.ts';
+import { asText, type Setup, World } from './world.ts';
 
 const MISHAPS_PER_RUN = 40;
 
-export function runSeed(seed: number) {
+export function runReplication(seed: number) {
   const random = new Random(seed);
   const world = new World(random, chooseSetup(random));
   const topics = ['orders', 'payments'].slice(0, random.pick([1, 1, 2])).map((name, place) => ({
@@ -45,7 +36,7 @@ export function runSeed(seed: number) {
 
     world.network.lossRate = random.pick([0, 0.03, 0.1]);
     await withTraffic(world, clients, async () => {
-      await suffer(world, topics);
+      await suffer(world, topics, MISHAPS, MISHAPS_PER_RUN);
       await heal(world, topics);
     });
     await world.converge();
@@ -61,10 +52,6 @@ export function runSeed(seed: number) {
   });
 }
 
-export function replayCommand(seed: number) {
-  return `npm run simulate -- --seed ${seed}`;
-}
-
 function chooseSetup(random: Random): Setup {
   const settings = {
     'min.insync.replicas': random.pick([1, 1, 2, 2, 3]),
@@ -74,12 +61,14 @@ function chooseSetup(random: Random): Setup {
     'log.segment.bytes': random.pick([1024, 1024, 4096, 1 << 20]),
     'log.index.interval.bytes': random.pick([100, 4096]),
     ...(random.chance(0.1) && { 'log.flush.interval.messages': random.between(1, 10) }),
+    // The audit of this scenario compares whole logs.
+    'log.retention.ms': -1,
     // As in Kafka, a producer that a leap of the clock has expired may be stored twice.
     'producer.id.expiration.ms': 2 ** 31 - 1,
   };
   return {
     brokers: random.pick([1, 2, 3, 3, 3, 4, 5]),
-    settings: Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)])),
+    settings: asText(settings),
     maxDeviceDelayMs: random.pick([2, 20, 200]),
   };
 }
@@ -96,44 +85,6 @@ async function withTraffic(world: World, clients: Client[], meanwhile: () => Pro
   await meanwhile();
   isOver = true;
   await world.waitFor(() => (running > 0 ? 'A request was never answered' : null));
-}
-
-async function suffer(world: World, topics: NewTopic[]) {
-  const { random, time } = world;
-  // A run without some kinds of fault goes deeper into the others.
-  const urn = MISHAPS.filter(() => random.chance(0.8)).flatMap(([weight, mishap]) =>
-    Array<Mishap>(weight).fill(mishap),
-  );
-  for (let count = 0; count < MISHAPS_PER_RUN; count++) {
-    await time.pass(random.delayMs(900));
-    await revive(world);
-    world.audit();
-    await random.pick(urn)?.(world, topics);
-  }
-}
-
-async function heal(world: World, topics: NewTopic[]) {
-  // The last fault may yet set off a kill.
-  await world.time.pass(1);
-  await revive(world);
-  world.journal.note('faults stop');
-  world.process!.disk.isFatal = () => false;
-  world.network.lossRate = 0;
-  await world.finishActions();
-  for (const id of brokerIds(world)) {
-    applyFault(world, 'start', id);
-    applyFault(world, 'rejoin', id);
-    setLatency(world, id, 0);
-  }
-  await world.finishActions();
-  createMissingTopics(world, topics);
-  for (const { name, topic, index, hasLostLastCopy } of world.metadata.partitions) {
-    if (!hasLostLastCopy) continue;
-    world.act(`force an election for ${name}`, (control) =>
-      control.forceElection({ topic: topic.name, partition: index }),
-    );
-  }
-  await world.finishActions();
 }
 
 async function expectService(world: World, clients: Client[]) {

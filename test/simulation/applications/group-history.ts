@@ -1,0 +1,82 @@
+import type { Ledger } from './ledger.ts';
+import type { Member } from './member.ts';
+import type { Stage } from './stage.ts';
+
+/** Who holds what in one group, as its members believe. */
+export class GroupHistory {
+  readonly members = new Set<Member>();
+  /** By classic generation and partition, the last member that was given it. */
+  private readonly grants = new Map<string, string>();
+  private protocol: string | null = null;
+
+  constructor(
+    private readonly stage: Stage,
+    readonly id: string,
+  ) {
+    stage.ledgers.listeners.push(() => {
+      const { classic, consumer } = stage.states.group(id);
+      const protocol = consumer ? 'consumer' : classic && 'classic';
+      const size = consumer?.members.size ?? classic?.members.length;
+      if (!protocol || !size) return;
+      if (this.protocol && protocol !== this.protocol)
+        stage.world.journal.count(consumer ? 'upgrades' : 'downgrades');
+      this.protocol = protocol;
+    });
+  }
+
+  get running() {
+    return [...this.members].filter(({ program }) => !program.isKilled);
+  }
+
+  /** Called as a member takes up its assignment. */
+  checkOwnership(member: Member) {
+    const { journal } = this.stage.world;
+    const { classic } = this.stage.states.group(this.id);
+    if (!this.isUnfenced(member)) return;
+    journal.count(classic ? 'classic assignments' : 'KIP-848 assignments');
+    for (const partition of member.owned) {
+      const grant = `${member.epoch} ${partition.name}`;
+      const rival =
+        this.running.find((other) => other !== member && other.owned.has(partition) && this.isUnfenced(other))
+          ?.id ??
+        classic?.members.find(({ memberId }) => memberId !== member.id && memberId === this.grants.get(grant))
+          ?.memberId;
+      if (classic) this.grants.set(grant, member.id);
+      if (rival) journal.fail(`In ${this.id}, ${partition.name} went to ${member.id} while ${rival} had it.`);
+    }
+  }
+
+  /** Why the group is not yet at rest, or null if it is. */
+  findUnrest() {
+    const { ledgers, commits, states } = this.stage;
+    const { id, running } = this;
+    const { classic, consumer } = states.group(id);
+    const size = consumer?.members.size ?? classic?.members.length;
+    if (size !== running.length) return `${id} has ${size} members, where ${running.length} are running`;
+    const epoch = consumer?.epoch ?? classic?.generation;
+    const behind = running.find((member) => member.epoch !== epoch || !this.isUnfenced(member));
+    if (behind) return `${behind.program.name} is not at epoch ${epoch} of ${id}`;
+    for (const partition of ledgers.of(...running.flatMap(({ topics }) => topics))) {
+      const owners = running.filter(({ owned }) => owned.has(partition)).length;
+      if (owners !== 1) return `In ${id}, ${partition.name} has ${owners} owners`;
+      if (hasLag(partition, commits.committedPosition(id, partition)))
+        return `${id} lags in ${partition.name}`;
+    }
+    return null;
+  }
+
+  /** Whether the replicated log counts it in, so that its commits would be taken. */
+  private isUnfenced({ id, epoch, protocol }: Member) {
+    const { classic, consumer } = this.stage.states.group(this.id);
+    if (!consumer)
+      return classic?.generation === epoch && classic.members.some(({ memberId }) => memberId === id);
+    return consumer.members.has(id) && (protocol === 'consumer' || consumer.progressOf(id).epoch === epoch);
+  }
+}
+
+/** Markers are no lag: a consumer commits only after it has been given a record. */
+function hasLag({ entries }: Ledger, position: number) {
+  return entries
+    .slice(Math.max(0, position))
+    .some(({ marker, span }) => !marker && span?.outcome !== 'abort');
+}

@@ -1,0 +1,102 @@
+/** What goes wrong in the applications, and what their admins do. */
+import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../src/shared/topic-name.ts';
+import type { MISHAPS } from '../faults.ts';
+import type { Cast } from './cast.ts';
+import { deleteSomeRecords, EVENTS, INPUT, TABLE } from './programs.ts';
+
+const MAX_PARTITIONS = 4;
+/** A setting that has no effect and may be long. Four such changes fill a segment of the metadata log. */
+const BULKY_SETTING = 'leader.replication.throttled.replicas';
+const BULK = `${'0'.repeat(280_000)}:`;
+
+export function applicationMishaps(cast: Cast): typeof MISHAPS {
+  const { stage, groups, watchers } = cast;
+  const { random, journal } = stage.world;
+  const anyMember = () => random.pick(random.pick(groups).running)?.program;
+  const anyWorker = () => random.pick(cast.running.filter(({ name }) => !/^(producer|reader)/.test(name)));
+  return [
+    [30, () => cast.addMember(random.pick(groups))],
+    [8, () => cast.addWriter()],
+    [
+      12,
+      function stopMember() {
+        const program = anyMember();
+        program?.note('is asked to stop');
+        if (program) program.isStopping = true;
+      },
+    ],
+    [
+      12,
+      function killProgram() {
+        const program = anyWorker();
+        program?.note('is killed');
+        program?.kill();
+        if (program?.name.startsWith('writer') && random.chance(0.7)) cast.addWriter();
+      },
+    ],
+    [
+      18,
+      function stallProgram() {
+        const program = anyWorker();
+        if (program) program.stallMs = random.between(500, 5000);
+        program?.note(`will stall for ${program.stallMs} ms`);
+      },
+    ],
+    [
+      4,
+      function changeSubscription() {
+        const member = random.pick(watchers.running);
+        if (member) member.topics = cast.chooseTopics(watchers, member.instanceId);
+      },
+    ],
+    [
+      3,
+      function growTopic(world) {
+        const topic = random.pick([EVENTS, INPUT]);
+        const total = stage.ledgers.of(topic).length + 1;
+        if (total <= MAX_PARTITIONS)
+          world.act(`grow ${topic} to ${total}`, (control) => control.addPartitions(topic, total));
+      },
+    ],
+    [
+      3,
+      async function emptyAndDeleteGroup(world) {
+        for (const { program } of watchers.running) program.isStopping = true;
+        await world.time.pass(random.between(500, 1500));
+        stage.commits.deletable.add(watchers.id);
+        world.act(`delete ${watchers.id}`, async (control) => {
+          await control.deleteGroup(watchers.id);
+          journal.count('deleted groups');
+        });
+        cast.addMember(watchers);
+      },
+    ],
+    [
+      3,
+      function abortTransaction(world) {
+        const id = random.pick(stage.states.openTransactions())?.producerId;
+        if (id !== undefined)
+          world.act(`abort the transaction of producer ${id}`, (control) => control.abortTransaction(id));
+      },
+    ],
+    [6, () => void cast.launch('admin').run(deleteSomeRecords)],
+    [
+      8,
+      function cleanUpNow(world) {
+        const topic = random.pick([EVENTS, TABLE, TABLE, OFFSETS_TOPIC, TRANSACTIONS_TOPIC]);
+        const action = random.chance(0.2) ? 'roll' : topic === EVENTS ? 'retention' : 'compact';
+        const request = { action, topic, rollFirst: random.chance(0.5) } as const;
+        world.act(`${action} ${topic}`, (control) => control.cleanUp(request));
+      },
+    ],
+    [
+      2,
+      function fillMetadataLog(world) {
+        const resource = { type: 'topic', name: INPUT } as const;
+        for (const value of [`${BULK}1`, `${BULK}2`, `${BULK}3`, `${BULK}4`, null]) {
+          world.act('change a bulky setting', (control) => control.setConfig(resource, BULKY_SETTING, value));
+        }
+      },
+    ],
+  ];
+}
