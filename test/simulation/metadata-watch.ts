@@ -19,7 +19,7 @@ export class MetadataWatch {
   private readonly topics = new Map<string, Topic>();
   private folder: ReturnType<MemoryFiles['find']>;
   private endOffset = 0;
-  private segmentCount = 0;
+  private first: unknown;
   private seen: { fileCount: number; active?: { size: number }; size: number } = { fileCount: 0, size: 0 };
 
   constructor(
@@ -41,8 +41,9 @@ export class MetadataWatch {
     const segments = [...folder.keys()].filter((name) => name.endsWith('.log')).sort();
     const active = folder.get(segments.at(-1) ?? '');
     this.seen = { fileCount: folder.size, active, size: active?.size ?? 0 };
-    if (segments.length < this.segmentCount) this.journal.count('metadata compactions');
-    this.segmentCount = segments.length;
+    const first = folder.get(segments[0] ?? '');
+    if (this.first && this.first !== first) this.journal.count('metadata compactions');
+    this.first = first;
 
     const bytes = readSegments(this.files, METADATA_FOLDER, this.endOffset - 1);
     const batches = batchesIn(bytes);

@@ -15,7 +15,7 @@ import {
 } from './programs.ts';
 import type { Stage } from './stage.ts';
 
-type MemberKind = new (...settings: ConstructorParameters<typeof ConsumerMember>) => Member;
+export type MemberKind = new (...settings: ConstructorParameters<typeof ConsumerMember>) => Member;
 
 const MIXES: [MemberKind, ...MemberKind[]][] = [
   [EagerMember],
@@ -80,10 +80,9 @@ export class Cast {
   }
 
   /** A static member may take the instance id of one that has gone, or of one that is still running. */
-  addMember(group: GroupHistory) {
+  addMember(group: GroupHistory, Kind = this.stage.world.random.pick(this.mixes.get(group)!)) {
     const { random, journal } = this.stage.world;
     if (group.running.length >= MAX_MEMBERS) return;
-    const Kind = random.pick(this.mixes.get(group)!);
     const instanceId = random.chance(0.35) ? `instance-${random.between(1, 2)}` : null;
     const predecessors = [...group.members].filter(
       (member) => instanceId && member.instanceId === instanceId,
@@ -100,6 +99,16 @@ export class Cast {
         group === this.copiers ? transform(program, `copier-${instanceId ?? program.name}`) : keepUp,
       ),
     );
+  }
+
+  /** Takes a mixed group to the other protocol, while its classic members run on. */
+  migrate(group: GroupHistory) {
+    const mix = this.mixes.get(group)!;
+    if (mix.length === 1) return;
+    const modern = group.running.filter(({ protocol }) => protocol === 'consumer');
+    for (const { program } of modern) program.isStopping = true;
+    if (modern.length === 0) this.addMember(group, ConsumerMember);
+    else if (modern.length === group.running.length) this.addMember(group, mix[0]);
   }
 
   /** As in Kafka, a static member that restarts with other topics causes no rebalance, so these never do. */

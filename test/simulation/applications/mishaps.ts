@@ -1,7 +1,9 @@
 /** What goes wrong in the applications, and what their admins do. */
 import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../src/shared/topic-name.ts';
-import type { MISHAPS } from '../faults.ts';
+import { applyFault, type MISHAPS } from '../faults.ts';
+import { liveReplica } from '../audit.ts';
 import type { Cast } from './cast.ts';
+import type { Stage } from './stage.ts';
 import { deleteSomeRecords, EVENTS, INPUT, TABLE } from './programs.ts';
 
 const MAX_PARTITIONS = 4;
@@ -16,7 +18,9 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
   const anyWorker = () => random.pick(cast.running.filter(({ name }) => !/^(producer|reader)/.test(name)));
   return [
     [30, () => cast.addMember(random.pick(groups))],
+    [25, () => cast.migrate(random.pick(groups))],
     [8, () => cast.addWriter()],
+    [15, () => ambushCoordinator(stage)],
     [
       12,
       function stopMember() {
@@ -35,11 +39,18 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       },
     ],
     [
-      18,
+      30,
       function stallProgram() {
         const program = anyWorker();
-        if (program) program.stallMs = random.between(500, 5000);
-        program?.note(`will stall for ${program.stallMs} ms`);
+        const before = random.pick([
+          undefined,
+          undefined,
+          'SyncGroup',
+          'Produce',
+          'TxnOffsetCommit',
+          'EndTxn',
+        ]);
+        if (program) program.stall = { ms: random.between(500, 6000), before };
       },
     ],
     [
@@ -99,4 +110,25 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       },
     ],
   ];
+}
+
+/** Crashes a coordinator just as it has a record that nobody else has, or just as a tombstone has become safe. */
+function ambushCoordinator(stage: Stage) {
+  const { world, ledgers } = stage;
+  const ledger = world.random.pick(ledgers.of(OFFSETS_TOPIC, TRANSACTIONS_TOPIC));
+  if (!ledger) return;
+  const partition = world.metadata.find(ledger.topic, ledger.index)!;
+  const awaitsTombstone = ledger.topic === OFFSETS_TOPIC && world.random.chance(0.5);
+  let judgedBelow = ledger.end;
+  world.observers.add(function watch() {
+    const { leader } = partition.state;
+    const isDue = awaitsTombstone
+      ? ledger.entries.slice(judgedBelow).some(({ value }) => !value)
+      : Number(liveReplica(world.cluster, leader, partition)?.log.logEndOffset) > ledger.end;
+    judgedBelow = ledger.end;
+    if (isDue || !stage.isStormy) world.observers.delete(watch);
+    if (!isDue || !stage.isStormy || leader < 0) return;
+    applyFault(world, 'crash', leader);
+    applyFault(world, 'start', leader);
+  });
 }

@@ -37,8 +37,8 @@ class Killed extends Error {}
 /** One run of a client application. It has one request under way at a time, and can stall or die before any. */
 export class Program {
   isRunning = true;
-  /** It stands still for this long before its next request, as in a pause for garbage collection. */
-  stallMs = 0;
+  /** It stands still before its next request, or its next of one API, as in a pause for garbage collection. */
+  stall: { ms: number; before?: string } | null = null;
   /** Asked to finish what it is doing, and end. */
   isStopping = false;
   isKilled = false;
@@ -82,9 +82,12 @@ export class Program {
   async ask<Request, Response>(call: Call<Request, Response>) {
     const { api, version, to, request, expects = [] } = call;
     const { codeOf = (response: Response) => (response as { errorCode: number }).errorCode } = call;
-    const stallMs = this.stallMs;
-    this.stallMs = 0;
-    if (stallMs > 0) await this.pause(stallMs, stallMs);
+    const { stall } = this;
+    if (stall && api.name === (stall.before ?? api.name)) {
+      this.stall = null;
+      this.note(`stalls for ${stall.ms} ms before ${api.name}`);
+      await this.pause(stall.ms, stall.ms);
+    }
     const connection = await this.connect(to);
     const response = await connection?.request(api, version, request());
     if (this.isKilled) throw new Killed();
