@@ -7,9 +7,9 @@ import type { Stage } from './stage.ts';
 import { deleteSomeRecords, EVENTS, INPUT, TABLE } from './programs.ts';
 
 const MAX_PARTITIONS = 4;
-/** A setting that has no effect and may be long. Four such changes fill a segment of the metadata log. */
+/** A setting that has no effect and may be long. Forty such changes fill a segment of the metadata log. */
 const BULKY_SETTING = 'leader.replication.throttled.replicas';
-const BULK = `${'0'.repeat(280_000)}:`;
+const BULK = `${'0'.repeat(30_000)}:`;
 
 export function applicationMishaps(cast: Cast): typeof MISHAPS {
   const { stage, groups, watchers } = cast;
@@ -104,9 +104,10 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       2,
       function fillMetadataLog(world) {
         const resource = { type: 'topic', name: INPUT } as const;
-        for (const value of [`${BULK}1`, `${BULK}2`, `${BULK}3`, `${BULK}4`, null]) {
-          world.act('change a bulky setting', (control) => control.setConfig(resource, BULKY_SETTING, value));
-        }
+        const values = [...Array.from({ length: 40 }, (_, count) => `${BULK}${count}`), null];
+        world.act('fill the metadata log', (control) =>
+          Promise.all(values.map((value) => control.setConfig(resource, BULKY_SETTING, value))),
+        );
       },
     ],
   ];
