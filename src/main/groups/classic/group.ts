@@ -33,6 +33,9 @@ export class ClassicGroup implements Group {
     snapshot: ClassicSnapshot = NEW_GROUP,
   ) {
     this.rebalancer = new Rebalancer(id, context, snapshot);
+    if (snapshot.members.length > 0 && snapshot.generation.leaderId === null) {
+      this.rebalancer.rebalance('it went back to the classic protocol, which all its members use');
+    }
   }
 
   get protocolType(): string {
@@ -57,11 +60,6 @@ export class ClassicGroup implements Group {
 
   get members(): readonly ClassicMember[] {
     return this.rebalancer.roster.all();
-  }
-
-  /** `cause` completes "… because". */
-  rebalance(cause: string): void {
-    this.rebalancer.rebalance(cause);
   }
 
   join(request: Join): Promise<JoinResult> {

@@ -16,19 +16,19 @@ export function downgrade({ groupId, context, state, members }: Planner): Classi
     const assignment = protocols[0] ? writeAssignment(partitions, protocols[0].metadata) : NO_BYTES;
     roster.put({ ...member, sessionTimeoutMs, protocols, assignment } satisfies ClassicMember);
   }
-  if (!members[0]) return null;
+  if (members.length === 0) return null;
   const generation = {
     // The last that members were told, so that they rejoin with their partitions in hand.
     id: state.targetEpoch,
     protocolType: CONSUMER_PROTOCOL_TYPE,
     protocolName: roster.electProtocol(),
-    leaderId: members[0].id,
+    // Tells the next coordinator that this assignment was never agreed, and may leave partitions out.
+    leaderId: null,
     startedAtMs: context.system.clock.nowMs(),
   };
   const snapshot = { generation, members: roster.all() };
   context.log.append([...groupTombstones(groupId, state), toRecord(groupId, snapshot)]);
   const group = new ClassicGroup(groupId, context, snapshot);
   context.replace(group);
-  group.rebalance('it went back to the classic protocol, which all its members use');
   return group;
 }

@@ -1,0 +1,65 @@
+/** Corners of groups, transactions and cleaning that the simulation found, told without chance. */
+import { expect, test } from 'vitest';
+import { OFFSETS_TOPIC } from '../../../src/shared/topic-name.ts';
+import { applyFault } from '../faults.ts';
+import { Random } from '../random.ts';
+import { asText, World } from '../world.ts';
+import type { MemberKind } from './cast.ts';
+import { EagerMember } from './classic-member.ts';
+import { ConsumerMember } from './consumer-member.ts';
+import { GroupHistory } from './group-history.ts';
+import { Program } from './program.ts';
+import { BRISK_SETTINGS } from './scenario.ts';
+import { Stage } from './stage.ts';
+
+/** Three brokers hold the four partitions of `orders`. */
+async function tell(story: (props: ReturnType<typeof propsOf>) => Promise<void>) {
+  const world = new World(new Random(1), {
+    brokers: 3,
+    settings: asText(BRISK_SETTINGS),
+    maxDeviceDelayMs: 2,
+  });
+  const props = propsOf(new Stage(world));
+  const { failure } = await world.run(async () => {
+    await world.start();
+    world.act('create orders', (control) => control.createTopic({ name: 'orders', partitions: 4 }));
+    await story(props);
+    world.audit();
+  });
+  expect(failure).toBeNull();
+}
+
+function propsOf(stage: Stage) {
+  const { world } = stage;
+  const group = new GroupHistory(stage, 'billing');
+  return {
+    world,
+    stored: () => stage.states.group(group.id),
+    settle: () => world.waitFor(() => group.findUnrest()),
+    join: (Kind: MemberKind) => {
+      const member = new Kind(new Program(stage, stage.unique('member-')), group, ['orders'], null);
+      member.program.run(() => member.run(() => Promise.resolve()));
+      return member;
+    },
+    /** Resolves before any further step is taken. */
+    asSoonAs: (isDue: () => unknown) =>
+      new Promise<void>((resolve) => {
+        world.observers.add(function watch() {
+          if (!isDue()) return;
+          world.observers.delete(watch);
+          resolve();
+        });
+      }),
+  };
+}
+
+test('a group that went back to the classic protocol rebalances, even if its coordinator then crashes', () =>
+  tell(async ({ world, stored, settle, join, asSoonAs }) => {
+    const [classic, modern] = [join(EagerMember), join(ConsumerMember)];
+    await settle();
+    modern.program.isStopping = true;
+    await asSoonAs(() => stored().classic);
+    applyFault(world, 'crash', world.metadata.find(OFFSETS_TOPIC, 0)!.state.leader);
+    await settle();
+    expect(classic.owned.size).toBe(4);
+  }));
