@@ -5,7 +5,7 @@ import { applyFault } from '../faults.ts';
 import { Random } from '../random.ts';
 import { asText, World } from '../world.ts';
 import type { MemberKind } from './cast.ts';
-import { EagerMember } from './classic-member.ts';
+import { CooperativeMember, EagerMember } from './classic-member.ts';
 import { ConsumerMember } from './consumer-member.ts';
 import { GroupHistory } from './group-history.ts';
 import { Program } from './program.ts';
@@ -62,4 +62,23 @@ test('a group that went back to the classic protocol rebalances, even if its coo
     applyFault(world, 'crash', world.metadata.find(OFFSETS_TOPIC, 0)!.state.leader);
     await settle();
     expect(classic.owned.size).toBe(4);
+  }));
+
+test('a move to KIP-848 frees no partition that a cooperative member has yet to hear is taken from it', () =>
+  tell(async ({ stored, settle, join, asSoonAs }) => {
+    // The first to join leads, and so the second can stall between its join and its sync.
+    join(CooperativeMember);
+    await settle();
+    const slow = join(CooperativeMember);
+    await settle();
+    const { epoch, owned } = slow;
+    slow.topics = [];
+    slow.program.stall = { ms: 1500, before: 'SyncGroup' };
+    await asSoonAs(() => stored().classic!.generation > epoch);
+    const others = [join(ConsumerMember), join(ConsumerMember), join(ConsumerMember)];
+    await asSoonAs(() => slow.owned !== owned);
+    expect(others.flatMap((member) => [...member.owned]).filter((partition) => owned.has(partition))).toEqual(
+      [],
+    );
+    await settle();
   }));

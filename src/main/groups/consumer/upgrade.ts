@@ -5,7 +5,7 @@ import type { ClassicGroup } from '../classic/group.ts';
 import { CONSUMER_PROTOCOL_TYPE, readAssignment, readSubscription } from '../consumer-protocol.ts';
 import type { GroupContext } from '../group.ts';
 import { groupEpochRecord, targetEpochRecord } from '../records.ts';
-import { heldSince, NO_PROGRESS } from './assignment.ts';
+import { heldSince, Phase } from './assignment.ts';
 import { ConsumerGroup } from './group.ts';
 import { fromTopicNames } from './named-partitions.ts';
 import { memberRecords } from './record-sets.ts';
@@ -20,13 +20,26 @@ export function upgrade(classic: ClassicGroup, context: GroupContext): ConsumerG
     );
   if (classic.protocolType !== CONSUMER_PROTOCOL_TYPE) throw refuse('they are not consumers');
 
-  const records = classic.members.flatMap((member) => {
+  const members = classic.members.map((member) => {
     const subscription = member.protocols[0] && readSubscription(member.protocols[0].metadata);
     const assignment = readAssignment(member.assignment);
     if (!subscription || !assignment) throw refuse('their subscriptions cannot be read');
     if (assignment.userData?.length) throw refuse('their assignor passes data of its own');
-    const target = fromTopicNames(assignment.assignedPartitions, context.topics);
-    const progress = { ...NO_PROGRESS, epoch, previousEpoch: epoch, assigned: heldSince(target, epoch) };
+    return { member, subscription, target: fromTopicNames(assignment.assignedPartitions, context.topics) };
+  });
+  const taken = new Set(members.flatMap(({ target }) => [...target]));
+  const records = members.flatMap(({ member, subscription, target }) => {
+    // A cooperative member still has what its last assignment took away, until it joins again without it.
+    const owned = fromTopicNames(subscription.ownedPartitions, context.topics);
+    const revoking = [...owned].filter((key) => !taken.has(key));
+    for (const key of revoking) taken.add(key);
+    const progress = {
+      epoch,
+      previousEpoch: epoch,
+      phase: revoking.length > 0 ? Phase.revoking : Phase.settled,
+      assigned: heldSince(target, epoch),
+      revoking: heldSince(revoking, epoch),
+    };
     const converted = {
       ...member,
       rackId: subscription.rackId,
