@@ -6,6 +6,7 @@ import type { Leader } from '../replication/leader.ts';
 import { unknownProducer } from '../transactions/refusals.ts';
 import type { Claim } from '../transactions/shard.ts';
 import type { Services } from './api.ts';
+import { transactionShard } from './coordinated.ts';
 
 const PASSING = new Set<ErrorCode>([
   ErrorCode.CONCURRENT_TRANSACTIONS,
@@ -35,7 +36,7 @@ export function checkEnrolment(services: Services, leader: Leader, claim: Claim,
         "The transaction's coordinator is out of reach.",
       );
     }
-    coordinator.transactions.shardFor(transactionalId).checkEnrolled(claim, identity);
+    transactionShard(coordinator, transactionalId).checkEnrolled(claim, identity);
   });
   if (refusal) throw new Refusal(codeForWriter(refusal.code, codes), refusal.message);
 }

@@ -5,6 +5,7 @@ import type { TopicPartition } from '../format/partition-folder-name.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { ZERO_UUID } from '../protocol/uuid.ts';
+import { CONSUMER_PROTOCOL_TYPE } from './consumer-protocol.ts';
 import type { Committer } from './group.ts';
 import type { CommittedOffset } from './offset-store.ts';
 import { EXPIRING_OFFSET_VERSION, offsetRecord } from './records.ts';
@@ -107,15 +108,16 @@ export function deleteOffsets(
   const { log } = shard.context;
   const found = shard.require(group);
   const inUse = found.subscribedTopics();
-  if (!inUse) {
+  if (!inUse && found.protocolType !== CONSUMER_PROTOCOL_TYPE) {
     throw activeGroup(ErrorCode.NON_EMPTY_GROUP, group, found.size, 'its offsets cannot be deleted');
   }
+  const isInUse = (topic: string): boolean => inUse?.has(topic) ?? true;
   const stored = partitions
-    .filter(({ topic }) => !inUse.has(topic))
+    .filter(({ topic }) => !isInUse(topic))
     .map((partition) => ({ ...partition, group }))
     .filter((key) => log.state.offsets.get(key) ?? log.state.offsets.isPending(key));
   log.appendInParts(stored.map((key) => offsetRecord.encode(key, null)));
-  const kept = [...new Set(partitions.map(({ topic }) => topic))].filter((topic) => inUse.has(topic));
+  const kept = [...new Set(partitions.map(({ topic }) => topic))].filter(isInUse);
   return new Map(
     kept.map((topic) => {
       const message = `Group ${quote(group)} is consuming ${topic}, so its offsets there cannot be deleted.`;

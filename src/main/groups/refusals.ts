@@ -4,11 +4,20 @@ import { ErrorCode } from '../protocol/error-code.ts';
 import type { SyncGroupRequest } from '../protocol/generated/sync-group.ts';
 import { Refusal } from '../protocol/refusal.ts';
 
-/** The first half of a join: the client is to repeat it under this id. */
-export class MemberIdRequired extends Refusal {
-  constructor(readonly memberId: string) {
-    super(ErrorCode.MEMBER_ID_REQUIRED, 'The member must join again with the id that it was given.');
+/** Its reply names another member id than the request did. */
+export class JoinRefusal extends Refusal {
+  constructor(
+    { code, message }: Pick<Refusal, 'code' | 'message'>,
+    readonly memberId: string,
+  ) {
+    super(code, message);
   }
+}
+
+/** The first half of a join: the client is to repeat it under this id. */
+export function memberIdRequired(memberId: string): Refusal {
+  const message = 'The member must join again with the id that it was given.';
+  return new JoinRefusal({ code: ErrorCode.MEMBER_ID_REQUIRED, message }, memberId);
 }
 
 export function unknownMember(groupId: string, memberId: string): Refusal {

@@ -35,7 +35,7 @@ const LAST_GIVEN_EPOCH = 0x7ffe;
  *   Empty → Ongoing → PrepareCommit or PrepareAbort → CompleteCommit or CompleteAbort → Ongoing → …
  */
 export class TransactionShard {
-  /** By id, the producer that asked for the current epoch, which may ask again if the reply was lost. */
+  /** By id, the producer that may still claim the current epoch: it asked for it, or its transaction timed out. */
   private readonly renewedBy = new Map<string, Producer>();
 
   constructor(
@@ -143,6 +143,7 @@ export class TransactionShard {
       const { state, startedAtMs, timeoutMs } = transaction;
       if (state !== 'Ongoing' || nowMs <= startedAtMs + timeoutMs) continue;
       this.abort(transaction, `it was open for longer than its transaction.timeout.ms of ${timeoutMs}`);
+      this.renewedBy.set(transaction.id, transaction);
     }
   }
 
@@ -159,10 +160,9 @@ export class TransactionShard {
   private renew(id: string, timeoutMs: number, caller: Producer | null): Producer {
     const known = this.find(id);
     if (known && isOpen(known.state)) throw stillEnding(id);
-    if (known && caller && !isSame(known, caller)) {
-      if (!isSame(this.renewedBy.get(id), caller)) throw fenced(id);
-      if (known.state === 'Empty') return known;
-    }
+    const isCatchingUp = known && caller && !isSame(known, caller);
+    if (isCatchingUp && !isSame(this.renewedBy.get(id), caller)) throw fenced(id);
+    if (isCatchingUp && known.state === 'Empty') return known;
     if (!known && this.log.state.transactions.size >= MAX_TRANSACTIONAL_IDS) {
       throw new Refusal(
         ErrorCode.POLICY_VIOLATION,
@@ -170,9 +170,11 @@ export class TransactionShard {
           'Reuse ids, or lower transactional.id.expiration.ms.',
       );
     }
+    // The abort of its transaction has raised the epoch already.
+    const producerEpoch = (known?.producerEpoch ?? 0) + (isCatchingUp ? 0 : 1);
     const producer =
-      known && known.producerEpoch < LAST_GIVEN_EPOCH
-        ? { producerId: known.producerId, producerEpoch: known.producerEpoch + 1 }
+      known && producerEpoch <= LAST_GIVEN_EPOCH
+        ? { producerId: known.producerId, producerEpoch }
         : { producerId: this.allocateProducerId(), producerEpoch: 0 };
     this.write({ ...producer, id, timeoutMs, state: 'Empty', partitions: [], startedAtMs: -1 });
     if (caller) this.renewedBy.set(id, caller);

@@ -1,3 +1,5 @@
+import { isInternalTopic } from '../../../shared/topic-name.ts';
+import { internalTopicRefusal } from '../../coordinator/internal-topics.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { DeleteRecordsApi } from '../../protocol/generated/delete-records.ts';
 import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
@@ -15,18 +17,20 @@ interface Deletion {
 export const deleteRecords = defineApi(DeleteRecordsApi, {
   versions: { min: 0, max: 2 },
   async handle(request, { controller, replicas, clock }, { signal }) {
-    const topics = request.topics.map(({ name, partitions }) => ({
-      name,
-      // As in Kafka, the last entry for a partition counts.
-      partitions: [...new Map(partitions.map(({ partitionIndex, offset }) => [partitionIndex, offset]))].map(
-        ([partitionIndex, offset]) => ({
+    const topics = request.topics
+      .filter(({ partitions }) => partitions.length > 0)
+      .map(({ name, partitions }) => ({
+        name,
+        // As in Kafka, the last entry for a partition counts.
+        partitions: [
+          ...new Map(partitions.map(({ partitionIndex, offset }) => [partitionIndex, offset])),
+        ].map(([partitionIndex, offset]) => ({
           partitionIndex,
           deletion: orRefusal(() =>
             begin(replicas.requireLeader(controller.requireTopic(name), partitionIndex), offset),
           ),
-        }),
-      ),
-    }));
+        })),
+      }));
     const begun = topics.flatMap(({ partitions }) =>
       partitions.flatMap(({ deletion }) => (deletion instanceof Refusal ? [] : [deletion])),
     );
@@ -52,7 +56,8 @@ export const deleteRecords = defineApi(DeleteRecordsApi, {
 });
 
 function begin(leader: Leader, asked: bigint): Deletion {
-  const { name, log, highWatermark } = leader.replica;
+  const { name, log, highWatermark, identity } = leader.replica;
+  if (isInternalTopic(identity.topic)) throw internalTopicRefusal(identity.topic);
   if (log.config.compact && !log.config.delete) {
     throw new Refusal(ErrorCode.POLICY_VIOLATION, `The cleanup.policy of ${name} does not include delete.`);
   }

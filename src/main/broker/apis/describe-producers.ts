@@ -1,3 +1,5 @@
+import { topicNameProblem } from '../../../shared/topic-name.ts';
+import { ErrorCode } from '../../protocol/error-code.ts';
 import { DescribeProducersApi } from '../../protocol/generated/describe-producers.ts';
 import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { defineApi } from '../api.ts';
@@ -9,6 +11,8 @@ export const describeProducers = defineApi(DescribeProducersApi, {
       name,
       partitions: partitionIndexes.map((partitionIndex) => {
         const replica = orRefusal(() => {
+          const problem = topicNameProblem(name);
+          if (problem) throw new Refusal(ErrorCode.INVALID_TOPIC_EXCEPTION, problem);
           const topic = controller.requireTopic(name);
           // As in Kafka, a follower answers too, which lets a tool compare replicas.
           return (

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { isInternalTopic } from '../../../shared/topic-name.ts';
+import { requirePartition } from '../../controller/metadata-image.ts';
 import { internalTopicRefusal } from '../../coordinator/internal-topics.ts';
 import { type BatchHeader, compressionOf, isTransactional } from '../../format/record-batch.ts';
 import { readProducedBatch, RecordRefusal } from '../../log/validate-batch.ts';
@@ -90,7 +91,7 @@ function append(
   services: Services,
   { version, signal, client }: RequestContext,
 ): Promise<unknown> | null {
-  const found = services.controller.requireTopic(topic);
+  const found = requirePartition(services.controller.requireTopic(topic), index).topic;
   if (isInternalTopic(topic) && client.id !== ADMIN_CLIENT_ID) throw internalTopicRefusal(topic);
   const leader = services.replicas.requireLeader(found, index);
   const batch = readProducedBatch(records);

@@ -6,7 +6,7 @@ import {
   fencedInstance,
   groupFull,
   inconsistentProtocol,
-  MemberIdRequired,
+  memberIdRequired,
   noSharedAssignor,
 } from '../refusals.ts';
 import { memberName, withReason } from '../wording.ts';
@@ -33,7 +33,7 @@ export async function admit(group: Rebalancer, request: Join): Promise<JoinResul
   if (groupInstanceId !== null || !request.acceptsMemberId) return add(group, id, request);
   // A client that retries a join which timed out must not leave a new member behind each time.
   group.promiseId(id, request.sessionTimeoutMs);
-  throw new MemberIdRequired(id);
+  throw memberIdRequired(id);
 }
 
 function checkRoom({ roster, promisedIds, context, groupId }: Rebalancer, memberId: string): void {

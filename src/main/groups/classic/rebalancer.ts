@@ -3,7 +3,7 @@ import type { Happening } from '../../controller/happenings.ts';
 import { Timers } from '../../coordinator/timers.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { GroupContext, JoinResult, SyncResult } from '../group.ts';
-import { rebalancing, unknownMember } from '../refusals.ts';
+import { JoinRefusal, rebalancing, unknownMember } from '../refusals.ts';
 import { lateFor, memberCount, memberName, silentFor } from '../wording.ts';
 import { Barrier } from './barrier.ts';
 import { type ClassicSnapshot, type Generation, joinResult, syncResult, toRecord } from './generation.ts';
@@ -73,11 +73,12 @@ export class Rebalancer {
     return this.joins.wait(member.id);
   }
 
-  remove(member: ClassicMember, refusal = unknownMember(this.groupId, member.id)): void {
+  remove(member: ClassicMember, fencing?: Refusal): void {
+    const refusal = fencing ?? unknownMember(this.groupId, member.id);
     this.roster.remove(member);
     this.unsynced.delete(member.id);
     this.timers.stop(`member ${member.id}`);
-    this.joins.refuse(member.id, refusal);
+    this.joins.refuse(member.id, new JoinRefusal(refusal, fencing ? member.id : ''));
     this.syncs.refuse(member.id, refusal);
   }
 

@@ -42,6 +42,10 @@ export function partitionKey(topicId: string, index: number): PartitionKey {
   return `${topicId}:${index}`;
 }
 
+export function topicIdOf(key: PartitionKey): string {
+  return key.slice(0, key.indexOf(':'));
+}
+
 export function toPartitionSet(topics: readonly { topicId: string; partitions: number[] }[]): PartitionSet {
   return new Set(
     topics.flatMap(({ topicId, partitions }) => partitions.map((at) => partitionKey(topicId, at))),

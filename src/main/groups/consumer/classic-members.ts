@@ -8,7 +8,7 @@ import {
   checkSyncProtocol,
   illegalGeneration,
   inconsistentProtocol,
-  MemberIdRequired,
+  memberIdRequired,
   noSharedAssignor,
   rebalancing,
   unknownMember,
@@ -36,7 +36,7 @@ export async function joinAsClassic(membership: Membership, request: Join): Prom
   }
   checkSharesAssignor(planner.members, request);
   if (request.memberId === '') {
-    if (groupInstanceId === null && request.acceptsMemberId) throw new MemberIdRequired(id);
+    if (groupInstanceId === null && request.acceptsMemberId) throw memberIdRequired(id);
     const predecessor = planner.state.withInstance(groupInstanceId);
     if (predecessor) membership.rename(predecessor, id);
   } else if (groupInstanceId !== null) membership.require(request);
@@ -55,15 +55,18 @@ export async function joinAsClassic(membership: Membership, request: Join): Prom
   };
   const { epoch } = membership.advance(member, fromTopicNames(subscription.ownedPartitions, context.topics));
   // It may have taken the place of the last member that spoke KIP-848.
-  const classic = downgrade(planner);
-  if (classic) return classic.join({ ...request, memberId: id });
-  membership.excuse(id, 'join');
-  membership.excuse(id, 'sync');
-  membership.expect(member, 'sync');
+  const classic = downgrade(planner, { mayKeepAssignment: true });
+  if (classic && classic.state !== 'Stable') return classic.join({ ...request, memberId: id });
+  if (!classic) {
+    membership.excuse(id, 'join');
+    membership.excuse(id, 'sync');
+    membership.expect(member, 'sync');
+  }
   await context.log.committed();
   // With no leader named, no member assigns.
   const leaderless = { leader: '', skipAssignment: false, members: [] };
-  return { ...leaderless, generationId: epoch, protocolType, protocolName: preferred.name, memberId: id };
+  const protocolName = classic?.assignor ?? preferred.name;
+  return { ...leaderless, generationId: epoch, protocolType, protocolName, memberId: id };
 }
 
 export async function syncAsClassic(membership: Membership, request: SyncGroupRequest): Promise<SyncResult> {
@@ -101,14 +104,17 @@ export function heartbeatAsClassic(membership: Membership, claim: MemberClaim): 
 /** Admins remove members of either protocol this way. */
 export function leaveAsClassic(membership: Membership, leavers: readonly Leaver[]): (Refusal | null)[] {
   const { planner } = membership;
+  const leaving = new Map<string, { member: ConsumerMember; deed: string }>();
   const found = leavers.map((leaver) =>
     orRefusal(() => {
       const named = leaver.memberId === '' ? planner.state.withInstance(leaver.groupInstanceId) : undefined;
-      const deed = withReason(named ? 'was removed' : 'left', leaver.reason);
-      membership.remove(named ?? membership.require(leaver), deed);
+      const member = named ?? membership.require(leaver);
+      leaving.set(member.id, { member, deed: withReason(named ? 'was removed' : 'left', leaver.reason) });
       return null;
     }),
   );
+  const [first] = leaving.values();
+  if (first) membership.remove(first.member, first.deed, 'info', leaving.keys());
   downgrade(planner);
   return found;
 }

@@ -7,7 +7,8 @@ import { byTopicName } from './named-partitions.ts';
 import type { Planner } from './planner.ts';
 
 /** Turns a KIP-848 group in which only classic members are left back into a classic group, and returns that. */
-export function downgrade({ groupId, context, state, members }: Planner): ClassicGroup | null {
+export function downgrade(planner: Planner, { mayKeepAssignment = false } = {}): ClassicGroup | null {
+  const { groupId, context, state, members } = planner;
   const roster = new Roster(groupId);
   for (const member of members) {
     if (!member.classicMemberMetadata) return null;
@@ -16,19 +17,21 @@ export function downgrade({ groupId, context, state, members }: Planner): Classi
     const assignment = protocols[0] ? writeAssignment(partitions, protocols[0].metadata) : NO_BYTES;
     roster.put({ ...member, sessionTimeoutMs, protocols, assignment } satisfies ClassicMember);
   }
-  if (members.length === 0) return null;
+  if (!members[0]) return null;
+  const isSettled = mayKeepAssignment && planner.status === 'Stable';
   const generation = {
     // The last that members were told, so that they rejoin with their partitions in hand.
     id: state.targetEpoch,
     protocolType: CONSUMER_PROTOCOL_TYPE,
     protocolName: roster.electProtocol(),
-    // Tells the next coordinator that this assignment was never agreed, and may leave partitions out.
-    leaderId: null,
+    // Null tells the next coordinator that this assignment was never agreed, and may leave partitions out.
+    leaderId: isSettled ? members[0].id : null,
     startedAtMs: context.system.clock.nowMs(),
   };
   const snapshot = { generation, members: roster.all() };
   context.log.append([...groupTombstones(groupId, state), toRecord(groupId, snapshot)]);
   const group = new ClassicGroup(groupId, context, snapshot);
   context.replace(group);
+  if (isSettled) context.announce(groupId, 'info', 'went back to the classic protocol without a rebalance');
   return group;
 }

@@ -96,7 +96,7 @@ export class ConsumerGroup implements Group {
       return (assigned.get(key) ?? revoking.get(key) ?? Infinity) <= claimed;
     };
     if (claimed === epoch) return;
-    if (claimed < epoch && !member.classicMemberMetadata && partitions.every(hasHeldSince)) return;
+    if (claimed < epoch && partitions.every(hasHeldSince)) return;
     throw isTransactional ? illegalGeneration(this.id, claimed, epoch) : this.staleEpoch(member, claimed);
   }
 

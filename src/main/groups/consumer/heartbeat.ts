@@ -58,10 +58,14 @@ function admit(
   const { state, groupId } = membership.planner;
   membership.checkRoom({ memberId, groupInstanceId: instanceId });
   const predecessor = state.withInstance(instanceId);
-  if (!predecessor || predecessor.id === memberId) return state.members.get(memberId);
+  if (!predecessor) return state.members.get(memberId);
   const isReleased =
     predecessor.classicMemberMetadata || state.progressOf(predecessor.id).epoch === AWAY_EPOCH;
-  if (isReleased && !state.members.has(memberId)) return membership.rename(predecessor, memberId);
+  const isItself = predecessor.id === memberId;
+  if (isReleased && (isItself || !state.members.has(memberId)))
+    return membership.rename(predecessor, memberId);
+  // Kafka refuses this too, which is fatal to a member that was fenced, or whose first reply was lost.
+  if (isItself) return predecessor;
   throw new Refusal(
     ErrorCode.UNRELEASED_INSTANCE_ID,
     `Another consumer is in group ${quote(groupId)} as ${quote(instanceId ?? '')}. Give each its own ` +

@@ -76,10 +76,16 @@ export class Membership {
     this.timers.stop(`${duty} ${memberId}`);
   }
 
-  /** `deed` follows the member's name. */
-  remove(member: ConsumerMember, deed: string, severity: Happening['severity'] = 'info'): void {
-    this.planner.remove(member, `${memberName(member)} ${deed}`, severity);
-    this.forget(member.id);
+  /** `deed` follows the member's name. Any `others` go in the same epoch. */
+  remove(
+    member: ConsumerMember,
+    deed: string,
+    severity: Happening['severity'] = 'info',
+    others: Iterable<string> = [],
+  ): void {
+    const ids = new Set([member.id, ...others]);
+    this.planner.remove(ids, `${memberName(member)} ${deed}`, severity);
+    for (const id of ids) this.forget(id);
   }
 
   close(): void {

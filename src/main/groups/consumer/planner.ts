@@ -20,13 +20,17 @@ import {
   type PartitionSet,
   Phase,
   type Progress,
+  topicIdOf,
 } from './assignment.ts';
 import { ASSIGNORS, electAssignor } from './assignors/index.ts';
 import { memberRecords, memberTombstones } from './record-sets.ts';
 import { reconcile } from './reconcile.ts';
-import { ConsumerGroupState, type ConsumerMember } from './state.ts';
+import { ConsumerGroupState, type ConsumerMember, FIRST_EPOCH } from './state.ts';
+
+type Subscription = Pick<ConsumerMember, 'subscribedTopicNames' | 'subscribedTopicRegex'>;
 
 const UNBORN = new ConsumerGroupState();
+const UNSUBSCRIBED: Subscription = { subscribedTopicNames: [], subscribedTopicRegex: null };
 
 /**
  * Writes the changes of a KIP-848 group. A change to its members or topics raises the group's epoch, a new
@@ -68,7 +72,10 @@ export class Planner {
     this.update(member);
     this.noticeTopics();
     if (this.state.epoch > this.state.targetEpoch) this.retarget();
-    const next = reconcile(this.state, member.id, owned);
+    let topicIds: Set<string> | undefined;
+    const next = reconcile(this.state, member.id, owned, (key) =>
+      (topicIds ??= new Set(context.topics.resolve(member).map(({ id }) => id))).has(topicIdOf(key)),
+    );
     if (next) this.setProgress(member.id, next);
     if (next && this.status === 'Stable') {
       const { epoch, members } = this.state;
@@ -94,9 +101,10 @@ export class Planner {
     return member;
   }
 
-  remove(member: ConsumerMember, cause: string, severity: Happening['severity']): void {
-    const others = this.members.filter(({ id }) => id !== member.id);
-    this.raiseEpoch(others, memberTombstones(this.groupId, member.id), cause, severity);
+  remove(memberIds: ReadonlySet<string>, cause: string, severity: Happening['severity']): void {
+    const others = this.members.filter(({ id }) => !memberIds.has(id));
+    const tombstones = [...memberIds].flatMap((id) => memberTombstones(this.groupId, id));
+    this.raiseEpoch(others, tombstones, cause, severity);
   }
 
   /** Changes when a subscribed topic is created, deleted or given more partitions. */
@@ -112,13 +120,12 @@ export class Planner {
     if (isDeepStrictEqual(known, member)) return;
     const record = memberRecord.encode({ groupId: this.groupId, memberId: member.id }, member);
     const members = [...this.members.filter(({ id }) => id !== member.id), member];
-    const deed = !known
-      ? 'joined'
-      : !hasSameSubscription(known, member)
-        ? 'changed its subscription'
-        : electAssignor(members) !== electAssignor(this.members) && 'asked for another assignor';
-    if (deed) this.raiseEpoch(members, [record], `${memberName(member)} ${deed}`, 'info');
-    else this.context.log.append([record]);
+    const isResubscribed = !hasSameSubscription(known ?? UNSUBSCRIBED, member);
+    const isNewGroup = !known && this.state.epoch === FIRST_EPOCH;
+    if (isResubscribed || isNewGroup || electAssignor(members) !== electAssignor(this.members)) {
+      const change = isResubscribed ? 'changed its subscription' : 'asked for another assignor';
+      this.raiseEpoch(members, [record], `${memberName(member)} ${known ? change : 'joined'}`, 'info');
+    } else this.context.log.append([record]);
   }
 
   private noticeTopics(): void {
@@ -138,7 +145,10 @@ export class Planner {
   ): void {
     const { groupId, context } = this;
     const value = { epoch: this.state.epoch + 1, metadataHash: this.hashTopics(members) };
-    context.log.append([...changes, groupEpochRecord.encode({ groupId }, value)]);
+    // No heartbeat will come to work out an empty group's target.
+    const target =
+      members.length === 0 ? [targetEpochRecord.encode({ groupId }, { assignmentEpoch: value.epoch })] : [];
+    context.log.append([...changes, groupEpochRecord.encode({ groupId }, value), ...target]);
     const verb = members.length === 0 ? 'is empty' : 'is rebalancing';
     context.announce(groupId, severity, `${verb} because ${cause}`);
   }
@@ -155,7 +165,7 @@ export class Planner {
     );
     const changes = members.flatMap(({ id: memberId }) => {
       const target = targets.get(memberId) ?? NO_PARTITIONS;
-      if (hasSameKeys(target, state.targetOf(memberId))) return [];
+      if (state.hasTarget(memberId) && hasSameKeys(target, state.targetOf(memberId))) return [];
       return targetRecord.encode({ groupId, memberId }, { topicPartitions: byTopic(target) });
     });
     const value = { assignmentEpoch: state.epoch, assignmentTimestamp: BigInt(context.system.clock.nowMs()) };
@@ -164,7 +174,7 @@ export class Planner {
   }
 }
 
-function hasSameSubscription(a: ConsumerMember, b: ConsumerMember): boolean {
+function hasSameSubscription(a: Subscription, b: Subscription): boolean {
   return (
     (a.subscribedTopicRegex ?? '') === (b.subscribedTopicRegex ?? '') &&
     isDeepStrictEqual(a.subscribedTopicNames, b.subscribedTopicNames)

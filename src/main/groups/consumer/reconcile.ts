@@ -10,12 +10,19 @@ export function reconcile(
   group: ConsumerGroupState,
   memberId: string,
   owned: PartitionSet | null,
+  isSubscribed: (key: PartitionKey) => boolean,
 ): Progress | null {
   const current = group.progressOf(memberId);
   const { targetEpoch } = group;
   const ownsAny = (keys: Iterable<PartitionKey>): boolean => [...keys].some((key) => owned?.has(key) ?? true);
   if (current.phase === Phase.settled && current.epoch === targetEpoch) return null;
-  if (current.phase === Phase.revoking && ownsAny(current.revoking.keys())) return null;
+  if (current.phase === Phase.revoking && ownsAny(current.revoking.keys())) {
+    // It need not finish one step to hear that it must also give up the topics it has left.
+    const dropped = [...current.assigned].filter(([key]) => !isSubscribed(key));
+    if (dropped.length === 0) return null;
+    const assigned = new Map([...current.assigned].filter(([key]) => isSubscribed(key)));
+    return { ...current, assigned, revoking: new Map([...current.revoking, ...dropped]) };
+  }
 
   const target = group.targetOf(memberId);
   const assigned = new Map([...current.assigned].filter(([key]) => target.has(key)));
@@ -31,7 +38,8 @@ export function reconcile(
     if (isFree) assigned.set(key, targetEpoch);
   }
   const phase = assigned.size < target.size ? Phase.awaiting : Phase.settled;
-  const isSame = current.epoch === targetEpoch && current.phase === phase;
+  const isSame =
+    current.epoch === targetEpoch && current.previousEpoch === targetEpoch && current.phase === phase;
   if (isSame && assigned.size === current.assigned.size) return null;
   return { epoch: targetEpoch, previousEpoch, phase, assigned, revoking: new Map() };
 }

@@ -13,7 +13,7 @@ export interface ConsumerMember extends ConsumerGroupMemberMetadataValue {
 }
 
 /** As in Kafka 4.4, a group is born at this epoch, with an empty target. */
-const FIRST_EPOCH = 1;
+export const FIRST_EPOCH = 1;
 
 /** What the log says of a KIP-848 group. Only applied records call the setters. */
 export class ConsumerGroupState {
@@ -32,6 +32,10 @@ export class ConsumerGroupState {
 
   targetOf(memberId: string): PartitionSet {
     return this.targets.get(memberId) ?? NO_PARTITIONS;
+  }
+
+  hasTarget(memberId: string): boolean {
+    return this.targets.has(memberId);
   }
 
   progressOf(memberId: string): Progress {

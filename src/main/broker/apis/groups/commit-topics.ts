@@ -24,7 +24,7 @@ export async function commitTopics(
         topicId: topic.id,
         partition: partitionIndex,
         offset: committedOffset,
-        leaderEpoch: Math.max(committedLeaderEpoch, -1),
+        leaderEpoch: committedLeaderEpoch,
         metadata: committedMetadata ?? '',
       });
       return offsets.length - 1;

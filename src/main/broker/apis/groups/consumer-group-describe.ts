@@ -47,13 +47,16 @@ function describe(group: ConsumerGroup): Draft<DescribedGroup> {
     groupEpoch: state.epoch,
     assignmentEpoch: state.targetEpoch,
     assignorName: group.assignor,
-    members: members.map((member) => ({
-      ...member,
-      memberId: member.id,
-      memberEpoch: state.progressOf(member.id).epoch,
-      assignment: toAssignment(state.progressOf(member.id).assigned.keys()),
-      targetAssignment: toAssignment(state.targetOf(member.id)),
-      memberType: member.classicMemberMetadata ? MemberType.classic : MemberType.consumer,
-    })),
+    members: members.map((member) => {
+      const { epoch, assigned, revoking } = state.progressOf(member.id);
+      return {
+        ...member,
+        memberId: member.id,
+        memberEpoch: epoch,
+        assignment: toAssignment([...assigned.keys(), ...revoking.keys()]),
+        targetAssignment: toAssignment(state.targetOf(member.id)),
+        memberType: member.classicMemberMetadata ? MemberType.classic : MemberType.consumer,
+      };
+    }),
   };
 }

@@ -27,7 +27,7 @@ export const describeGroups = defineApi(DescribeGroupsApi, {
   },
 });
 
-/** In a rebalance, the members' bytes belong to no one generation, so they are left out. */
+/** In a rebalance, no assignor is settled, and so no subscription is either. */
 function describe({ state, protocolType, assignor, members }: ClassicGroup): Draft<DescribedGroup> {
   const isStable = state === 'Stable';
   return {
@@ -39,10 +39,8 @@ function describe({ state, protocolType, assignor, members }: ClassicGroup): Dra
       groupInstanceId: member.instanceId,
       clientId: member.clientId,
       clientHost: member.clientHost,
-      ...(isStable && {
-        memberMetadata: subscriptionOf(member, assignor),
-        memberAssignment: member.assignment,
-      }),
+      memberAssignment: member.assignment,
+      ...(isStable && { memberMetadata: subscriptionOf(member, assignor) }),
     })),
   };
 }

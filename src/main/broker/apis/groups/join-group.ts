@@ -1,4 +1,4 @@
-import { MemberIdRequired } from '../../../groups/refusals.ts';
+import { JoinRefusal } from '../../../groups/refusals.ts';
 import { ErrorCode } from '../../../protocol/error-code.ts';
 import { JoinGroupApi } from '../../../protocol/generated/join-group.ts';
 import { awaitOrRefusal, errorFields, Refusal } from '../../../protocol/refusal.ts';
@@ -23,7 +23,7 @@ export const joinGroup = defineApi(JoinGroupApi, {
     if (!(outcome instanceof Refusal)) return outcome;
     return {
       ...errorFields(outcome),
-      memberId: outcome instanceof MemberIdRequired ? outcome.memberId : request.memberId,
+      memberId: outcome instanceof JoinRefusal ? outcome.memberId : request.memberId,
       protocolName: version >= 7 ? null : '',
     };
   },

@@ -7,7 +7,8 @@ export const listGroups = defineApi(ListGroupsApi, {
   handle({ statesFilter, typesFilter }, { groups }) {
     const shards = orRefusal(() => groups.requireShards());
     if (shards instanceof Refusal) return errorFields(shards);
-    const [hasState, hasType] = [toFilter(statesFilter), toFilter(typesFilter)];
+    const hasState = toFilter(statesFilter.map((name) => name.trim()));
+    const hasType = toFilter(typesFilter);
     return {
       groups: shards
         .flatMap((shard) => shard.all())
@@ -23,6 +24,6 @@ export const listGroups = defineApi(ListGroupsApi, {
 });
 
 function toFilter(names: readonly string[]): (name: string) => boolean {
-  const wanted = new Set(names.map((name) => name.trim().toLowerCase()));
+  const wanted = new Set(names.map((name) => name.toLowerCase()));
   return (name) => wanted.size === 0 || wanted.has(name.toLowerCase());
 }

@@ -1,3 +1,5 @@
+import { isInternalTopic } from '../../../../shared/topic-name.ts';
+import { internalTopicRefusal } from '../../../coordinator/internal-topics.ts';
 import { ErrorCode } from '../../../protocol/error-code.ts';
 import { AddPartitionsToTxnApi } from '../../../protocol/generated/add-partitions-to-txn.ts';
 import { awaitOrRefusal, errorFields, Refusal } from '../../../protocol/refusal.ts';
@@ -13,12 +15,15 @@ export const addPartitionsToTxn = defineApi(AddPartitionsToTxnApi, {
     const partitions = topics.flatMap(({ name, partitions }) =>
       partitions.map((partition) => ({ topic: name, partition })),
     );
-    const absence = (topic: string, partition: number): Refusal | null => {
+    const obstacle = (topic: string, partition: number): Refusal | null => {
+      if (isInternalTopic(topic)) {
+        return new Refusal(ErrorCode.TOPIC_AUTHORIZATION_FAILED, internalTopicRefusal(topic).message);
+      }
       const found = topicOfPartition(services, topic, partition);
       return found instanceof Refusal ? found : null;
     };
-    const outcome = partitions.some(({ topic, partition }) => absence(topic, partition))
-      ? new Refusal(ErrorCode.OPERATION_NOT_ATTEMPTED, 'Another partition of the request does not exist.')
+    const outcome = partitions.some(({ topic, partition }) => obstacle(topic, partition))
+      ? new Refusal(ErrorCode.OPERATION_NOT_ATTEMPTED, 'Another partition of the request was refused.')
       : await awaitOrRefusal(() =>
           transactionShard(services, transactionalId).addPartitions(
             { transactionalId, producerId, producerEpoch },
@@ -30,7 +35,7 @@ export const addPartitionsToTxn = defineApi(AddPartitionsToTxnApi, {
       resultsByTopicV3AndBelow: topics.map(({ name, partitions }) => ({
         name,
         resultsByPartition: partitions.map((partitionIndex) => {
-          const fields = errorFields(absence(name, partitionIndex) ?? shared);
+          const fields = errorFields(obstacle(name, partitionIndex) ?? shared);
           return { partitionIndex, ...fields, partitionErrorCode: fields.errorCode };
         }),
       })),
