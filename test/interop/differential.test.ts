@@ -1,128 +1,90 @@
 /**
  * The same requests go to Apache Kafka and to Cordwood, each with one broker, at the oldest and the newest
- * version of every API that Cordwood advertises. The replies must agree, except as
- * differential/intended.ts lists.
+ * version of every API that Cordwood advertises. The replies must agree, except as differential/intended
+ * lists.
  */
-import { inspect } from 'node:util';
+import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ApiVersionsApi, type ApiVersion } from '../../src/main/protocol/generated/api-versions.ts';
 import { describeWith } from '../support/programs.ts';
-import { startKafka } from '../support/reference-kafka/node.ts';
-import { serve } from '../support/serve.ts';
-import { WireClient } from '../support/wire-client.ts';
-import { comparable } from './differential/comparable.ts';
-import { differences } from './differential/differences.ts';
-import { INTENDED_DIFFERENCES, intendedDifferences } from './differential/intended.ts';
-import { alterConfigs } from './differential/scripts/alter-configs.ts';
-import { alterPartitionReassignments } from './differential/scripts/alter-partition-reassignments.ts';
-import { apiVersions } from './differential/scripts/api-versions.ts';
-import { createPartitions } from './differential/scripts/create-partitions.ts';
-import { createTopics } from './differential/scripts/create-topics.ts';
-import { deleteTopics } from './differential/scripts/delete-topics.ts';
-import { describeCluster } from './differential/scripts/describe-cluster.ts';
-import { describeConfigs } from './differential/scripts/describe-configs.ts';
-import { describeLogDirs } from './differential/scripts/describe-log-dirs.ts';
-import { electLeaders } from './differential/scripts/elect-leaders.ts';
-import { fetch } from './differential/scripts/fetch.ts';
-import { findCoordinator } from './differential/scripts/find-coordinator.ts';
-import { incrementalAlterConfigs } from './differential/scripts/incremental-alter-configs.ts';
-import { initProducerId } from './differential/scripts/init-producer-id.ts';
-import { listConfigResources } from './differential/scripts/list-config-resources.ts';
-import { listOffsets } from './differential/scripts/list-offsets.ts';
-import { listPartitionReassignments } from './differential/scripts/list-partition-reassignments.ts';
-import { metadata } from './differential/scripts/metadata.ts';
-import { offsetForLeaderEpoch } from './differential/scripts/offset-for-leader-epoch.ts';
-import { produce } from './differential/scripts/produce.ts';
-import { saslAuthenticate, saslHandshake } from './differential/scripts/sasl.ts';
-import { Stage, type Script } from './differential/stage.ts';
+import { awaitCoordinators } from './differential/cast/coordinators.ts';
+import { INTENDED_DIFFERENCES, intendedDifferences } from './differential/intended/index.ts';
+import { DEFAULT_SETTINGS, QUICK_SETTINGS, type Settings, startPair } from './differential/pair.ts';
+import { compare } from './differential/play.ts';
+import { PLAIN_SCRIPTS, STORY_SCRIPTS } from './differential/scripts/index.ts';
+import type { Script } from './differential/stage.ts';
 
-const SCRIPTS = [
-  alterConfigs,
-  alterPartitionReassignments,
-  apiVersions,
-  createPartitions,
-  createTopics,
-  deleteTopics,
-  describeCluster,
-  describeConfigs,
-  describeLogDirs,
-  electLeaders,
-  fetch,
-  findCoordinator,
-  incrementalAlterConfigs,
-  initProducerId,
-  listConfigResources,
-  listOffsets,
-  listPartitionReassignments,
-  metadata,
-  offsetForLeaderEpoch,
-  produce,
-  saslAuthenticate,
-  saslHandshake,
-];
+const SCRIPTS = [...PLAIN_SCRIPTS, ...STORY_SCRIPTS];
+
+let pair: Awaited<ReturnType<typeof startPair>>;
+let topicCount = 0;
+
+function startWith(settings: Settings) {
+  beforeAll(async () => {
+    pair = await startPair(settings);
+    return pair.stop;
+  }, 300_000);
+}
+
+function playAll(scripts: readonly Script[], { concurrent }: { concurrent: boolean }) {
+  // One end at a time: Kafka checks writes that arrive together in one go, and picks their codes by one's version.
+  describe.each(['oldest', 'newest'] as const)('at the %s versions', (end) => {
+    for (const { api, scenarios } of scripts) {
+      test.each(Object.entries(scenarios))(`${api.name}: %s`, { concurrent }, async (title, scenario) => {
+        const topic = `topic-${topicCount++}`;
+        const { found, report } = await compare(pair.brokers, { api, scenario, end, topic });
+        expect(found, report).toEqual(intendedDifferences(api.name, title, end));
+      });
+    }
+  });
+}
 
 describeWith(['java', 'mvn'], 'Kafka and Cordwood', () => {
-  let ports: [kafka: number, cordwood: number];
-  let offered: [kafka: ApiVersion[], cordwood: ApiVersion[]];
-  let topicCount = 0;
+  describe('with default settings', () => {
+    startWith(DEFAULT_SETTINGS);
 
-  async function connected<Result>(port: number, use: (client: WireClient) => Promise<Result>) {
-    const client = await WireClient.connect(port);
-    try {
-      return await use(client);
-    } finally {
-      client.close();
-    }
-  }
-
-  const onBoth = <Result>(use: (client: WireClient) => Promise<Result>) =>
-    Promise.all([connected(ports[0], use), connected(ports[1], use)]);
-
-  beforeAll(async () => {
-    const kafka = await startKafka();
-    const cordwood = await serve({ args: ['--brokers', '1'] });
-    ports = [kafka.port, cordwood.brokers[0]!.port];
-    offered = await onBoth(async (client) => (await client.request(ApiVersionsApi, 0, {})).apiKeys);
-    return async () => {
-      await kafka.close();
-      expect(await cordwood.stop()).toBe(0);
-    };
-  }, 300_000);
-
-  function versionOf({ api }: Script, end: 'oldest' | 'newest') {
-    const { minVersion, maxVersion } = offered[1].find(({ apiKey }) => apiKey === api.key)!;
-    // Both advertise Produce from version 0, for librdkafka's sake, and serve it from 3.
-    return end === 'oldest' ? Math.max(minVersion, api.versions.min) : maxVersion;
-  }
-
-  test('every API that Cordwood advertises has a script, and no version that Kafka lacks', () => {
-    const [kafka, cordwood] = offered;
-    expect(new Set(cordwood.map(({ apiKey }) => apiKey))).toEqual(new Set(SCRIPTS.map(({ api }) => api.key)));
-    for (const { apiKey, minVersion, maxVersion } of cordwood) {
-      const reference = kafka.find((api) => api.apiKey === apiKey)!;
-      expect(minVersion, `API ${apiKey}`).toBe(reference.minVersion);
-      expect(maxVersion, `API ${apiKey}`).toBeLessThanOrEqual(reference.maxVersion);
-    }
-  });
-
-  test('every intended difference belongs to a scenario', () => {
-    for (const { api, scenarios, reason } of INTENDED_DIFFERENCES) {
-      const played = SCRIPTS.find((script) => script.api.name === api)!.scenarios;
-      expect(Object.keys(played), reason).toEqual(expect.arrayContaining(scenarios));
-    }
-  });
-
-  for (const script of SCRIPTS) {
-    describe.each(['oldest', 'newest'] as const)(`${script.api.name}, %s version`, (end) => {
-      test.each(Object.entries(script.scenarios))('%s', async (title, scenario) => {
-        const topic = `topic-${topicCount++}`;
-        const [kafka, cordwood] = await onBoth(async (client) =>
-          comparable(await scenario(new Stage(client, script.api, versionOf(script, end), topic))),
-        );
-        expect(differences(kafka, cordwood), inspect({ kafka, cordwood }, { depth: null })).toEqual(
-          intendedDifferences(script.api.name, title, end),
-        );
-      });
+    test('every API that Cordwood advertises has a script, and no version that Kafka lacks', () => {
+      const { offered, offeredByKafka } = pair;
+      expect(new Set(offered.map(({ apiKey }) => apiKey))).toEqual(
+        new Set(SCRIPTS.map(({ api }) => api.key)),
+      );
+      for (const { apiKey, minVersion, maxVersion } of offered) {
+        const reference = offeredByKafka.find((api) => api.apiKey === apiKey)!;
+        expect(minVersion, `API ${apiKey}`).toBe(reference.minVersion);
+        expect(maxVersion, `API ${apiKey}`).toBeLessThanOrEqual(reference.maxVersion);
+      }
     });
-  }
+
+    playAll(PLAIN_SCRIPTS, { concurrent: false });
+  });
+
+  describe('with coordinators and short timers', () => {
+    startWith(QUICK_SETTINGS);
+    beforeAll(async () => {
+      await Promise.all(pair.brokers.map(awaitCoordinators));
+    });
+
+    // Much of a story is waiting, and each has its own topic, group and transactional id.
+    playAll(STORY_SCRIPTS, { concurrent: true });
+  });
+});
+
+describe('the intended differences', () => {
+  test('each belongs to one scenario', () => {
+    const played = SCRIPTS.flatMap(({ api, scenarios }) =>
+      Object.keys(scenarios).map((title) => `${api.name}: ${title}`),
+    );
+    expect(played).toEqual([...new Set(played)]);
+    for (const { api, scenarios, reason } of INTENDED_DIFFERENCES) {
+      for (const title of scenarios) expect(played, reason).toContain(`${api}: ${title}`);
+    }
+  });
+
+  test('the manual lists them all, and no others, among those that are tested', () => {
+    const page = readFileSync(new URL('../../docs/differences.md', import.meta.url), 'utf8');
+    const rows = [...page.matchAll(/^\| `(\w+)` +\| (.+?) +\|$/gm)].map(
+      ([, api, reason]) => `${api}: ${reason!.replaceAll('`', '')}`,
+    );
+    const intended = new Set(INTENDED_DIFFERENCES.map(({ api, reason }) => `${api}: ${reason}`));
+    expect(rows.toSorted()).toEqual([...intended].toSorted());
+  });
 });

@@ -5,7 +5,7 @@ export const BASE_TIMESTAMP = 1_700_000_000_000n;
 
 export interface RecordSpec {
   key?: string;
-  value?: string;
+  value?: string | null;
   timestampDelta?: number;
   offsetDelta?: number;
 }
@@ -35,8 +35,8 @@ function varint(value: number) {
   return Buffer.from([...bytes, rest]);
 }
 
-function sized(content: Buffer | string | undefined) {
-  if (content === undefined) return varint(-1);
+function sized(content: Buffer | string | null | undefined) {
+  if (content === undefined || content === null) return varint(-1);
   return Buffer.concat([varint(Buffer.byteLength(content)), Buffer.from(content)]);
 }
 

@@ -3,6 +3,7 @@ const MAX_SHOWN_LENGTH = 60;
 
 function show(value: unknown): string {
   if (Array.isArray(value)) return `${value.length} elements`;
+  if (typeof value === 'object' && value !== null) return 'present';
   if (typeof value !== 'string') return String(value);
   return value.length > MAX_SHOWN_LENGTH ? `${value.length / 2} bytes` : JSON.stringify(value);
 }

@@ -1,18 +1,30 @@
 import { vi } from 'vitest';
 import type { ApiCodec, Draft } from '../../../src/main/protocol/api-codec.ts';
 import { ErrorCode, errorName } from '../../../src/main/protocol/error-code.ts';
+import type { ApiVersion } from '../../../src/main/protocol/generated/api-versions.ts';
 import { CreateTopicsApi } from '../../../src/main/protocol/generated/create-topics.ts';
 import { FetchApi } from '../../../src/main/protocol/generated/fetch.ts';
 import { ListOffsetsApi } from '../../../src/main/protocol/generated/list-offsets.ts';
 import { ProduceApi } from '../../../src/main/protocol/generated/produce.ts';
-import type { WireClient } from '../../support/wire-client.ts';
+import { WireClient } from '../../support/wire-client.ts';
 
 /** An id that no topic has. */
 export const UNKNOWN_TOPIC_ID = 'q1Sh-9_ISia_zwGINzRvyQ';
 export const TIMEOUT_MS = 30_000;
 
-/** Plays on one broker, and returns what is to be compared with the other. */
-export type Scenario<Request, Response> = (stage: Stage<Request, Response>) => Promise<unknown>;
+export type End = 'oldest' | 'newest';
+
+type Versioned = Pick<ApiCodec<object, object>, 'key' | 'versions'>;
+
+export interface Broker {
+  port: number;
+  offered: readonly ApiVersion[];
+}
+
+/** Plays on one broker. What it calls and notes is compared with the other, or else what it returns. */
+export type Scenario<Request = object, Response = object> = (
+  stage: Stage<Request, Response>,
+) => Promise<unknown>;
 
 export interface Script<Request = object, Response = object> {
   api: ApiCodec<Request, Response>;
@@ -27,17 +39,82 @@ export function script<Request, Response>(
 }
 
 /** One scenario's view of one broker: the API and version under test, and the means to set the scene. */
-export class Stage<Request, Response> {
-  constructor(
+export class Stage<Request = object, Response = object> {
+  /** The story so far, in the order in which it was asked for. */
+  readonly steps: { title: string; outcome: unknown }[] = [];
+  /** By an id that the broker made up, the name to compare in its place. */
+  readonly aliases = new Map<string, string>();
+  readonly #floors = new Map<number, number>();
+  readonly #connections: WireClient[];
+
+  static async open<Request, Response>(
+    broker: Broker,
+    api: ApiCodec<Request, Response>,
+    end: End,
+    topic: string,
+  ) {
+    return new Stage(await WireClient.connect(broker.port), broker, api, end, topic);
+  }
+
+  private constructor(
     readonly client: WireClient,
+    readonly broker: Broker,
     readonly api: ApiCodec<Request, Response>,
-    readonly version: number,
-    /** A name that no other scenario uses, the same on both brokers. */
+    readonly end: End,
+    /** A name that no other scenario uses, the same on both brokers. Its group and transactional id too. */
     readonly topic: string,
-  ) {}
+  ) {
+    this.#connections = [client];
+  }
+
+  get version(): number {
+    return this.versionOf(this.api);
+  }
+
+  versionOf({ key, versions }: Versioned, end = this.end): number {
+    const { minVersion, maxVersion } = this.broker.offered.find(({ apiKey }) => apiKey === key)!;
+    // Both advertise Produce from version 0, for librdkafka's sake, and serve it from 3.
+    return end === 'oldest' ? Math.max(minVersion, versions.min, this.#floors.get(key) ?? 0) : maxVersion;
+  }
+
+  /** For a story about a field that the oldest version lacks. */
+  needs({ key }: Versioned, version: number): void {
+    this.#floors.set(key, Math.max(version, this.#floors.get(key) ?? 0));
+  }
 
   ask(request: Draft<Request>): Promise<Response> {
     return this.client.request(this.api, this.version, request);
+  }
+
+  /** A step of the story, at the same end of that API's versions. `view` picks what is compared. */
+  call<Asked, Reply>(
+    api: ApiCodec<Asked, Reply>,
+    request: NoInfer<Draft<Asked>>,
+    { client = this.client, view }: { client?: WireClient; view?: (reply: Reply) => unknown } = {},
+  ): Promise<Reply> {
+    const reply = client.request(api, this.versionOf(api), request);
+    this.note(api.name, reply.then(view).catch(String));
+    return reply;
+  }
+
+  /** A request that is no part of the story, at the newest version. */
+  peek<Asked, Reply>(api: ApiCodec<Asked, Reply>, request: NoInfer<Draft<Asked>>): Promise<Reply> {
+    return this.client.request(api, this.versionOf(api, 'newest'), request);
+  }
+
+  note(title: string, outcome: unknown): void {
+    this.steps.push({ title, outcome });
+  }
+
+  /** A request that is held blocks its connection. */
+  async connect(): Promise<WireClient> {
+    const client = await WireClient.connect(this.broker.port);
+    this.#connections.push(client);
+    return client;
+  }
+
+  close(): void {
+    for (const client of this.#connections) client.close();
   }
 
   /** Creates `topic` and returns its id. */
@@ -61,8 +138,8 @@ export class Stage<Request, Response> {
     await this.until(async () => (await this.listEnds(partitionCount)).forEach(requireSuccess));
   }
 
-  async until(check: () => Promise<void>): Promise<void> {
-    await vi.waitFor(check, { timeout: TIMEOUT_MS, interval: 5 });
+  until<Result>(check: () => Promise<Result>): Promise<Result> {
+    return vi.waitFor(check, { timeout: TIMEOUT_MS, interval: 5 });
   }
 
   async listEnds(partitionCount = 1) {
@@ -91,6 +168,6 @@ export class Stage<Request, Response> {
   }
 }
 
-function requireSuccess({ errorCode }: { errorCode: number }) {
+export function requireSuccess({ errorCode }: { errorCode: number }) {
   if (errorCode !== ErrorCode.NONE) throw new Error(`Setting the scene failed with ${errorName(errorCode)}`);
 }

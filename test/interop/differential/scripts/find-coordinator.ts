@@ -1,13 +1,20 @@
 import { FindCoordinatorApi } from '../../../../src/main/protocol/generated/find-coordinator.ts';
-import { script } from '../stage.ts';
+import { type Scenario, script, UNKNOWN_TOPIC_ID } from '../stage.ts';
 
-/**
- * Cordwood has no coordinators yet. Nor has a lone Kafka node with default settings, since it cannot give
- * its internal topics three replicas.
- */
+function finding(keyType: number, ...keys: string[]): Scenario {
+  return (stage) => {
+    if (keyType !== 0) stage.needs(FindCoordinatorApi, 1);
+    return stage.call(FindCoordinatorApi, { keyType, key: keys[0] ?? 'a', coordinatorKeys: keys });
+  };
+}
+
 export const findCoordinator = script(FindCoordinatorApi, {
-  'groups, with no coordinator': (stage) => stage.ask({ key: 'a', coordinatorKeys: ['a', 'b'] }),
-  'a transactional id, with no coordinator': (stage) =>
-    stage.ask({ keyType: 1, key: 'a', coordinatorKeys: ['a'] }),
-  'an unknown kind of key': (stage) => stage.ask({ keyType: 99, key: 'a', coordinatorKeys: ['a'] }),
+  groups: finding(0, 'a', 'b', 'a'),
+  'an empty group id': finding(0, ''),
+  'no keys': finding(0),
+  'transactional ids': finding(1, 'a', 'b'),
+  'an empty transactional id': finding(1, ''),
+  'a malformed key of a share group': finding(2, 'a'),
+  'a key of a share group': finding(2, `a:${UNKNOWN_TOPIC_ID}:0`),
+  'an unknown kind of key': finding(99, 'a'),
 });

@@ -14,8 +14,6 @@ export const initProducerId = script(InitProducerIdApi, {
     return { first, second, sameId: first.producerId === second.producerId };
   },
   'an empty transactional id': (stage) => stage.ask({ transactionalId: '', transactionTimeoutMs: 1000 }),
-  'a transactional id, with no coordinator': (stage) =>
-    stage.ask({ transactionalId: 'payments', transactionTimeoutMs: 1000 }),
   async 'a producer id without its epoch'(stage) {
     return stage.ask({ transactionalId: null, producerId: 5n });
   },

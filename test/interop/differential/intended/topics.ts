@@ -1,15 +1,6 @@
-interface IntendedDifference {
-  reason: string;
-  api: string;
-  scenarios: string[];
-  /** In the notation of `differences`. They must all appear, and no others. */
-  always?: string[];
-  /** Further ones, in fields that the oldest version lacks. */
-  newest?: string[];
-}
+import type { IntendedDifference } from './row.ts';
 
-/** Every place where Cordwood knowingly answers otherwise than Kafka 4.4.0. */
-export const INTENDED_DIFFERENCES: IntendedDifference[] = [
+export const IN_TOPICS: IntendedDifference[] = [
   {
     reason: 'An auto-created topic is ready in the reply that creates it.',
     api: 'Metadata',
@@ -36,19 +27,19 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     newest: ['value: " 5 " -> "5"', 'value: "+5" -> "5"', 'value: "compact, delete" -> "compact,delete"'],
   },
   {
-    reason: "Kafka's controller gives min.insync.replicas a cluster-wide value of its own accord.",
+    reason: 'min.insync.replicas has no value for all brokers until it is given one. Kafka sets one itself.',
     api: 'DescribeConfigs',
     scenarios: ['all settings of a topic'],
     always: ['configSource: 3 -> 5'],
   },
   {
-    reason: "Kafka's controller gives min.insync.replicas a cluster-wide value of its own accord.",
+    reason: 'min.insync.replicas has no value for all brokers until it is given one. Kafka sets one itself.',
     api: 'DescribeConfigs',
     scenarios: ['the synonyms of every setting of a topic'],
     always: ['configSource: 3 -> 5', 'synonyms: 2 elements -> 1 elements'],
   },
   {
-    reason: 'So leaving min.insync.replicas out removes it in Kafka, and here only once it has been set.',
+    reason: 'The defaults for all brokers may leave out min.insync.replicas until it has been given a value.',
     api: 'AlterConfigs',
     scenarios: ['defaults without min.insync.replicas'],
     always: ['errorCode: "INVALID_CONFIG" -> "NONE"'],
@@ -61,13 +52,13 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     always: ['errorCode: "NONE" -> "INVALID_REQUEST"'],
   },
   {
-    reason: 'There are no client metrics.',
+    reason: 'Settings for client metrics are refused, since there are none.',
     api: 'IncrementalAlterConfigs',
     scenarios: ['client metrics'],
     always: ['errorCode: "NONE" -> "INVALID_REQUEST"'],
   },
   {
-    reason: "An unknown operation is the client's fault, and the code says so.",
+    reason: 'An unknown operation gets INVALID_REQUEST, not UNKNOWN_SERVER_ERROR.',
     api: 'IncrementalAlterConfigs',
     scenarios: ['an unknown operation'],
     always: ['errorCode: "UNKNOWN_SERVER_ERROR" -> "INVALID_REQUEST"'],
@@ -104,20 +95,20 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     always: ['abortedTransactions: 0 elements -> null'],
   },
   {
-    reason: "A batch that cannot be decompressed is the producer's fault, and the code says so.",
+    reason: 'A batch that cannot be decompressed gets INVALID_RECORD, not UNKNOWN_SERVER_ERROR.',
     api: 'Produce',
     scenarios: ['an unknown codec', 'bytes that are not in their codec'],
     always: ['errorCode: "UNKNOWN_SERVER_ERROR" -> "INVALID_RECORD"'],
   },
   {
-    reason: 'Records whose offsets are out of order are refused by name. Kafka fails inside.',
+    reason: 'Compressed records whose offsets are out of order get INVALID_RECORD, not UNKNOWN_SERVER_ERROR.',
     api: 'Produce',
     scenarios: ['offsets out of order, compressed'],
     always: ['errorCode: "UNKNOWN_SERVER_ERROR" -> "INVALID_RECORD"'],
     newest: ['recordErrors: 0 elements -> 2 elements'],
   },
   {
-    reason: 'They are refused uncompressed too. Kafka stores them, and its offsets then run backwards.',
+    reason: 'Uncompressed records whose offsets are out of order are refused. Kafka stores them.',
     api: 'Produce',
     scenarios: ['offsets out of order'],
     always: ['baseOffset: 0 -> -1', 'errorCode: "NONE" -> "INVALID_RECORD"', 'stored: 85 bytes -> ""'],
@@ -129,17 +120,4 @@ export const INTENDED_DIFFERENCES: IntendedDifference[] = [
     scenarios: ['a repeat of each of the last six batches'],
     always: ['logAppendTimeMs: "set" -> "unset"'],
   },
-  {
-    reason: 'There are no transactions.',
-    api: 'Produce',
-    scenarios: ['a transactional batch outside a transaction'],
-    always: ['errorCode: "TRANSACTIONAL_ID_AUTHORIZATION_FAILED" -> "INVALID_TXN_STATE"'],
-    newest: ['logStartOffset: -1 -> 0'],
-  },
 ];
-
-export function intendedDifferences(api: string, scenario: string, end: 'oldest' | 'newest'): string[] {
-  return INTENDED_DIFFERENCES.filter((row) => row.api === api && row.scenarios.includes(scenario))
-    .flatMap(({ always = [], newest = [] }) => (end === 'newest' ? [...always, ...newest] : always))
-    .toSorted();
-}
