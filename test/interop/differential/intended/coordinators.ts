@@ -47,6 +47,13 @@ export const IN_COORDINATORS: IntendedDifference[] = [
     ],
   },
   {
+    reason:
+      'A group that goes back to the classic protocol is stored without a leader, so that it rebalances after a failover too.',
+    api: 'ConsumerGroupHeartbeat',
+    scenarios: ['a downgrade when the last KIP-848 member leaves'],
+    always: ['leader: "old" -> null'],
+  },
+  {
     reason: "A pattern's partitions come in the first reply. Kafka matches it in the background.",
     api: 'ConsumerGroupHeartbeat',
     scenarios: ['the first reply to a pattern'],
