@@ -3,13 +3,13 @@ import { expect } from './fixtures.ts';
 import { nextRecord, offsets, openGroup } from './group-steps.ts';
 import { button, produce, rowsOf } from './steps.ts';
 
-const NOON_MS = Date.now() - 3_600_000;
+const FIRST_MS = Date.now() - 3_600_000;
 
 test.beforeEach(async ({ page, clients }) => {
   await clients.createTopic('orders', 2);
   const timed = numbered('a', 10).map((message, index) => ({
     ...message,
-    timestamp: `${NOON_MS + index * 1000}`,
+    timestamp: `${FIRST_MS + index * 1000}`,
   }));
   await produce(page, 'orders', [timed, numbered('b', 4, 1)]);
   await clients.commit('billing', 'orders', [3, 4]);
@@ -23,7 +23,7 @@ test('offsets are reset to what the preview showed', async ({ page, clients }) =
     { to: 'The end', effect: 'skips 14 offsets', after: [10, 4] },
     {
       to: 'A time',
-      text: new Date(NOON_MS + 5500).toISOString(),
+      text: new Date(FIRST_MS + 5500).toISOString(),
       effect: 'reads 8 offsets again',
       after: [6, 0],
     },

@@ -16,12 +16,15 @@ test('a group shows its members, their partitions, and why it rebalanced', async
   await goTo(page, 'billing');
   await expect(fact(page, 'Assignor')).toHaveText('RoundRobinAssigner');
   await expect(fact(page, 'Generation')).toHaveText('1');
-  await expect(offsets(page).first()).toHaveAccessibleName(/^orders ?-0 first 3 3 0 0 s \d+ s ago$/);
+  await expect(offsets(page).first()).toHaveAccessibleName(/^orders ?-0 first …\w+ 3 3 0 0 s \d+ s ago$/);
 
   await openTab(page, 'Members');
-  await expect(rowsOf(page, 'Members')).toHaveAccessibleName('first orders 0–1 leader');
+  await expect(rowsOf(page, 'Members')).toHaveAccessibleName(/^first …\w+ orders 0–1 leader$/);
   await clients.consume('orders', { groupId: 'billing' }, 'second');
-  await expect(rowsOf(page, 'Members')).toHaveText([/^firstorders [01] leader$/, /^secondorders [01] $/]);
+  await expect(rowsOf(page, 'Members')).toHaveText([
+    /^first …\w+orders [01] leader$/,
+    /^second …\w+orders [01] $/,
+  ]);
   await rowsOf(page, 'Members').last().click();
   await expect(fact(page, 'Member id')).toHaveText(/^second-/);
 
@@ -54,14 +57,15 @@ test('a KIP-848 rebalance names the member that it waits for', async ({ page, cl
       .poll(async () => (await wire.request(ConsumerGroupHeartbeatApi, 1, request)).errorCode)
       .toBe(0);
   };
-  await join('sleeper');
+  await join('fast-asleep');
   await openGroup(page, 'search');
   await expect(fact(page, 'Protocol')).toHaveText('KIP-848');
+  await expect(page.getByRole('region', { name: 'Lag' })).toContainText('Lag: nothing is committed');
   await expect(nextRecord(page)).toContainText('Nothing is committed for orders-0');
 
   await join('newcomer');
   await expect(page.getByText('Reconciling', { exact: true })).toBeVisible();
-  await page.getByRole('link', { name: /sleeper/ }).click();
+  await page.getByRole('link', { name: 'wire-client …asleep' }).click();
   await expect(rowsOf(page, 'Members').filter({ hasText: 'orders 0–1' })).toContainText('awaited');
 });
 

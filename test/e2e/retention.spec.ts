@@ -1,4 +1,7 @@
 import type { Page } from '@playwright/test';
+import { batchOf } from '../support/batches.ts';
+import { produce as produceOverWire } from '../support/kafka-calls.ts';
+import { cause, start } from './broker-steps.ts';
 import { numbered, test } from './client-steps.ts';
 import { expect } from './fixtures.ts';
 import { commitOverWire, nextRecord } from './group-steps.ts';
@@ -101,4 +104,31 @@ test('compaction leaves gaps, which the strip and a seek show', async ({ page, c
   await expect(page.getByRole('alert')).toContainText('Compacted away');
   await page.getByRole('link', { name: 'Seek the next record, 2' }).click();
   await expect(seekStep(page, 3)).toContainText('2 v2');
+});
+
+test('what is not yet replicated shows on the strip, and a seek explains it until it is', async ({
+  page,
+  clients,
+}) => {
+  await clients.createTopic('ledger', 1, { 'min.insync.replicas': '3' });
+  const leader = (await clients.wires()).get(0)!;
+  await cause(page, 2, 'Stop');
+  expect(
+    await produceOverWire(leader, 'ledger', batchOf(['early'], { timestamp: BigInt(Date.now()) }).bytes, {
+      acks: 1,
+    }),
+  ).toMatchObject({ errorCode: 0 });
+
+  await goTo(page, 'ledger');
+  await openTab(page, 'Retention');
+  await expect(strip(page, 'ledger-0')).toContainText('high watermark 0log end 1');
+  await goTo(page, 'ledger-0@0');
+  const note = page.getByRole('note', { name: 'Hidden record' });
+  await expect(note).toContainText('Offset 0 is not yet replicated');
+
+  const other = await page.context().newPage();
+  await other.goto(page.url().replace(/#.*/, ''));
+  await start(other, 2);
+  await expect(note).toBeHidden();
+  await expect(seekStep(page, 3)).toContainText('0 early');
 });

@@ -1,6 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { findDestinations } from '../../src/renderer/navigation/destinations.ts';
-import { filesOf, pathOf, type Place, placeOf, recordAt } from '../../src/renderer/navigation/place.ts';
+import {
+  filesOf,
+  groupNamed,
+  pathOf,
+  type Place,
+  placeOf,
+  recordAt,
+} from '../../src/renderer/navigation/place.ts';
 import { MAX_INT64 } from '../../src/shared/seek-target.ts';
 
 describe('routes', () => {
@@ -11,6 +18,12 @@ describe('routes', () => {
     { screen: 'topics' },
     { screen: 'config', topic: '-dash.first' },
     { screen: 'partitions', topic: 'files' },
+    { screen: 'groups' },
+    { screen: 'transactions' },
+    { screen: 'retention', topic: 'groups' },
+    groupNamed(''),
+    groupNamed('..', 'members'),
+    groupNamed('a/b?c#d%2F 🪵', 'config'),
     recordAt('orders', 2, MAX_INT64),
     { ...filesOf('a'), broker: 0, seek: { by: 'time', timestamp: 0n }, segment: 0n, batch: 0 },
     { ...filesOf('a'), segment: 5377n, file: 'timeindex', entry: 3 },
@@ -43,6 +56,21 @@ describe('go to', () => {
   test('offers both readings of a name that is a topic and a partition', () => {
     expect(find('orders-2')).toEqual([filesOf('orders-2'), filesOf('orders', 2)]);
     expect(find('orders-2@2,490')).toEqual([recordAt('orders', 2, 2490n), recordAt('orders-2', 0, 2490n)]);
+  });
+
+  test('finds a group by any text, and puts internal topics last', () => {
+    const all = [
+      { name: '__consumer_offsets', partitionCount: 3 },
+      { name: 'offsets-eu', partitionCount: 1 },
+    ];
+    const places = (text: string) =>
+      findDestinations(text, all, ['me@host', 'offsets']).map(({ place }) => place);
+    expect(places('offsets')).toEqual([
+      groupNamed('offsets'),
+      filesOf('offsets-eu'),
+      filesOf('__consumer_offsets'),
+    ]);
+    expect(places('ME@h')).toEqual([groupNamed('me@host')]);
   });
 
   test('offers no partition that does not exist, and no offset that is not one', () => {

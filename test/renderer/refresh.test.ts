@@ -73,3 +73,15 @@ test('bytes that were scrolled past outlive an append, but not what may be a tru
   notice('metadata');
   expect(client.getQueryData(['files.bytes'])).toBeUndefined();
 });
+
+test.each([
+  ['files.batch', { transaction: { outcome: 'open' } }, { transaction: { outcome: 'aborted' } }],
+  ['files.seek', { record: {}, verdict: 'held-back' }, { record: {}, verdict: 'visible' }],
+])('%s follows appends until its transaction has ended', async (name, waiting, settled) => {
+  const { notice, asked, reply } = watch(name);
+  await reply(waiting);
+  notice('data');
+  await reply(settled);
+  notice('data');
+  expect(asked).toHaveLength(2);
+});

@@ -4,7 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
-import { cause, open } from '../e2e/broker-steps.ts';
+import { cause, open, start } from '../e2e/broker-steps.ts';
+import { Clients } from '../e2e/client-steps.ts';
+import { nextRecord, offsets, openGroup } from '../e2e/group-steps.ts';
 import { addSampleData, diskBytes, produce, selectedBytes } from '../e2e/steps.ts';
 import { launchInBrowser } from '../support/launch/browser.ts';
 import { launchChromium } from '../support/launch/chromium.ts';
@@ -13,6 +15,7 @@ const IMAGES = join(import.meta.dirname, '../../docs/images');
 /** Together as long as the brokers' plots. */
 const HEALTHY_MS = 46_000;
 const CRASHED_MS = 16_000;
+const STALLS_MS = [4000, 14_000, 8000, 24_000];
 
 async function shoot(page: Page, name: string) {
   await page.mouse.move(0, 0);
@@ -34,6 +37,7 @@ await writeFile(join(home, 'settings.json'), JSON.stringify({ port: 0 }));
 const browser = await launchChromium();
 const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, colorScheme: 'light' });
 const { page, stop } = await launchInBrowser(context, home);
+const clients = new Clients(page);
 try {
   await addSampleData(page);
   await expect(selectedBytes(diskBytes(page)).first()).toHaveText('1c');
@@ -46,7 +50,23 @@ try {
   await page.getByRole('heading', { level: 1 }).click();
   await sendTraffic(page, CRASHED_MS);
   await shoot(page, 'brokers.png');
+
+  await page.emulateMedia({ colorScheme: 'light' });
+  await start(page, 1);
+  const members = await Promise.all(
+    ['billing-1', 'billing-2'].map((clientId) => clients.consume('orders', { groupId: 'billing' }, clientId)),
+  );
+  await openGroup(page, 'billing');
+  for (const [round, durationMs] of STALLS_MS.entries()) {
+    // The second member stalls, catches up, and stalls again.
+    members[1]?.consumer[round % 2 === 0 ? 'resume' : 'pause']([{ topic: 'orders' }]);
+    await sendTraffic(page, durationMs);
+  }
+  await offsets(page).filter({ hasText: 'billing-2' }).first().getByRole('gridcell').nth(2).click();
+  await expect(nextRecord(page)).toContainText('placed');
+  await shoot(page, 'group.png');
 } finally {
+  await clients.close();
   await browser.close();
   await stop();
   await rm(home, { recursive: true, force: true });

@@ -30,8 +30,12 @@ function leastChange({ queryKey, state }: Query): Change {
   const batch = name === 'files.batch' ? (state.data as BatchDetail | undefined) : undefined;
   if (batch?.transaction?.outcome === 'open') return 'data';
   // It reads the whole log.
-  if (name === 'cleanup.preview' && (queryKey[1] as Arguments<typeof name> | undefined)?.action === 'compact')
+  if (
+    name === 'cleanup.preview' &&
+    (queryKey[1] as Arguments<typeof name> | undefined)?.action === 'compact'
+  ) {
     return 'status';
+  }
   return OUTDATED_BY[name] ?? 'data';
 }
 

@@ -35,8 +35,14 @@ export function Timeline({
       {(all) => {
         const events = all.filter((event) => kind === undefined || event.kind === kind);
         if (events.length > 0) return <EventList events={events} linksGroups={group === undefined} />;
+        const title =
+          group === undefined
+            ? kind
+              ? 'No such events yet'
+              : 'No events yet'
+            : 'No rebalances since the cluster started';
         return (
-          <Notice icon={History} title={kind ? 'No such events yet' : 'No events yet'}>
+          <Notice icon={History} title={title}>
             {(kind && HINTS[kind]) ??
               'Stop, crash or isolate a broker, and what follows from it appears here.'}
           </Notice>

@@ -39,7 +39,8 @@ export function ReplicaView({ place, replica, files, highWatermark }: Props): Re
   // A truncation may take it away all the same.
   const kept = segments.findLast((candidate) => candidate.baseOffset <= newestAtFirst) ?? segments[0];
   const marker = explanation?.verdict === 'marker' ? explanation.transaction?.marker : undefined;
-  const baseOffset = place.segment ?? found?.segment ?? marker?.segment ?? kept?.baseOffset;
+  const gap = explanation?.verdict === 'compacted' ? explanation.segmentStep?.baseOffset : undefined;
+  const baseOffset = place.segment ?? found?.segment ?? marker?.segment ?? gap ?? kept?.baseOffset;
   const segment = segments.find((candidate) => candidate.baseOffset === baseOffset);
   const rewrites = useRewrites(place, files, segment);
 
@@ -95,8 +96,9 @@ function FileView({ files, highWatermark, ...props }: SegmentProps & Props): Rea
   if (place.file === undefined) return <LogView {...props} highWatermark={highWatermark} />;
   if (place.file === 'index') return <OffsetIndexView {...props} />;
   if (place.file === 'timeindex') return <TimeIndexView {...props} />;
-  if (place.file === 'txnindex' && props.segment.abortedTransactions > 0)
+  if (place.file === 'txnindex' && props.segment.abortedTransactions > 0) {
     return <TransactionIndexView {...props} />;
+  }
   const file = files.otherFiles.find(({ name }) => name === place.file);
   if (file) return <OtherFileView replica={replica} file={file} />;
   return (

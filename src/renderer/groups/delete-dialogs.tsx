@@ -33,7 +33,7 @@ export function DeleteGroupDialog({ group, onClose }: Props): ReactNode {
     >
       <p>
         This removes the group and its offsets in{' '}
-        <strong>{countOf(group.partitionCount, 'partition')}</strong> of{' '}
+        <strong>{countOf(group.committedCount, 'partition')}</strong> of{' '}
         <strong>{countOf(group.topics.length, 'topic')}</strong>. It cannot be undone.
       </p>
       {AFTERWARDS}

@@ -9,9 +9,7 @@ import { ClientName } from '../ui/client-name.tsx';
 import { Facts } from '../ui/facts.tsx';
 import { isRebalancing, PROTOCOL_NAMES, STATE_MEANINGS } from './group-state.tsx';
 import { LagPlot } from './lag-plot.tsx';
-
-/** Enough of the random part that ends a member id to tell it from its neighbours. */
-const MEMBER_ID_TAIL = 8;
+import { MemberName } from './member-name.tsx';
 
 export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
   const { protocol, protocolType, assignor, coordinator, offsetsPartition } = group;
@@ -49,7 +47,7 @@ export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
     <>
       <div className="group-overview">
         <Facts className="card" facts={facts} />
-        <LagPlot history={group.lagHistory} />
+        <LagPlot group={group} />
       </div>
       {isRebalancing(group) && <RebalanceNote group={group} />}
     </>
@@ -64,12 +62,11 @@ function RebalanceNote({ group: { id, state, awaited } }: { group: GroupDetail }
       {awaited.count > 0 && (
         <>
           {' It is waiting for '}
-          {awaited.members.map(({ memberId, clientId }, index) => (
-            <Fragment key={memberId}>
+          {awaited.members.map((member, index) => (
+            <Fragment key={member.memberId}>
               {index > 0 && ', '}
               <PlaceLink to={groupNamed(id, 'members')}>
-                <ClientName name={clientId} /> (…
-                <ClientName name={memberId.slice(-MEMBER_ID_TAIL)} />)
+                <MemberName member={member} />
               </PlaceLink>
             </Fragment>
           ))}

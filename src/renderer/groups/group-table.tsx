@@ -43,7 +43,7 @@ const columns = column.columns([
     meta: { width: '2fr' },
     cell: ({ row: { original } }) => <TopicNames topics={original.topics} />,
   }),
-  column.accessor(({ lag, partitionCount }) => (partitionCount > 0 ? formatCount(lag) : '–'), {
+  column.accessor(({ lag, committedCount }) => (committedCount > 0 ? formatCount(lag) : '–'), {
     header: 'Lag',
     meta: { width: '96px', kind: 'number' },
   }),

@@ -5,12 +5,15 @@ import { formatDuration } from '../text/time.ts';
 import { useNow } from '../ui/use-now.ts';
 import { lagSteps } from './lag-steps.ts';
 
-export function LagPlot({ history }: { history: GroupDetail['lagHistory'] }): ReactNode {
+export function LagPlot({
+  group: { lag, lagHistory: history, committedCount },
+}: {
+  group: GroupDetail;
+}): ReactNode {
   const nowMs = useNow();
   /** Where the pointer is, from 0 to 1. */
   const [pointer, setPointer] = useState<number | null>(null);
   const { spanMs, peak, corners } = lagSteps(history, nowMs);
-  const lag = history.at(-1)?.lag ?? 0n;
   const line = corners.map(({ x, y }) => `${x},${1 - y}`).join(' ');
   const span = countOf(spanMs / 60_000, 'minute');
   const agoMs = (1 - (pointer ?? 1)) * spanMs;
@@ -18,7 +21,7 @@ export function LagPlot({ history }: { history: GroupDetail['lagHistory'] }): Re
   return (
     <section className="card lag-plot" aria-label="Lag">
       <div className="row">
-        <h2>Lag: {countOf(lag, 'record')}</h2>
+        <h2>Lag: {committedCount > 0 ? countOf(lag, 'record') : 'nothing is committed'}</h2>
         <span className="muted truncate push">
           {pointed
             ? `${formatCount(pointed.lag)}, ${formatDuration(agoMs)} ago`

@@ -12,6 +12,7 @@ import { columnHelper } from '../ui/table/columns.ts';
 import { PagedTable, type Slotted } from '../ui/table/paged-table.tsx';
 import { partitionRuns } from './assignment-text.ts';
 import { PROTOCOL_NAMES } from './group-state.tsx';
+import { MemberName } from './member-name.tsx';
 
 const TOPICS_IN_A_ROW = 4;
 const TOPICS_IN_DETAIL = 200;
@@ -19,9 +20,9 @@ const TOPICS_IN_DETAIL = 200;
 const column = columnHelper<Slotted<GroupMember>>();
 const columns = column.columns([
   column.display({
-    header: 'Client',
-    meta: { width: '1fr' },
-    cell: ({ row }) => <ClientName name={row.original.clientId} />,
+    header: 'Member',
+    meta: { width: '1.2fr' },
+    cell: ({ row }) => <MemberName member={row.original} />,
   }),
   column.display({
     header: 'Partitions',
@@ -83,7 +84,7 @@ function MemberDetails({ member }: { member: GroupMember }): ReactNode {
   const facts = {
     'Member id': <ClientName name={memberId} />,
     'Instance id': instanceId !== null && <ClientName name={instanceId} />,
-    Host: <code>{member.clientHost}</code>,
+    Host: <code>{member.clientHost.replace(/^\//, '')}</code>,
     Protocol: PROTOCOL_NAMES[member.protocol],
     Epoch: member.epoch,
     Subscribes: subscribedTopics.length > 0 && <ClientName name={subscribedTopics.join(', ')} />,

@@ -75,8 +75,9 @@ export function NextRecordBar({ group, topics, row }: Props): ReactNode {
 function whereabouts(row: GroupPartition): ReactNode {
   const { committedOffset, nextOffset, logStartOffset, highWatermark, lag } = row;
   const name = `${row.topic}-${row.partition}`;
-  if (committedOffset === null)
+  if (committedOffset === null) {
     return `Nothing is committed for ${name}: auto.offset.reset says where it starts.`;
+  }
   if (committedOffset < logStartOffset) {
     return `Offset ${committedOffset} has been deleted from ${name}: auto.offset.reset says where it goes on.`;
   }

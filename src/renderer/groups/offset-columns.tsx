@@ -3,14 +3,13 @@ import type { GroupPartition } from '../../shared/api/groups.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, type FilesPlace, recordAt } from '../navigation/place.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
-import { nameText } from '../text/client-name.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { formatDuration } from '../text/time.ts';
-import { ClientName } from '../ui/client-name.tsx';
 import { Elapsed } from '../ui/elapsed.tsx';
 import { columnHelper } from '../ui/table/columns.ts';
 import type { Slotted } from '../ui/table/paged-table.tsx';
 import { useNow } from '../ui/use-now.ts';
+import { MemberName } from './member-name.tsx';
 
 const NONE = <span className="muted">–</span>;
 
@@ -51,13 +50,8 @@ export const offsetColumns = column.columns([
   }),
   column.display({
     header: 'Member',
-    meta: { width: '1.5fr' },
-    cell: ({ row: { original } }) =>
-      original.owner ? (
-        <ClientName name={original.owner.clientId} title={nameText(original.owner.memberId)} />
-      ) : (
-        NONE
-      ),
+    meta: { width: '1.8fr' },
+    cell: ({ row: { original } }) => (original.owner ? <MemberName member={original.owner} /> : NONE),
   }),
   column.display({
     header: 'Committed',

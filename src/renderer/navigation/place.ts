@@ -71,8 +71,9 @@ export function hrefOf(place: Place): string {
 /** Any path gives a place: parts that make no sense are dropped. */
 export function placeOf(path: string): Place {
   const [, section, subject, tab, ...rest] = path.split('/').map(decodePart);
-  if (section === 'events' || section === 'refusals' || section === 'transactions')
+  if (section === 'events' || section === 'refusals' || section === 'transactions') {
     return { screen: section };
+  }
   if (section === 'groups') {
     // A group's id may be empty. The tab after it tells that from the list.
     if (!subject && !tab) return { screen: 'groups' };

@@ -12,9 +12,7 @@ import { useSize } from '../ui/use-size.ts';
 import { GroupPins } from './group-pins.tsx';
 import { cleanerOutlook, retentionOutlook } from './outlook.ts';
 import { StripBar } from './strip-bar.tsx';
-
-/** Beyond the log end, for the active segment to grow into. */
-const OPEN_END_WIDTH = 18;
+import { OPEN_END_WIDTH } from './strip-layout.ts';
 
 interface Props {
   topic: string;

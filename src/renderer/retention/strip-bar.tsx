@@ -4,7 +4,7 @@ import { offsetsOf } from '../files/segments/segment-blocks.ts';
 import { labelThatFits } from '../files/strip-label.ts';
 import { type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { countOf, formatBytes, formatSpan } from '../text/numbers.ts';
-import { offsetScale } from './strip-layout.ts';
+import { offsetScale, OPEN_END_WIDTH } from './strip-layout.ts';
 
 interface Props {
   place: FilesPlace;
@@ -42,7 +42,11 @@ export function StripBar({ place, strip, width }: Props): ReactNode {
             className="strip-segment"
             href={hrefOf({ ...place, segment: baseOffset })}
             data-active={isActive}
-            style={isActive ? { left: scale(baseOffset) * width, right: 0 } : between(baseOffset, endOffset)}
+            style={
+              isActive
+                ? { left: scale(baseOffset) * width, right: 0, paddingRight: OPEN_END_WIDTH }
+                : between(baseOffset, endOffset)
+            }
             aria-label={title}
             title={title}
             tabIndex={-1}

@@ -1,5 +1,8 @@
 import type { PartitionStrip } from '../../shared/api/cleanup.ts';
 
+/** Beyond the log end, for the active segment to grow into. */
+export const OPEN_END_WIDTH = 18;
+
 type Extent = Pick<PartitionStrip, 'segments' | 'logStartOffset' | 'logEndOffset'>;
 
 /** Places an offset from 0 to 1, between the first segment's start and the log end. */

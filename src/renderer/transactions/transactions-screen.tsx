@@ -28,12 +28,12 @@ const columns = column.columns([
   }),
   column.accessor('state', {
     header: 'State',
-    meta: { width: 'minmax(78px, 0.55fr)' },
+    meta: { width: '114px' },
     cell: ({ row }) => <TransactionStateBadge transaction={row.original} />,
   }),
   column.accessor(({ startedAtMs }) => -startedAtMs, {
     header: 'Age',
-    meta: { width: '116px' },
+    meta: { width: '108px' },
     cell: ({ row }) => <TransactionAge transaction={row.original} />,
   }),
   column.accessor(heldBackBy, {
@@ -86,7 +86,7 @@ export function TransactionsScreen(): ReactNode {
             <Split
               id="transaction-panes"
               panes={[
-                { name: 'transactions', percent: 59, minWidth: 440, content: table },
+                { name: 'transactions', percent: 59, minWidth: 460, content: table },
                 { name: 'details', percent: 41, minWidth: 300, content: details },
               ]}
             />

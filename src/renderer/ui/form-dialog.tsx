@@ -27,6 +27,12 @@ export function FormDialog(props: Props): ReactNode {
     if (!dialog.current?.open) dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('input, .input')?.focus();
   }, []);
+  // The submit button may go while it has the focus.
+  useEffect(() => {
+    if (!submitLabel && document.activeElement === document.body) {
+      dialog.current?.querySelector<HTMLElement>('footer button')?.focus();
+    }
+  }, [submitLabel]);
   // The platform restores the focus when the dialog is closed, but not when it is unmounted.
   const [opener] = useState(document.activeElement);
   useEffect(

@@ -28,6 +28,8 @@ export interface GroupSummary {
   topics: string[];
   /** Only the asked topic's, if one was. */
   partitionCount: number;
+  /** Those of them that have a committed offset. */
+  committedCount: number;
   /** Summed over the partitions that have a committed offset; only the asked topic's, if one was. */
   lag: bigint;
 }

@@ -40,6 +40,7 @@ export function measureLags(cluster: LiveCluster): { lags: Map<string, bigint>; 
 export function summarizeGroup(cluster: LiveCluster, held: HeldGroup, onlyTopic?: string): GroupSummary {
   const { shard, group } = held;
   const places = placesOf(held);
+  const asked = places.filter(({ topic }) => topic === (onlyTopic ?? topic));
   return {
     id: group.id,
     protocol: group.protocol,
@@ -50,7 +51,8 @@ export function summarizeGroup(cluster: LiveCluster, held: HeldGroup, onlyTopic?
     coordinator: shard.context.log.leader.replica.brokerId,
     memberCount: group.size,
     topics: [...new Set(places.map(({ topic }) => topic))],
-    partitionCount: places.filter(({ topic }) => topic === (onlyTopic ?? topic)).length,
+    partitionCount: asked.length,
+    committedCount: asked.filter(({ committed }) => committed).length,
     lag: totalLag(cluster, shard, group.id, onlyTopic),
   };
 }

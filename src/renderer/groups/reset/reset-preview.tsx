@@ -51,8 +51,9 @@ export function ResetPreview({ changes }: { changes: OffsetChange[] }): ReactNod
     () => changes.map((change) => ({ ...change, name: `${change.topic}-${change.partition}` })),
     [changes],
   );
-  if (changes.length === 0)
+  if (changes.length === 0) {
     return <p>The group has committed nothing. Pick a topic to give it a place there.</p>;
+  }
   return (
     <>
       <PreviewTable label="Preview" columns={columns} items={items} />
