@@ -36,11 +36,14 @@ export class GroupHistory {
     journal.count(classic ? 'classic assignments' : 'KIP-848 assignments');
     for (const partition of member.owned) {
       const grant = `${member.epoch} ${partition.name}`;
-      const rival =
-        this.running.find((other) => other !== member && other.owned.has(partition) && this.isUnfenced(other))
-          ?.id ??
-        classic?.members.find(({ memberId }) => memberId !== member.id && memberId === this.grants.get(grant))
-          ?.memberId;
+      // The classic protocol promises this only of the assignments of one generation.
+      const rival = classic
+        ? classic.members.find(
+            ({ memberId }) => memberId !== member.id && memberId === this.grants.get(grant),
+          )?.memberId
+        : this.running.find(
+            (other) => other !== member && other.owned.has(partition) && this.isUnfenced(other),
+          )?.id;
       if (classic) this.grants.set(grant, member.id);
       if (rival) journal.fail(`In ${this.id}, ${partition.name} went to ${member.id} while ${rival} had it.`);
     }
