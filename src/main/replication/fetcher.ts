@@ -86,6 +86,7 @@ export class Fetcher {
     const { brokerId, links, follows } = this.options;
     const { log, identity, state } = replica;
     if (!follows(replica) || this.waiting.has(replica)) return 0;
+    if (replica.source !== null && links.reach(brokerId, state.leader)) this.keepToOneSource(replica);
     const position = {
       offset: log.logEndOffset,
       lastEpoch: log.epochs.latest,
@@ -107,6 +108,23 @@ export class Fetcher {
       this.resumeAfter(latencyMs, replica, deliver);
     } else deliver();
     return 'records' in reply ? (reply.records?.length ?? 0) : 0;
+  }
+
+  /**
+   * Tombstones and markers wait only for replicas that have been in sync. A leader may have dropped one whose
+   * records a newcomer got elsewhere, so a compacted log is first copied from one leader alone.
+   */
+  private keepToOneSource(replica: Replica): void {
+    const { brokerId, report, onTruncatedBelowHighWatermark } = this.options;
+    const { log, state, source } = replica;
+    if (source !== state.leader && log.config.compact && log.logEndOffset > 0n) {
+      log.truncateTo(-1n);
+      replica.highWatermark = 0n;
+      onTruncatedBelowHighWatermark();
+      const text = `Broker ${brokerId} copies {} afresh: broker ${state.leader} may have compacted away tombstones that it has yet to see.`;
+      report({ kind: 'isr', severity: 'info', brokers: [brokerId], partition: replica.name, text });
+    }
+    replica.source = state.leader;
   }
 
   private apply(replica: Replica, reply: FollowerReply): void {

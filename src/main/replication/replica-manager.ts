@@ -229,6 +229,7 @@ export class ReplicaManager implements Peer {
     // The last in-sync replica must be able to tell, at its next start, if it has less than the others.
     if (state.isr.length === 1 && replica.state.isr.length > 1) this.store.saveCheckpointsSoon();
     replica.state = state;
+    if (state.isr.includes(brokerId)) replica.source = null;
     replica.configure(toLogConfig(topic.configs, settings));
     replica.wantedInSync = Number(topicSetting('min.insync.replicas', topic.configs, settings));
     if (isNewTerm) this.resign(replica);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { highest, lowest } from '../../shared/offsets.ts';
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
 import { toLogConfig } from '../controller/config/topic-config.ts';
-import type { MetadataImage, Partition } from '../controller/metadata-image.ts';
+import { type MetadataImage, NO_LEADER, type Partition } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
 import { type FoundFolder, HIGH_WATERMARK_CHECKPOINT, type LogDirectory } from '../log/log-directory.ts';
 import { OffsetCheckpoint } from '../log/offset-checkpoint.ts';
@@ -65,7 +65,13 @@ export class ReplicaStore {
     const { directory, settings } = this.options;
     const { topic, index } = partition;
     const identity = { topic: topic.name, partition: index, topicId: topic.id };
-    return this.add(partition, directory.createLog(identity, toLogConfig(topic.configs, settings)), 0n);
+    const replica = this.add(
+      partition,
+      directory.createLog(identity, toLogConfig(topic.configs, settings)),
+      0n,
+    );
+    replica.source = NO_LEADER;
+    return replica;
   }
 
   delete(replica: Replica): void {
@@ -145,11 +151,13 @@ export class ReplicaStore {
         `${log.directory} has lost offsets ${log.logEndOffset} to ${saved - 1n} since the broker last ran.`,
       );
     }
-    this.add(
+    const replica = this.add(
       { topic, index: folder.partition, state },
       log,
       highest(lowest(saved, log.logEndOffset), log.deletedBelow),
     );
+    // The folder may be from before the replica last moved away.
+    if (state.move && !state.move.from.includes(brokerId)) replica.source = NO_LEADER;
   }
 
   private add({ topic, index, state }: Partition, log: PartitionLog, highWatermark: bigint): Replica {

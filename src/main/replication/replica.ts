@@ -15,6 +15,8 @@ export class Replica {
   wantedInSync = 1;
   /** Set once its files are known to lack something. It is then copied afresh, if another replica is whole. */
   isDefective = false;
+  /** Until it is first in sync, the leader that its records came from, or `NO_LEADER` if that is unknown. */
+  source: number | null = null;
   private readonly watchers = new Set<() => void>();
 
   constructor(
