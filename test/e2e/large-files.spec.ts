@@ -7,6 +7,7 @@ import {
   fieldTree,
   goTo,
   produce,
+  rowsOf,
   selectedField,
   selectedRow,
 } from './steps.ts';
@@ -30,8 +31,12 @@ test('every part of a large segment can be reached, and new batches appear', asy
   await test.step('the wheel passes from one window of batches to the next', async () => {
     await batchOf(3).hover();
     for (let offset = 50; offset <= 450; offset += 50) {
-      await page.mouse.wheel(0, 50 * 28);
-      await expect(batchOf(offset)).toBeInViewport();
+      // The list stops at the end of its window until the next has been read. Then the wheel goes on.
+      await expect(async () => {
+        const top = Number(await rowsOf(page, 'Batches').first().getByRole('gridcell').nth(1).innerText());
+        await page.mouse.wheel(0, Math.max(0, offset - top) * 28);
+        await expect(batchOf(offset)).toBeInViewport({ timeout: 5000 });
+      }).toPass({ timeout: 30_000 });
     }
   });
 

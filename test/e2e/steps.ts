@@ -19,7 +19,8 @@ export const seekStep = (page: Page, step: number) => page.getByRole('region', {
 /** Ends on the seek for offset 2490 in first-0. */
 export async function addSampleData(page: Page) {
   await button(page, 'Add sample data').click();
-  await expect(selectedField(page)).toContainText('offset 2490');
+  // It is a thousand replicated writes, which a busy machine takes its time over.
+  await expect(selectedField(page)).toContainText('offset 2490', { timeout: 60_000 });
 }
 
 /** Ends on the topic's Partitions tab. */

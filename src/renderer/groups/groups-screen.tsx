@@ -38,7 +38,7 @@ export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
       <NoGroups
         title={unavailable?.length ? 'No groups in reach' : 'No consumer groups yet'}
         address={liveAddress(cluster.brokers)}
-        topic={ownTopics(cluster.topics)[0]?.name ?? 'hello'}
+        topic={ownTopics(cluster.topics)[0]?.name}
       />
     );
   }

@@ -6,12 +6,16 @@ import { Notice } from '../ui/notice.tsx';
 interface Props {
   title: string;
   address: string;
-  /** A legal topic name needs no quoting in a shell. */
-  topic: string;
+  /** Undefined while there is none. A legal name needs no quoting in a shell. */
+  topic: string | undefined;
 }
 
 export function NoGroups({ title, address, topic }: Props): ReactNode {
-  const command = `kcat -b ${address} -G my-group -X auto.offset.reset=earliest -- ${topic}`;
+  const subject =
+    topic === undefined
+      ? '-X allow.auto.create.topics=true hello'
+      : `-X auto.offset.reset=earliest -- ${topic}`;
+  const command = `kcat -b ${address} -G my-group ${subject}`;
   const copy = (
     <CopyButton className="button command" text={command} label="Copy the command">
       <code className="truncate">{command}</code>
