@@ -18,7 +18,7 @@ import type { CachedFile } from '../system/file-cache.ts';
 const FIRST_READ_BYTES = 8 * 1024;
 const MAX_READ_BYTES = 1024 * 1024;
 /** Above any request, so that a damaged length cannot make a reader allocate gigabytes. */
-const MAX_BATCH_BYTES = 256 * 1024 * 1024;
+export const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 
 export interface LocatedBatch {
   position: number;

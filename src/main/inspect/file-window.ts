@@ -1,0 +1,42 @@
+import type { ReadableFile } from '../system/disk.ts';
+
+const FIRST_READ_BYTES = 16 * 1024;
+export const WINDOW_BYTES = 1024 * 1024;
+
+/** The file has fewer bytes than it had when it was measured: a broker is truncating or replacing it. */
+export class FileShrank extends Error {
+  override readonly name = 'FileShrank';
+
+  constructor(readonly sizeBytes: number) {
+    super(`The file shrank to ${sizeBytes} bytes while it was being read.`);
+  }
+}
+
+/** Reads a file through one buffer, so that memory does not follow the file's size. */
+export class FileWindow {
+  private buffer = Buffer.alloc(0);
+  private start = 0;
+  private end = 0;
+  private readAhead = FIRST_READ_BYTES;
+
+  constructor(
+    private readonly file: ReadableFile,
+    public sizeBytes: number,
+  ) {}
+
+  /** Fewer only at the file's end. The next call may overwrite them. */
+  view(position: number, length: number): Buffer {
+    const end = Math.min(position + length, this.sizeBytes);
+    if (position < this.start || end > this.end) this.load(position, end - position);
+    return this.buffer.subarray(position - this.start, end - this.start);
+  }
+
+  private load(position: number, length: number): void {
+    const wanted = Math.min(Math.max(length, this.readAhead), this.sizeBytes - position);
+    this.readAhead = Math.min(this.readAhead * 2, WINDOW_BYTES);
+    if (wanted > this.buffer.length) this.buffer = Buffer.allocUnsafe(wanted);
+    this.start = position;
+    this.end = position + this.file.read(this.buffer.subarray(0, wanted), position);
+    if (this.end < position + length) throw new FileShrank(this.end);
+  }
+}
