@@ -21,7 +21,7 @@ let topicCount = 0;
 function startWith(settings: Settings) {
   beforeAll(async () => {
     pair = await startPair(settings);
-    return pair.stop;
+    return () => pair.stop();
   }, 300_000);
 }
 

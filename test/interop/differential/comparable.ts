@@ -66,7 +66,7 @@ const IDENTIFIERS = [
 ];
 
 function identity(element: unknown) {
-  if (typeof element !== 'object') return String(element as string | number);
+  if (typeof element === 'string' || typeof element === 'number') return String(element);
   return IDENTIFIERS.map((name) => String((element as Record<string, unknown>)[name])).join();
 }
 

@@ -93,7 +93,10 @@ export class Stage<Request = object, Response = object> {
     { client = this.client, view }: { client?: WireClient; view?: (reply: Reply) => unknown } = {},
   ): Promise<Reply> {
     const reply = client.request(api, this.versionOf(api), request);
-    this.note(api.name, reply.then(view).catch(String));
+    const outcome = reply.then(view);
+    // It is awaited when the story ends, unless the story fails first.
+    outcome.catch(() => {});
+    this.note(api.name, outcome);
     return reply;
   }
 

@@ -62,8 +62,9 @@ function admit(
   const isReleased =
     predecessor.classicMemberMetadata || state.progressOf(predecessor.id).epoch === AWAY_EPOCH;
   const isItself = predecessor.id === memberId;
-  if (isReleased && (isItself || !state.members.has(memberId)))
+  if (isReleased && (isItself || !state.members.has(memberId))) {
     return membership.rename(predecessor, memberId);
+  }
   // Kafka refuses this too, which is fatal to a member that was fenced, or whose first reply was lost.
   if (isItself) return predecessor;
   throw new Refusal(

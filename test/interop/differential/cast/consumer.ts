@@ -73,13 +73,21 @@ export class Consumer {
 
 /** Kafka's group coordinator hears of a topic a moment after the broker has begun to lead it. */
 export async function untilCoordinatorSees(stage: Stage, partitionCount: number): Promise<void> {
-  const scout = { groupId: `${stage.topic}.scout`, memberId: 'scout', rebalanceTimeoutMs: PATIENT_MS };
-  await stage.until(async () => {
-    const request = { ...scout, subscribedTopicNames: [stage.topic], topicPartitions: [] };
-    const { assignment } = await stage.peek(ConsumerGroupHeartbeatApi, request);
-    await stage.peek(ConsumerGroupHeartbeatApi, { ...scout, memberEpoch: -1 });
-    expect(assignment!.topicPartitions.flatMap(({ partitions }) => partitions)).toHaveLength(partitionCount);
-  });
+  // Each of its three shards hears by itself, and one of these groups falls in each.
+  for (const digit of [0, 1, 2]) {
+    const scout = {
+      groupId: `${stage.topic}.scout-${digit}`,
+      memberId: 'scout',
+      rebalanceTimeoutMs: PATIENT_MS,
+    };
+    await stage.until(async () => {
+      const request = { ...scout, subscribedTopicNames: [stage.topic], topicPartitions: [] };
+      const { assignment } = await stage.peek(ConsumerGroupHeartbeatApi, request);
+      expect(assignment!.topicPartitions.flatMap(({ partitions }) => partitions)).toHaveLength(
+        partitionCount,
+      );
+    });
+  }
 }
 
 export async function createConsumedTopic(stage: Stage, partitionCount = 2): Promise<void> {

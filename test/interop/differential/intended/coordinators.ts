@@ -54,6 +54,20 @@ export const IN_COORDINATORS: IntendedDifference[] = [
     always: ['leader: "old" -> null'],
   },
   {
+    reason:
+      'In a move to KIP-848, a partition that a cooperative member has yet to give up stays with it. Kafka hands it on.',
+    api: 'ConsumerGroupHeartbeat',
+    scenarios: ['an upgrade while a member has yet to give up a partition'],
+    always: ['topicPartitions: 1 elements -> 0 elements'],
+  },
+  {
+    reason:
+      'When a rebalance starts over before its sync, members keep their last assignment. Kafka describes none.',
+    api: 'SyncGroup',
+    scenarios: ['a rebalance that begins before the last has ended'],
+    always: ['isAssigned: false -> true'],
+  },
+  {
     reason: "A pattern's partitions come in the first reply. Kafka matches it in the background.",
     api: 'ConsumerGroupHeartbeat',
     scenarios: ['the first reply to a pattern'],

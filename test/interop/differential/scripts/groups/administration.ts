@@ -45,8 +45,9 @@ function describing(setScene: Scenario): Scenario {
     await setScene(stage);
     const ids = [stage.topic, 'unknown', stage.topic];
     for (const includeAuthorizedOperations of [false, true]) {
-      for (const groups of [ids, []])
+      for (const groups of [ids, []]) {
         await stage.call(stage.api, { groups, groupIds: groups, includeAuthorizedOperations });
+      }
     }
   };
 }

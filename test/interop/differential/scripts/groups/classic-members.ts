@@ -1,3 +1,4 @@
+import { DescribeGroupsApi } from '../../../../../src/main/protocol/generated/describe-groups.ts';
 import { HeartbeatApi } from '../../../../../src/main/protocol/generated/heartbeat.ts';
 import { JoinGroupApi } from '../../../../../src/main/protocol/generated/join-group.ts';
 import { LeaveGroupApi } from '../../../../../src/main/protocol/generated/leave-group.ts';
@@ -34,7 +35,8 @@ export const syncGroup = script(SyncGroupApi, {
   },
   async 'a member that the leader passes over, and a stranger that it names'(stage) {
     const { a, b } = await joinedPair(stage);
-    await Promise.all([b.sync(), a.sync([a, await ClassicMember.connect(stage, 'c')])]);
+    const stranger = await ClassicMember.connect(stage, 'c');
+    await Promise.all([b.sync(), a.sync([a, stranger])]);
     await describeClassic(stage);
   },
   async 'a second assignment in one generation'(stage) {
@@ -51,7 +53,21 @@ export const syncGroup = script(SyncGroupApi, {
   async 'a leader that leaves before it assigns'(stage) {
     const { a, b } = await joinedPair(stage);
     await Promise.all([b.sync(), a.leave()]);
+    await describeClassic(stage);
     await b.join();
+  },
+  async 'a rebalance that begins before the last has ended'(stage) {
+    const { a, b } = await joinedPair(stage);
+    await b.leave();
+    await stage.call(
+      DescribeGroupsApi,
+      { groups: [stage.topic] },
+      {
+        view: ({ groups }) =>
+          groups[0]!.members.map(({ memberAssignment }) => ({ isAssigned: memberAssignment.length > 0 })),
+      },
+    );
+    await a.join();
   },
   async 'a leader that never syncs'(stage) {
     stage.needs(JoinGroupApi, 1);

@@ -198,6 +198,14 @@ export const consumerGroupHeartbeat = script(ConsumerGroupHeartbeatApi, {
     );
     stage.note('shares', { assignorName, sizes: sizes.toSorted((x, y) => x - y) });
   },
+  async 'the shares of the range assignor'(stage) {
+    await createConsumedTopic(stage, 7);
+    await new Consumer(stage, 'c').join();
+    await new Consumer(stage, 'a').join();
+    await new Consumer(stage, 'z', FIRST).join();
+    await new Consumer(stage, 'b').join({ subscribedTopicNames: ['unknown'] });
+    await describeConsumers(stage);
+  },
   async 'a full group'(stage) {
     for (const name of ['a', 'b', 'c', 'd', 'e', 'a']) await new Consumer(stage, name).join();
   },
@@ -251,10 +259,10 @@ export const consumerGroupHeartbeat = script(ConsumerGroupHeartbeatApi, {
       'consumer.session.timeout.ms': '100',
       'consumer.heartbeat.interval.ms': '50',
     });
-    await stage.until(async () => {
-      const reply = await stage.peek(ConsumerGroupHeartbeatApi, { ...a.claim, memberEpoch: a.memberEpoch });
-      expect(reply.heartbeatIntervalMs).not.toBe(5000);
-    });
+    const beat = () => stage.peek(ConsumerGroupHeartbeatApi, { ...a.claim, memberEpoch: a.memberEpoch });
+    await stage.until(async () => expect((await beat()).heartbeatIntervalMs).not.toBe(5000));
+    // Kafka reads the two settings at different moments.
+    await beat();
     await untilConsumers(stage, 0);
     await a.beat();
     await describeConsumers(stage);
@@ -263,8 +271,9 @@ export const consumerGroupHeartbeat = script(ConsumerGroupHeartbeatApi, {
     stage.needs(ConsumerGroupHeartbeatApi, 1);
     await createConsumedTopic(stage);
     const a = new Consumer(stage, 'a', { subscribedTopicNames: null });
-    for (const subscribedTopicRegex of ['(', '(?=a)', String.raw`(a)\1`])
+    for (const subscribedTopicRegex of ['(', '(?=a)', String.raw`(a)\1`]) {
       await a.join({ subscribedTopicRegex });
+    }
     // Kafka matches a pattern in the background, so the epochs on the way are not compared.
     await a.join({ subscribedTopicRegex: `(?i)${stage.topic.toUpperCase()}|opic` }, ({ errorCode }) => ({
       errorCode,

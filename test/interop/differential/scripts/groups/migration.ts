@@ -85,6 +85,11 @@ export const migration = script(ConsumerGroupHeartbeatApi, {
     await describeConsumers(stage);
     await noteGroupRecords(stage);
   },
+  async 'an upgrade while a member has yet to give up a partition'(stage) {
+    await loneMember(stage, owning(stage, 0, 1));
+    await untilCoordinatorSees(stage, 2);
+    await new Consumer(stage, 'modern').join({ memberId: '~last' });
+  },
   async 'an upgrade while a join is held'(stage) {
     stage.needs(JoinGroupApi, 4);
     await loneMember(stage);
@@ -132,8 +137,9 @@ export const migration = script(ConsumerGroupHeartbeatApi, {
       await old.sync([], claim);
     }
     await old.sync([], { protocolName: 'other' });
-    for (const epoch of [2, 9])
+    for (const epoch of [2, 9]) {
       await old.commit({ generationIdOrMemberEpoch: epoch, topics: offsetsOf(stage.topic, 1n, [1]) });
+    }
     const other = await ClassicMember.connect(stage, 'other');
     await other.join({ protocolType: 'connect' });
     await other.join({ protocols: [{ name: 'other', metadata: subscription([stage.topic]) }] });

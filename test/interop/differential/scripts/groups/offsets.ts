@@ -99,8 +99,9 @@ export const offsetCommit = script(OffsetCommitApi, {
     const a = await loneConsumer(stage);
     const before = a.claim;
     const commitEach = async () => {
-      for (const indexes of [[0], [1], [0, 1]])
+      for (const indexes of [[0], [1], [0, 1]]) {
         await a.commit({ ...before, topics: offsetsOf(stage.topic, 1n, indexes) });
+      }
     };
     await new Consumer(stage, 'b').join();
     await a.beat();

@@ -16,8 +16,9 @@ export const initTransactionalId = script(InitProducerIdApi, {
     await (await readyProducer(stage)).describe();
   },
   async 'timeouts at the limits and past them'(stage) {
-    for (const transactionTimeoutMs of [-1, 0, 1, 900_000, 900_001])
+    for (const transactionTimeoutMs of [-1, 0, 1, 900_000, 900_001]) {
       await new Producer(stage).init({ transactionTimeoutMs });
+    }
   },
   async 'a successor aborts the open transaction and fences its producer'(stage) {
     const old = await openTransaction(stage);
@@ -109,8 +110,9 @@ export const addPartitionsToTxn = script(AddPartitionsToTxnApi, {
   },
   async 'an internal topic'(stage) {
     const producer = await readyProducer(stage);
-    for (const name of [OFFSETS_TOPIC, TRANSACTIONS_TOPIC])
+    for (const name of [OFFSETS_TOPIC, TRANSACTIONS_TOPIC]) {
       await producer.add([], {}, [{ name, partitions: [0] }]);
+    }
     await producer.describe();
   },
   async 'wrong claims'(stage) {

@@ -112,8 +112,9 @@ export const transactionalListOffsets = script(ListOffsetsApi, {
     await producer.add();
     await producer.send({ records: recordsAt(500) });
     for (const isolationLevel of [0, 1]) {
-      for (const time of [-1n, -2n, -3n, BASE_TIMESTAMP, BASE_TIMESTAMP + 1n])
+      for (const time of [-1n, -2n, -3n, BASE_TIMESTAMP, BASE_TIMESTAMP + 1n]) {
         await listOffset(stage, time, isolationLevel);
+      }
     }
     await producer.end(false);
     for (const time of [-1n, BASE_TIMESTAMP + 1n]) await listOffset(stage, time);
