@@ -9,7 +9,8 @@ import {
 import type { OffsetCommitRequest } from '../../../../src/main/protocol/generated/offset-commit.ts';
 import type { Stage } from '../stage.ts';
 import { PATIENT_MS } from './classic-member.ts';
-import { commit } from './group-calls.ts';
+import { commit, describeConsumers } from './group-calls.ts';
+import { noteGroupRecords } from './internal-records.ts';
 
 type Beat = Draft<ConsumerGroupHeartbeatRequest>;
 
@@ -114,4 +115,11 @@ export async function consumerPair(stage: Stage, ...habits: Beat[]) {
   await b.beat();
   await b.acknowledge();
   return { a, b };
+}
+
+export const FIRST_INSTANCE = { instanceId: 'first' };
+
+export async function inspectConsumers(stage: Stage): Promise<void> {
+  await describeConsumers(stage);
+  await noteGroupRecords(stage);
 }

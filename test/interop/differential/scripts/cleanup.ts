@@ -65,8 +65,9 @@ function compacting(
       return records;
     });
     stage.note('records', left);
-    for (const { offset } of left)
+    for (const { offset } of left) {
       await fetchAt(stage, offset, { isolationLevel: 0, partitionMaxBytes: 1, isCompacted: true });
+    }
     await listOffset(stage, -2n);
   };
 }

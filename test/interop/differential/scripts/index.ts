@@ -18,6 +18,8 @@ import { consumerGroupHeartbeat } from './groups/consumer-group-heartbeat.ts';
 import { joinGroup } from './groups/join-group.ts';
 import { migration } from './groups/migration.ts';
 import { offsetCommit, offsetDelete, offsetFetch } from './groups/offsets.ts';
+import { staticConsumers } from './groups/static-consumers.ts';
+import { subscriptions } from './groups/subscriptions.ts';
 import { incrementalAlterConfigs } from './incremental-alter-configs.ts';
 import { initProducerId } from './init-producer-id.ts';
 import { internalConfigs, internalMetadata, internalPartitions, internalProduce } from './internal-topics.ts';
@@ -101,6 +103,8 @@ export const STORY_SCRIPTS = [
   offsetCommit,
   offsetDelete,
   offsetFetch,
+  staticConsumers,
+  subscriptions,
   syncGroup,
   transactionalFetch,
   transactionalListOffsets,
