@@ -26,7 +26,7 @@ for (const library of LIBRARIES) {
         } else {
           await first.create(name, PARTITIONS.length);
         }
-        const group = new WatchedGroup(target, name, first, library.hasStaleFetches);
+        const group = new WatchedGroup(target, name, first, library.repeatsRecords);
 
         await first.join(name, name, settings);
         await group.expectFlowing(protocol, first);
@@ -40,8 +40,11 @@ for (const library of LIBRARIES) {
         await second.leave();
         await group.untilShared(0, protocol);
         await group.produce();
+        const readCount = first.records.length;
         await first.join(name, name, settings);
         await group.expectFlowing(protocol, first);
+        const rereadFromStart = first.records.slice(readCount).filter(({ offset }) => offset === 0);
+        expect(rereadFromStart).toEqual([]);
         expect([...first.failures, ...second.failures]).toEqual([]);
       },
     );

@@ -13,12 +13,11 @@ export class WatchedGroup {
   readonly #producer: Driver;
   readonly #members = new Set<Driver>();
   readonly #sent: string[] = [];
-  readonly #hasStaleFetches: boolean;
-  readonly #repeatable = new Set<string>();
+  readonly #mayRepeat: boolean;
 
-  /** With `hasStaleFetches`, records may be read twice after a rebalance, until a round of them is not. */
-  constructor(target: Target, name: string, producer: Driver, hasStaleFetches = false) {
-    this.#hasStaleFetches = hasStaleFetches;
+  /** With `mayRepeat`, records may be read twice, as long as each step comes to a round where none is. */
+  constructor(target: Target, name: string, producer: Driver, mayRepeat = false) {
+    this.#mayRepeat = mayRepeat;
     this.#target = target;
     this.#name = name;
     this.#producer = producer;
@@ -42,7 +41,6 @@ export class WatchedGroup {
     const values = valuesLabelled(`from${this.#sent.length}`);
     await this.#producer.produce(this.#name, values);
     this.#sent.push(...values);
-    if (this.#hasStaleFetches) values.forEach((value) => this.#repeatable.add(value));
     return values;
   }
 
@@ -62,11 +60,10 @@ export class WatchedGroup {
       );
       expect(reads.flat()).toHaveLength(values.length);
       expect(new Set(partitionsRead)).toEqual(shares);
-      values.forEach((value) => this.#repeatable.delete(value));
     };
-    await (this.#hasStaleFetches ? until(expectRound) : expectRound());
-    const mustBeOnce = (value: string) => !this.#repeatable.has(value);
-    expect(valuesRead(...this.#members).filter(mustBeOnce)).toEqual(this.#sent.filter(mustBeOnce).sort());
+    if (this.#mayRepeat) return until(expectRound);
+    await expectRound();
+    expect(valuesRead(...this.#members)).toEqual(this.#sent.toSorted());
   }
 
   /** Produces, and waits until everything so far has been read and committed. */

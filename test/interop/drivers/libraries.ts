@@ -18,8 +18,8 @@ export interface Library {
   lacksAdmin?: true;
   /** Whether it has the consumer protocol of KIP-848. */
   hasConsumerProtocol?: true;
-  /** Whether it delivers the answer to a fetch from before a rebalance, as it also does with Apache Kafka. */
-  hasStaleFetches?: true;
+  /** Whether it delivers some records twice around a rebalance, as it then also does with Apache Kafka. */
+  repeatsRecords?: true;
 }
 
 const here = (...path: string[]) => join(import.meta.dirname, ...path);
@@ -97,7 +97,7 @@ export const LIBRARIES: readonly Library[] = [
     programs: [],
     start: startPlatformatic,
     hasConsumerProtocol: true,
-    hasStaleFetches: true,
+    repeatsRecords: true,
   },
   { name: 'kafka-python', ...python('kafka_python.py') },
   { name: 'aiokafka', ...python('aio.py') },
