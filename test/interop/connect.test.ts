@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFailed, onTestFinished, test } from 'vitest';
@@ -6,9 +5,9 @@ import { consumeAll, describeTopic } from '../support/kafka-calls.ts';
 import { describeWith } from '../support/programs.ts';
 import { javaProgramArguments } from '../support/reference-kafka/java.ts';
 import { freePorts } from '../support/reference-kafka/node.ts';
-import { start } from '../support/reference-kafka/run.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { serve, type Served } from '../support/serve.ts';
+import { startInBackground } from './background.ts';
 import { applyFault } from './faults.ts';
 import { askAnyBroker, askBroker, SCENARIO_LIMIT_MS, until } from './target.ts';
 
@@ -35,16 +34,7 @@ async function startWorker({ bootstrap }: Served) {
       .map((entry) => entry.join('='))
       .join('\n'),
   );
-  const child = start('java', [...program, file]);
-  let log = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (log += text));
-  onTestFailed(() => console.error(`The worker's log:\n${log.slice(-8000)}`));
-  const closed = once(child, 'close');
-  const stop = async (signal: NodeJS.Signals) => {
-    child.kill(signal);
-    await closed;
-  };
-  onTestFinished(() => stop('SIGKILL'));
+  const { stop } = startInBackground({ onTestFailed, onTestFinished }, 'java', [...program, file]);
 
   async function request(path: string, body?: object): Promise<unknown> {
     const put = body && {

@@ -4,11 +4,12 @@ import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { consumeAll, describeTopic, fetchFrom } from '../support/kafka-calls.ts';
 import { describeWith } from '../support/programs.ts';
 import { serve, type Served } from '../support/serve.ts';
-import { WireClient } from '../support/wire-client.ts';
+import type { WireClient } from '../support/wire-client.ts';
 import { kcatConsume } from './clients/kcat.ts';
 import { idempotentKcatPipe, javaPipe, type Pipe } from './clients/pipes.ts';
 import { applyFault } from './faults.ts';
 import { storedBatches, storedLog } from './partition-files.ts';
+import { askBroker } from './target.ts';
 
 const TOPIC = 'numbers';
 const BROKERS = [0, 1, 2];
@@ -22,10 +23,8 @@ const numbered = (index: number) => String(index).padStart(100, '0');
 
 const folderOn = (cluster: Served, broker: number) => join(cluster.brokers[broker]!.logDir, `${TOPIC}-0`);
 
-async function ask<Reply>(cluster: Served, broker: number, call: (client: WireClient) => Promise<Reply>) {
-  const client = await WireClient.connect(cluster.brokers[broker]!.port);
-  return call(client).finally(() => client.close());
-}
+const ask = <Reply>(cluster: Served, broker: number, call: (client: WireClient) => Promise<Reply>) =>
+  askBroker(cluster.brokers[broker]!.port, call);
 
 async function highWatermarkOn(cluster: Served, leader: number) {
   const reply = await ask(cluster, leader, (client) => fetchFrom(client, TOPIC, { partitionMaxBytes: 1 }));

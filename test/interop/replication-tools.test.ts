@@ -7,10 +7,11 @@ import { describeWith } from '../support/programs.ts';
 import { runCli } from '../support/run-cli.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { serve, type Served } from '../support/serve.ts';
-import { WireClient } from '../support/wire-client.ts';
+import type { WireClient } from '../support/wire-client.ts';
 import { startKafkaTools, type KafkaTools, type ToolName } from './clients/kafka-tools.ts';
 import { applyFault } from './faults.ts';
 import { storedLog } from './partition-files.ts';
+import { askBroker } from './target.ts';
 
 /** Its one partition is on brokers 0 and 1, so broker 2 can answer whatever happens to them. */
 const TOPIC = 'pair';
@@ -42,10 +43,8 @@ describeWith(['java', 'mvn'], "Kafka's tools", () => {
 
   afterEach(async () => expect(await cluster.stop()).toBe(0));
 
-  async function ask<Reply>(broker: number, call: (client: WireClient) => Promise<Reply>) {
-    const client = await WireClient.connect(cluster.brokers[broker]!.port);
-    return call(client).finally(() => client.close());
-  }
+  const ask = <Reply>(broker: number, call: (client: WireClient) => Promise<Reply>) =>
+    askBroker(cluster.brokers[broker]!.port, call);
 
   async function write(leader: number, value: string) {
     const reply = await ask(leader, (client) => produce(client, TOPIC, batchOf([value]).bytes));

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +5,8 @@ import { expect, test } from 'vitest';
 import { snippetsFor } from '../../src/renderer/connect/snippets.ts';
 import { describeWith, type Program } from '../support/programs.ts';
 import { kafkaJarFolder } from '../support/reference-kafka/jars.ts';
-import { start } from '../support/reference-kafka/run.ts';
+import type { start } from '../support/reference-kafka/run.ts';
+import { startInBackground } from './background.ts';
 import { describeGroup } from './coordinator.ts';
 import { buildGo, GO_MODULE, pythonPackages } from './drivers/libraries.ts';
 import { SCENARIO_LIMIT_MS, sharedTarget, until } from './target.ts';
@@ -51,6 +51,7 @@ for (const { client } of snippetsFor({ bootstrap: '', topic: '', partition: 0 })
   const runner = RUNNERS[client]!;
   const defineTests = () => {
     test('reads its own record, leaves its group on Ctrl+C, and goes on from there', async ({
+      onTestFailed,
       onTestFinished,
     }) => {
       const folder = mkdtempSync(join(tmpdir(), 'cordwood-test-'));
@@ -63,17 +64,12 @@ for (const { client } of snippetsFor({ bootstrap: '', topic: '', partition: 0 })
       );
 
       for (const offset of [0, 1]) {
-        const child = start(...command);
-        onTestFinished(() => void child.kill('SIGKILL'));
-        const closed = once(child, 'close');
-        let output = '';
-        for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+        const { output, stop } = startInBackground({ onTestFailed, onTestFinished }, ...command);
         await until(() =>
-          expect(output).toMatch(RegExp(`^0 ${offset} .*greeting.*hello from ${client}`, 'm')),
+          expect(output()).toMatch(RegExp(`^0 ${offset} .*greeting.*hello from ${client}`, 'm')),
         );
-        child.kill('SIGINT');
-        await closed;
-        expect(output.match(/hello from/g), output).toHaveLength(1);
+        await stop('SIGINT');
+        expect(output().match(/hello from/g)).toHaveLength(1);
         expect(await describeGroup(target, `hello-${client.toLowerCase()}`)).toMatchObject({
           state: 'Empty',
         });

@@ -1,13 +1,12 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { describeWith } from '../support/programs.ts';
 import { jarFolder } from '../support/reference-kafka/jars.ts';
 import { javaProgramArguments } from '../support/reference-kafka/java.ts';
-import { start } from '../support/reference-kafka/run.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { serve } from '../support/serve.ts';
+import { startInBackground } from './background.ts';
 import { clientTest } from './client-test.ts';
 import type { Driver } from './drivers/driver.ts';
 import { JAVA } from './drivers/libraries.ts';
@@ -24,20 +23,8 @@ async function startWordCount(bootstrap: string) {
   const folder = scratchFolder();
   // RocksDB unpacks its library into the temporary folder, and a killed JVM leaves it there.
   const options = [`-Djava.io.tmpdir=${folder}`, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn'];
-  const child = start('java', [...options, ...program, bootstrap, join(folder, 'state')]);
-  let log = '';
-  child.stderr.on('data', (text) => (log += text));
-  onTestFailed(() => console.error(`The word count's log:\n${log.slice(-8000)}`));
-  const closed = once(child, 'close');
-  const kill = async () => {
-    child.kill('SIGKILL');
-    await closed;
-    return child.exitCode;
-  };
-  onTestFinished(async () => {
-    await kill();
-  });
-  return { kill };
+  const args = [...options, ...program, bootstrap, join(folder, 'state')];
+  return startInBackground({ onTestFailed, onTestFinished }, 'java', args);
 }
 
 /** Produces lines of words until it is stopped, and counts them itself. */
@@ -89,7 +76,8 @@ function defineTests() {
         await untilCounting();
         await applyFault(cluster, 'start', id);
       }
-      expect(await first.kill(), 'It ended by itself').toBeNull();
+      expect(first.hasExited()).toBe(false);
+      await first.stop('SIGKILL');
       await startWordCount(cluster.bootstrap);
       await untilCounting();
       await feeder.stop();
