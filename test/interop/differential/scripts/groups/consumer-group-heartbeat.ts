@@ -48,8 +48,9 @@ export const consumerGroupHeartbeat = script(ConsumerGroupHeartbeatApi, {
     }));
   },
   async 'a group that does not exist'(stage) {
-    for (const memberEpoch of [1, -1, -2])
+    for (const memberEpoch of [1, -1, -2]) {
       await new Consumer(stage, 'a', FIRST_INSTANCE).beat({ memberEpoch });
+    }
     await describeConsumers(stage);
   },
   async 'wrong claims'(stage) {
