@@ -8,10 +8,15 @@ let runningSyncs = 0;
 const waitingSyncs: (() => void)[] = [];
 
 export const realDisk: Disk = {
-  open: (path, mode) => new RealFile(fs.openSync(path, mode === 'read' ? 'r' : 'r+')),
+  open: (path, mode) => new RealFile(mode === 'read' ? openToRead(path) : fs.openSync(path, 'r+')),
   readFile(path) {
     try {
-      return fs.readFileSync(path);
+      const descriptor = openToRead(path);
+      try {
+        return fs.readFileSync(descriptor);
+      } finally {
+        fs.closeSync(descriptor);
+      }
     } catch (error) {
       if (errorCodeOf(error) === 'ENOENT') return null;
       throw error;
@@ -42,6 +47,20 @@ export const realDisk: Disk = {
     }
   },
 };
+
+/**
+ * Leaves the access time alone where that can be asked for: on Linux, by the file's owner or root. Does not wait
+ * for a writer if the name turns out to be a pipe's.
+ */
+function openToRead(path: string): number {
+  const { O_RDONLY = 0, O_NONBLOCK = 0, O_NOATIME = 0 }: Partial<typeof fs.constants> = fs.constants;
+  try {
+    return fs.openSync(path, O_RDONLY | O_NONBLOCK | O_NOATIME);
+  } catch (error) {
+    if (errorCodeOf(error) !== 'EPERM') throw error;
+    return fs.openSync(path, O_RDONLY | O_NONBLOCK);
+  }
+}
 
 async function syncPath(path: string): Promise<void> {
   // Windows cannot sync a directory, and syncs a file only through a writable handle.
