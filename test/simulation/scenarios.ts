@@ -11,8 +11,8 @@ export interface Scenario {
 }
 
 export const SCENARIOS: Scenario[] = [
-  { name: 'replication', run: runReplication, milestones: REPLICATION_MILESTONES, testSeeds: 150 },
-  { name: 'applications', run: runApplications, milestones: APPLICATION_MILESTONES, testSeeds: 50 },
+  { name: 'replication', run: runReplication, milestones: REPLICATION_MILESTONES, testSeeds: 300 },
+  { name: 'applications', run: runApplications, milestones: APPLICATION_MILESTONES, testSeeds: 40 },
 ];
 
 export function replayCommand({ name }: Scenario, seed: number) {

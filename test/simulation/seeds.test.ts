@@ -13,8 +13,9 @@ describe.each(SCENARIOS)('$name', { timeout: TIMEOUT_MS }, (scenario) => {
     for (let seed = 1; seed <= testSeeds; seed++) {
       const journal = await run(seed);
       addCounts(totals, journal);
-      if (journal.failure !== null)
+      if (journal.failure !== null) {
         failures.push(`${journal.failure} Replay: ${replayCommand(scenario, seed)}`);
+      }
     }
     expect(failures).toEqual([]);
     expect(milestones.filter((milestone) => (totals.get(milestone) ?? 0) < 10)).toEqual([]);

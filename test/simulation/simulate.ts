@@ -45,8 +45,9 @@ async function runMany(scenario: Scenario, from: number, count: number) {
       );
     }
   }
-  for (const name of scenario.milestones)
+  for (const name of scenario.milestones) {
     console.log(`${String(totals.get(name) ?? 0).padStart(10)} ${name}`);
+  }
   return failures === 0;
 }
 

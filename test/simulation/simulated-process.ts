@@ -42,8 +42,9 @@ export class SimulatedProcess {
         if (this.isDead) return;
         journal.note(`${level}: ${message}`);
         if (message.includes(' truncated ')) journal.count('truncations');
-        if (message.includes('longer than its transaction.timeout.ms'))
+        if (message.includes('longer than its transaction.timeout.ms')) {
           journal.count('timed-out transactions');
+        }
         if (message.startsWith('Cut ')) journal.count('torn tails');
         // This disk never fails and these clients send nothing malformed.
         if (

@@ -26,6 +26,8 @@ class CommitTrail {
 export class CommitHistory {
   /** The groups that an admin has tried to delete. */
   readonly deletable = new Set<string>();
+  /** By label, a check to make where the commit's record lies in the log. */
+  readonly onReplicated = new Map<string, () => void>();
   private readonly trails = new Map<string, CommitTrail>();
 
   constructor(
@@ -42,6 +44,7 @@ export class CommitHistory {
         position: Number(value?.offset),
         entry,
       });
+      if (value) this.onReplicated.get(value.metadata)?.();
       if (!value && !this.deletable.has(key.group)) journal.fail(`${key.group} lost its offset in ${name}.`);
     });
   }
@@ -64,7 +67,13 @@ export class CommitHistory {
   expectFetch(group: string, partition: Ledger) {
     const trail = this.trailOf(group, partition);
     const floor = trail.acknowledged;
+    const pending = trail.replicated.findLast(isPending);
     return (position: number, label: string | null) => {
+      if (pending && isPending(pending)) {
+        this.journal.fail(
+          `${group} was given an offset of ${partition.name} while ${pending.label} was open.`,
+        );
+      }
       const isAnswer = (commit: Commit) =>
         commit.entry.offset >= (floor?.entry.offset ?? 0) &&
         isVisible(commit.entry) &&
@@ -83,4 +92,8 @@ export class CommitHistory {
     const last = this.trailOf(group, partition).replicated.findLast(({ entry }) => isVisible(entry));
     return last?.label ? last.position : -1;
   }
+}
+
+function isPending({ entry }: Commit) {
+  return entry.span?.outcome === null;
 }

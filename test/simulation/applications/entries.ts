@@ -44,8 +44,9 @@ function readEntries(batch: Buffer, baseOffset: number, producerId: number) {
   let at = RECORDS_START;
   const varint = () => {
     let zigzag = 0;
-    for (let scale = 1, byte = 0x80; byte & 0x80; scale *= 128)
+    for (let scale = 1, byte = 0x80; byte & 0x80; scale *= 128) {
       zigzag += ((byte = batch[at++]!) & 0x7f) * scale;
+    }
     return zigzag % 2 === 0 ? zigzag / 2 : -(zigzag + 1) / 2;
   };
   const payload = () => {

@@ -1,3 +1,4 @@
+import { partitionKey } from '../../../src/main/groups/consumer/assignment.ts';
 import type { Ledger } from './ledger.ts';
 import type { Member } from './member.ts';
 import type { Stage } from './stage.ts';
@@ -18,8 +19,9 @@ export class GroupHistory {
       const protocol = consumer ? 'consumer' : classic && 'classic';
       const size = consumer?.members.size ?? classic?.members.length;
       if (!protocol || !size) return;
-      if (this.protocol && protocol !== this.protocol)
+      if (this.protocol && protocol !== this.protocol) {
         stage.world.journal.count(consumer ? 'upgrades' : 'downgrades');
+      }
       this.protocol = protocol;
     });
   }
@@ -49,6 +51,19 @@ export class GroupHistory {
     }
   }
 
+  /** Called as a member sends a commit, which may be stored only if the group has not gone on without it. */
+  expectCommit({ id, epoch, protocol }: Member, partition: Ledger, label: string) {
+    const { commits, states, world } = this.stage;
+    commits.onReplicated.set(label, () => {
+      const progress = states.group(this.id).consumer?.progressOf(id);
+      const key = partitionKey(world.metadata.find(partition.topic, 0)!.topic.id, partition.index);
+      const isOwner =
+        !progress || progress.epoch === epoch || progress.assigned.has(key) || progress.revoking.has(key);
+      if (isOwner && this.isUnfenced({ id, epoch, protocol })) return;
+      world.journal.fail(`${this.id} stored ${label} for ${partition.name} from ${id}, which was fenced.`);
+    });
+  }
+
   /** Why the group is not yet at rest, or null if it is. */
   findUnrest() {
     const { ledgers, commits, states } = this.stage;
@@ -62,17 +77,19 @@ export class GroupHistory {
     for (const partition of ledgers.of(...running.flatMap(({ topics }) => topics))) {
       const owners = running.filter(({ owned }) => owned.has(partition)).length;
       if (owners !== 1) return `In ${id}, ${partition.name} has ${owners} owners`;
-      if (hasLag(partition, commits.committedPosition(id, partition)))
+      if (hasLag(partition, commits.committedPosition(id, partition))) {
         return `${id} lags in ${partition.name}`;
+      }
     }
     return null;
   }
 
   /** Whether the replicated log counts it in, so that its commits would be taken. */
-  private isUnfenced({ id, epoch, protocol }: Member) {
+  private isUnfenced({ id, epoch, protocol }: Pick<Member, 'id' | 'epoch' | 'protocol'>) {
     const { classic, consumer } = this.stage.states.group(this.id);
-    if (!consumer)
+    if (!consumer) {
       return classic?.generation === epoch && classic.members.some(({ memberId }) => memberId === id);
+    }
     return consumer.members.has(id) && (protocol === 'consumer' || consumer.progressOf(id).epoch === epoch);
   }
 }

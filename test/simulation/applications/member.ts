@@ -80,6 +80,7 @@ export abstract class Member {
   async commit(partition: Ledger, position: number) {
     const { program, group } = this;
     const label = program.stage.unique('commit-');
+    group.expectCommit(this, partition, label);
     const answer = await program.ask({
       api: OffsetCommitApi,
       version: 9,

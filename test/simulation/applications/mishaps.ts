@@ -4,9 +4,16 @@ import { applyFault, type MISHAPS } from '../faults.ts';
 import { liveReplica } from '../audit.ts';
 import type { Cast } from './cast.ts';
 import type { Stage } from './stage.ts';
+import { SESSION_TIMEOUT_MS } from './member.ts';
 import { deleteSomeRecords, EVENTS, INPUT, TABLE } from './programs.ts';
 
 const MAX_PARTITIONS = 4;
+/** By role, the requests before which a stall does most harm. */
+const STALLS: Record<string, string[]> = {
+  watchers: ['SyncGroup', 'OffsetCommit'],
+  copiers: ['SyncGroup', 'Produce', 'TxnOffsetCommit', 'EndTxn'],
+  writer: ['Produce', 'EndTxn'],
+};
 /** A setting that has no effect and may be long. Forty such changes fill a segment of the metadata log. */
 const BULKY_SETTING = 'leader.replication.throttled.replicas';
 const BULK = `${'0'.repeat(30_000)}:`;
@@ -42,14 +49,7 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       30,
       function stallProgram() {
         const program = anyWorker();
-        const before = random.pick([
-          undefined,
-          undefined,
-          'SyncGroup',
-          'Produce',
-          'TxnOffsetCommit',
-          'EndTxn',
-        ]);
+        const before = random.pick([undefined, ...(STALLS[program?.name.split('-')[0] ?? ''] ?? [])]);
         if (program) program.stall = { ms: random.between(500, 6000), before };
       },
     ],
@@ -65,15 +65,18 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       function growTopic(world) {
         const topic = random.pick([EVENTS, INPUT]);
         const total = stage.ledgers.of(topic).length + 1;
-        if (total <= MAX_PARTITIONS)
+        if (total <= MAX_PARTITIONS) {
           world.act(`grow ${topic} to ${total}`, (control) => control.addPartitions(topic, total));
+        }
       },
     ],
     [
-      3,
+      10,
       async function emptyAndDeleteGroup(world) {
         for (const { program } of watchers.running) program.isStopping = true;
-        await world.time.pass(random.between(500, 1500));
+        // Static members keep their places until their sessions end.
+        const isStatic = watchers.running.some(({ instanceId }) => instanceId !== null);
+        await world.time.pass(random.between(600, 1200) + (isStatic ? SESSION_TIMEOUT_MS : 0));
         stage.commits.deletable.add(watchers.id);
         world.act(`delete ${watchers.id}`, async (control) => {
           await control.deleteGroup(watchers.id);
@@ -86,8 +89,9 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       3,
       function abortTransaction(world) {
         const id = random.pick(stage.states.openTransactions())?.producerId;
-        if (id !== undefined)
+        if (id !== undefined) {
           world.act(`abort the transaction of producer ${id}`, (control) => control.abortTransaction(id));
+        }
       },
     ],
     [6, () => void cast.launch('admin').run(deleteSomeRecords)],
@@ -101,7 +105,7 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
       },
     ],
     [
-      2,
+      4,
       function fillMetadataLog(world) {
         const resource = { type: 'topic', name: INPUT } as const;
         const values = [...Array.from({ length: 40 }, (_, count) => `${BULK}${count}`), null];

@@ -49,7 +49,7 @@ export class Program {
     readonly name: string,
   ) {}
 
-  run(main: (program: Program) => Promise<void>) {
+  run(main: (program: Program) => Promise<unknown>) {
     void main(this)
       .catch((error: Error) => error instanceof Killed || this.fail(`threw ${error.stack}`))
       .finally(() => {

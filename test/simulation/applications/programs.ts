@@ -79,8 +79,9 @@ export async function deleteSomeRecords(program: Program) {
 export async function keepUp(member: Member) {
   const partition = member.program.stage.world.random.pick([...member.owned]);
   const position = partition ? await member.fetchPosition(partition) : null;
-  if (partition && position !== null && position < partition.end)
+  if (partition && position !== null && position < partition.end) {
     await member.commit(partition, partition.end);
+  }
 }
 
 /** A member's work: it copies some input, and commits its position in the same transaction. */
@@ -100,11 +101,14 @@ export function transform(program: Program, transactionalId: string) {
     }));
     // More than a segment holds would be refused.
     const writes = [];
-    while (records.length > 0)
+    while (records.length > 0) {
       writes.push({ partition: pickPartition(program, EVENTS, TABLE), records: records.splice(0, 8) });
+    }
     const offset = { partition: source, position: next, group: member.group.id, member };
     const outcome = program.stage.isStormy ? pickOutcome(program) : 'commit';
     if ((await producer.transact({ writes, offset, outcome })) !== 'commit') return;
     originals.forEach(() => journal.count('transformed records'));
+    // The marker may still be on its way, and the old position must not show meanwhile.
+    await member.fetchPosition(source);
   };
 }

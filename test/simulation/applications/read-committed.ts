@@ -39,9 +39,9 @@ export async function readCommitted(program: Program, partition: Ledger, from: n
   }
   for (const record of records) {
     const entry = entries[record.offset];
-    if (!entry || !isSameEntry(record, entry))
+    if (!entry || !isSameEntry(record, entry)) {
       program.fail(`saw a stray record at ${record.offset} of ${name}`);
-    else if (!isVisible(entry)) program.fail(`saw uncommitted offset ${record.offset} of ${name}`);
+    } else if (!isVisible(entry)) program.fail(`saw uncommitted offset ${record.offset} of ${name}`);
   }
   const seen = new Set(records.map(({ offset }) => offset));
   const missed = entries

@@ -1,6 +1,7 @@
 import type { World } from '../world.ts';
 import { CommitHistory } from './commit-history.ts';
 import { CoordinatorStates } from './coordinator-states.ts';
+import { watchDecisions } from './decisions.ts';
 import { LedgerAuditor } from './ledger-auditor.ts';
 import { Ledgers } from './ledgers.ts';
 import { TransactionHistory } from './transaction-history.ts';
@@ -20,6 +21,7 @@ export class Stage {
     this.states = new CoordinatorStates(world, this.ledgers);
     this.commits = new CommitHistory(world.journal, this.ledgers);
     this.transactions = new TransactionHistory(world.journal, this.ledgers);
+    watchDecisions(world, this.ledgers);
     world.auditor = new LedgerAuditor(world, this.ledgers, this.states, () => this.isStormy);
   }
 

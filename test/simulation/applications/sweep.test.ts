@@ -78,7 +78,7 @@ async function interrupt({ victim, asked, producer: fate }: Interruption, step: 
     const partitions = stage.ledgers.of('orders');
     const writes = partitions.map((partition) => ({ partition, records: [{ key: 'order', value: 'paid' }] }));
     const offset = { partition: partitions[0]!, position: 7, group: 'billing' };
-    program.run(async () => void (await producer.transact({ writes, offset, outcome: asked })));
+    program.run(() => producer.transact({ writes, offset, outcome: asked }));
     await world.waitFor(() => (isStruck ? null : findUnfinished()));
     world.observers.delete(strike);
     await revive(world);
@@ -108,8 +108,9 @@ test.each(CASES)(
   { timeout: 300_000 },
   async (interruption) => {
     const outcomes: Outcome[] = [];
-    for (let outcome; (outcome = await interrupt(interruption, outcomes.length + 1));)
+    for (let outcome; (outcome = await interrupt(interruption, outcomes.length + 1));) {
       outcomes.push(outcome as Outcome);
+    }
     // Five changes of state, three writes and three markers, each on three replicas.
     expect(outcomes.length).toBeGreaterThanOrEqual(33);
     const { asked, producer } = interruption;

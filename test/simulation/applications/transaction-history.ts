@@ -31,8 +31,9 @@ export class TransactionHistory {
     private readonly ledgers: Ledgers,
   ) {
     ledgers.listeners.push((entry, ledger) => {
-      if (!entry.isTransactional || entry.marker || !entry.value || ledger.topic === TRANSACTIONS_TOPIC)
+      if (!entry.isTransactional || entry.marker || !entry.value || ledger.topic === TRANSACTIONS_TOPIC) {
         return;
+      }
       const commit = ledger.topic === OFFSETS_TOPIC ? offsetRecord.decode(entry) : undefined;
       const text = commit?.value?.metadata ?? String(entry.value);
       const name = commit ? `the offsets of ${commit.key.topic}-${commit.key.partition}` : ledger.name;
@@ -92,8 +93,9 @@ export function findMiscopy(sources: Ledger[], sinks: Ledger[]) {
   for (const { name, entries } of sources) {
     for (const entry of entries) {
       const count = copies.get(`${name}@${entry.offset}`) ?? 0;
-      if (count !== Number(isVisible(entry)))
+      if (count !== Number(isVisible(entry))) {
         return `Offset ${entry.offset} of ${name} was copied ${count} times.`;
+      }
     }
   }
   return null;

@@ -72,9 +72,12 @@ export class TransactionalProducer {
     }
     const label = offset && (await this.sendOffset(attempt, offset));
     if (this.needsEpoch) return null;
+    // Asks what the partition's next owner would ask now.
+    if (label && stage.world.random.chance(0.15)) await offset?.member?.fetchPosition(offset.partition);
     await this.end(attempt, label === null ? 'abort' : outcome);
-    if (offset && label && attempt.told === 'commit')
+    if (offset && label && attempt.told === 'commit') {
       stage.commits.acknowledge(offset.group, offset.partition, label);
+    }
     return attempt.told;
   }
 
@@ -137,6 +140,7 @@ export class TransactionalProducer {
       to: { group },
       request: () => {
         label = `${attempt.label} ${program.stage.unique('commit-')}`;
+        member?.group.expectCommit(member, partition, label);
         return {
           ...this.claim,
           groupId: group,
@@ -172,8 +176,9 @@ export class TransactionalProducer {
     if (this.accept(answer)) attempt.told = outcome;
     else if (requests === 1) attempt.told = 'abort';
     program.note(`is told of ${attempt.label}: ${attempt.told ?? 'nothing'}`);
-    if (attempt.told)
+    if (attempt.told) {
       world.journal.count(attempt.told === 'commit' ? 'committed transactions' : 'aborted transactions');
+    }
   }
 
   private accept(answer: { code: number } | null) {
