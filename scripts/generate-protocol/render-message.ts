@@ -63,7 +63,7 @@ export function renderMessage(message: MessageDefinition, ambiguousNames: Readon
     .join('\n\n');
 }
 
-function renderOptions(field: FieldDefinition, message: MessageDefinition): string[] {
+export function renderOptions(field: FieldDefinition, message: MessageDefinition): string[] {
   const versions = field.versions ?? field.taggedVersions ?? '0+';
   if (field.tag !== undefined && field.taggedVersions !== versions) {
     throw new Error(`${message.name}.${field.name} is tagged in only some of its versions`);

@@ -90,12 +90,12 @@ class StructCodec implements ValueCodec<Values> {
   /** Fields that a read starts at their default: the tagged ones, and those of other versions. */
   readonly #defaulted: NamedField[] = [];
 
-  constructor(fields: readonly NamedField[], { version, flexible }: Encoding) {
+  constructor(fields: readonly NamedField[], { version, flexible, storedOnly }: Encoding) {
     this.#flexible = flexible;
     for (const { name, field } of fields) {
       const { tag } = field;
       const present = includesVersion(field.versions ?? '0+', version);
-      if (!present || tag !== undefined) this.#defaulted.push({ name, field });
+      if (!storedOnly && (!present || tag !== undefined)) this.#defaulted.push({ name, field });
       if (!present) continue;
       const fallback = defaultOf(field);
       const codec = field.type.codec({
@@ -103,6 +103,7 @@ class StructCodec implements ValueCodec<Values> {
         flexible: field.flexible === undefined ? flexible : includesVersion(field.flexible, version),
         nullable: includesVersion(field.nullable ?? 'none', version),
         tagged: tag !== undefined,
+        storedOnly,
       });
       if (tag === undefined) this.#inline.push({ name, codec, fallback });
       else this.#tagged.push({ name, codec, fallback, tag, fallbackBytes: encode(codec, fallback) });

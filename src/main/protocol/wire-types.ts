@@ -12,6 +12,8 @@ export interface Encoding {
   readonly flexible: boolean;
   readonly nullable: boolean;
   readonly tagged: boolean;
+  /** A read leaves out the fields that the bytes do not hold, instead of giving them their defaults. */
+  readonly storedOnly?: boolean;
 }
 
 export interface ValueCodec<Value> {
