@@ -30,7 +30,7 @@ test('the strip shows the marks of a log and each group, and a topic can be empt
   await openTab(page, 'Retention');
   const first = strip(page, 'orders-0');
   await expect(first).toContainText(/1 segment.*log start 0last stable 6high watermark 9/);
-  await expect(first).toContainText(/Retention takes segment 0 in [67] days/);
+  await expect(first).toContainText('Retention takes segment 0 in 7 days');
   await expect(button(page, 'Compact now')).toBeHidden();
 
   await transaction.commit();

@@ -53,6 +53,13 @@ try {
 
   await page.emulateMedia({ colorScheme: 'light' });
   await start(page, 1);
+  // From the end, as kafkajs lacks most of the sample's codecs.
+  const ends = await (await clients.admin()).fetchTopicOffsets('orders');
+  await clients.commit(
+    'billing',
+    'orders',
+    ends.toSorted((a, b) => a.partition - b.partition).map(({ high }) => Number(high)),
+  );
   const members = await Promise.all(
     ['billing-1', 'billing-2'].map((clientId) => clients.consume('orders', { groupId: 'billing' }, clientId)),
   );

@@ -11,11 +11,9 @@ interface Props {
 }
 
 export function NoGroups({ title, address, topic }: Props): ReactNode {
-  const subject =
-    topic === undefined
-      ? '-X allow.auto.create.topics=true hello'
-      : `-X auto.offset.reset=earliest -- ${topic}`;
-  const command = `kcat -b ${address} -G my-group ${subject}`;
+  // kcat gives up on a topic that does not exist.
+  const setUp = topic === undefined ? `echo hi | kcat -b ${address} -P -t hello && ` : '';
+  const command = `${setUp}kcat -b ${address} -G my-group -X auto.offset.reset=earliest -- ${topic ?? 'hello'}`;
   const copy = (
     <CopyButton className="button command" text={command} label="Copy the command">
       <code className="truncate">{command}</code>

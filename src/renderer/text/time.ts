@@ -26,10 +26,10 @@ export function zoneName(zone: Zone): string {
   return zone === 'utc' ? 'UTC' : 'local time';
 }
 
-/** In its largest whole unit: `16 s`, `3 min`, `2 h`, `7 days`. */
+/** In one unit: `16 s`, `3 min`, `2 h`, `7 days`. */
 export function formatDuration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000));
   if (seconds < 120) return `${seconds} s`;
   if (seconds < 7200) return `${Math.floor(seconds / 60)} min`;
-  return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} days`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} days`;
 }
