@@ -98,6 +98,21 @@ test('a pattern follows topics as they come, grow and go', async () => {
   expect(await a.beat()).toEqual([]);
 });
 
+test('a crowd that joins at once shares its targets, and still ends with one partition each', async () => {
+  const cluster = await coordinatedCluster({}, { brokers: 1 });
+  await cluster.control.addPartitions('t', 200);
+  const client = await cluster.connectTo();
+  const members = Array.from({ length: 200 }, (_, at) => new ConsumerMember(client, `m${at}`));
+  await Promise.all(members.map((member) => member.beat()));
+  expect(new Set(members.slice(100).map(({ epoch }) => epoch)).size).toBeLessThan(50);
+
+  await cluster.skip(1000);
+  const round = () => Promise.all(members.map((member) => member.beat()));
+  await expect.poll(() => round().then(() => stateOf(cluster).state), { timeout: 30_000 }).toBe('Stable');
+  const held = await round();
+  expect([new Set(held.flat()).size, held.every(({ length }) => length === 1)]).toEqual([200, true]);
+});
+
 test('a hand-over goes on under the next coordinator, where it had got to', async () => {
   const cluster = await coordinatedCluster();
   const { a, b } = await joined(cluster);

@@ -29,6 +29,10 @@ import { ConsumerGroupState, type ConsumerMember, FIRST_EPOCH } from './state.ts
 
 type Subscription = Pick<ConsumerMember, 'subscribedTopicNames' | 'subscribedTopicRegex'>;
 
+/** Working out a target takes time in proportion to the group, so a crowd that joins at once shares one. */
+const CROWD_SIZE = 100;
+const CROWD_INTERVAL_MS = 1000;
+
 const UNBORN = new ConsumerGroupState();
 const UNSUBSCRIBED: Subscription = { subscribedTopicNames: [], subscribedTopicRegex: null };
 
@@ -39,6 +43,7 @@ const UNSUBSCRIBED: Subscription = { subscribedTopicNames: [], subscribedTopicRe
  */
 export class Planner {
   private topicsVersion = -1;
+  private retargetedAtMs = -Infinity;
 
   constructor(
     readonly groupId: string,
@@ -71,7 +76,7 @@ export class Planner {
     const { groupId, context } = this;
     this.update(member);
     this.noticeTopics();
-    if (this.state.epoch > this.state.targetEpoch) this.retarget();
+    if (this.isTargetDue(member)) this.retarget();
     let topicIds: Set<string> | undefined;
     const next = reconcile(this.state, member.id, owned, (key) =>
       (topicIds ??= new Set(context.topics.resolve(member).map(({ id }) => id))).has(topicIdOf(key)),
@@ -153,6 +158,14 @@ export class Planner {
     context.announce(groupId, severity, `${verb} because ${cause}`);
   }
 
+  private isTargetDue({ classicMemberMetadata }: ConsumerMember): boolean {
+    const { epoch, targetEpoch, members } = this.state;
+    if (epoch <= targetEpoch) return false;
+    // A classic member would only rejoin over and over until it had one.
+    if (members.size <= CROWD_SIZE || classicMemberMetadata) return true;
+    return Math.abs(this.context.system.clock.nowMs() - this.retargetedAtMs) >= CROWD_INTERVAL_MS;
+  }
+
   private retarget(): void {
     const { groupId, context, state, members } = this;
     const targets = ASSIGNORS[electAssignor(members)](
@@ -171,6 +184,7 @@ export class Planner {
     const value = { assignmentEpoch: state.epoch, assignmentTimestamp: BigInt(context.system.clock.nowMs()) };
     // A target counts only once its epoch is written, so a large one may span batches.
     context.log.appendInParts([...changes, targetEpochRecord.encode({ groupId }, value)]);
+    this.retargetedAtMs = context.system.clock.nowMs();
   }
 }
 
