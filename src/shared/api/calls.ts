@@ -190,7 +190,7 @@ export const calls = {
 
   /** Those that are open. */
   'transactions.list': call(page).returns<TransactionList>(),
-  /** Ends it as a timeout would, which fences its producer. Refused once it has begun to commit. */
+  /** Ends it and fences its producer. Refused once it has begun to commit. */
   'transactions.abort': call({ producerId: int64 }).returns<null>(),
 
   'files.list': call(replica).returns<ReplicaFiles>(),
