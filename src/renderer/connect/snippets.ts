@@ -25,10 +25,12 @@ function kcat({ bootstrap, topic, partition }: Target): Snippet {
     client: 'kcat',
     run: 'Paste into a shell.',
     code: `# Produce one record
-echo 'greeting:hello from kcat' | kcat -P -b ${bootstrap} -t ${topic} -p ${partition} -K :
+echo 'greeting:hello from kcat' |
+  kcat -P -b ${bootstrap} -t ${topic} -p ${partition} -K :
 
 # Read in a group until Ctrl+C. The next run goes on from there.
-kcat -b ${bootstrap} -X auto.offset.reset=earliest -u -f '%p %o %k %s\\n' -G hello-kcat ${topic}
+kcat -b ${bootstrap} \\
+  -X auto.offset.reset=earliest -u -f '%p %o %k %s\\n' -G hello-kcat ${topic}
 `,
   };
 }
@@ -95,7 +97,7 @@ public class Hello {
       consumer.subscribe(List.of("${topic}"));
       while (true) {
         for (var record : consumer.poll(Duration.ofSeconds(1))) {
-          System.out.println(record.partition() + " " + record.offset() + " " + record.key() + " " + record.value());
+          System.out.printf("%d %d %s %s%n", record.partition(), record.offset(), record.key(), record.value());
         }
       }
     } catch (WakeupException stopped) {
@@ -167,7 +169,8 @@ func main() {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	sent := &kgo.Record{Topic: "${topic}", Partition: ${partition}, Key: []byte("greeting"), Value: []byte("hello from Go")}
+	sent := kgo.KeyStringRecord("greeting", "hello from Go")
+	sent.Topic, sent.Partition = "${topic}", ${partition}
 	if err := client.ProduceSync(ctx, sent).FirstErr(); err != nil {
 		log.Fatal(err)
 	}
