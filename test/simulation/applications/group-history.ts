@@ -1,4 +1,5 @@
 import { partitionKey } from '../../../src/main/groups/consumer/assignment.ts';
+import { OFFSETS_TOPIC } from '../../../src/shared/topic-name.ts';
 import type { Ledger } from './ledger.ts';
 import type { Member } from './member.ts';
 import type { Stage } from './stage.ts';
@@ -8,14 +9,22 @@ export class GroupHistory {
   readonly members = new Set<Member>();
   /** By classic generation and partition, the last member that was given it. */
   private readonly grants = new Map<string, string>();
+  /** Each member id with every generation or epoch at which the replicated log has had it. */
+  private readonly stored = new Set<string>();
   private protocol: string | null = null;
 
   constructor(
     private readonly stage: Stage,
     readonly id: string,
   ) {
-    stage.ledgers.listeners.push(() => {
+    stage.ledgers.listeners.push((_entry, { topic }) => {
+      if (topic !== OFFSETS_TOPIC) return;
       const { classic, consumer } = stage.states.group(id);
+      for (const { memberId } of classic?.members ?? [])
+        this.stored.add(`${memberId} ${classic?.generation}`);
+      for (const memberId of consumer?.members.keys() ?? []) {
+        this.stored.add(`${memberId} ${consumer?.progressOf(memberId).epoch}`);
+      }
       const protocol = consumer ? 'consumer' : classic && 'classic';
       const size = consumer?.members.size ?? classic?.members.length;
       if (!protocol || !size) return;
@@ -34,6 +43,9 @@ export class GroupHistory {
   checkOwnership(member: Member) {
     const { journal } = this.stage.world;
     const { classic } = this.stage.states.group(this.id);
+    if (!this.stored.has(`${member.id} ${member.epoch}`)) {
+      member.program.fail('was told of an assignment before it was replicated');
+    }
     if (!this.isUnfenced(member)) return;
     journal.count(classic ? 'classic assignments' : 'KIP-848 assignments');
     for (const partition of member.owned) {

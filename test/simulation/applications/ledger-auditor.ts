@@ -86,7 +86,10 @@ export class LedgerAuditor implements Auditor {
       other.name === entry.name && other.offset < entry.offset && isVisible(other);
     if (kind === 'tombstones' && kept.some(isDeleted)) return 'the tombstone of a value that it still has';
     const isYoung = this.ledgers.nowMs - entry.seenAtMs < ledger.policy.deleteRetentionMs;
-    if ((kind === 'markers' || kind === 'tombstones') && isYoung) return 'before delete.retention.ms is up';
+    const ages = kind === 'markers' || kind === 'tombstones';
+    if (ages && isYoung) return 'before delete.retention.ms is up';
+    if (ages && entry.offset >= ledger.copiedBelow)
+      return 'which a replica that is out of sync may never see';
     if (!this.seenGone.has(entry)) this.world.journal.count(`${kind} seen gone`);
     this.seenGone.add(entry);
     return null;

@@ -30,6 +30,8 @@ export class Ledger {
   readonly entries: LedgerEntry[] = [];
   /** The highest log start that any replica has had. */
   logStart = 0;
+  /** The end when every replica was last in sync. */
+  copiedBelow = 0;
   /** How far DeleteRecords was asked to go, and how far it said that it had. */
   readonly deletion = { asked: 0, acknowledged: 0 };
   private readonly open = new Map<number, Span>();

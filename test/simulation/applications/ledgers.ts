@@ -48,6 +48,7 @@ export class Ledgers {
         if (highWatermark > ledger.end) this.extend(ledger, id, highWatermark);
         if (logStart > ledger.logStart) this.moveStart(ledger, id, logStart);
       }
+      if (partition.state.isr.length === partition.state.replicas.length) ledger.copiedBelow = ledger.end;
     }
   }
 

@@ -29,6 +29,16 @@ export function applicationMishaps(cast: Cast): typeof MISHAPS {
     [8, () => cast.addWriter()],
     [15, () => ambushCoordinator(stage)],
     [
+      5,
+      async function keepBrokerDownWhileOthersClean(world) {
+        const id = random.pick(world.metadata.find(TABLE, 0)!.state.replicas);
+        applyFault(world, 'crash', id);
+        await world.time.pass(random.between(2000, 4000));
+        stage.auditAll();
+        applyFault(world, 'start', id);
+      },
+    ],
+    [
       12,
       function stopMember() {
         const program = anyMember();

@@ -112,7 +112,7 @@ function chooseSetup(random: Random): Setup {
     'log.retention.check.interval.ms': random.pick([500, 2000]),
     'log.cleaner.backoff.ms': random.pick([500, 1500]),
     'log.cleaner.min.cleanable.ratio': random.pick([0.01, 0.5]),
-    'log.cleaner.delete.retention.ms': random.pick([0, 1000, 5000, 86_400_000]),
+    'log.cleaner.delete.retention.ms': random.pick([0, 0, 1000, 5000, 86_400_000]),
     'log.cleaner.dedupe.buffer.size': random.pick([1024, 1 << 20]),
     'offsets.commit.timeout.ms': random.pick([300, 5000]),
     'offsets.retention.check.interval.ms': random.pick([1000, 600_000]),

@@ -14,6 +14,7 @@ export class Stage {
   readonly transactions: TransactionHistory;
   /** While faults last, applications stall and give up too. */
   isStormy = false;
+  private isThorough = false;
   private serial = 0;
 
   constructor(readonly world: World) {
@@ -22,7 +23,19 @@ export class Stage {
     this.commits = new CommitHistory(world.journal, this.ledgers);
     this.transactions = new TransactionHistory(world.journal, this.ledgers);
     watchDecisions(world, this.ledgers);
-    world.auditor = new LedgerAuditor(world, this.ledgers, this.states, () => this.isStormy);
+    world.auditor = new LedgerAuditor(
+      world,
+      this.ledgers,
+      this.states,
+      () => this.isStormy && !this.isThorough,
+    );
+  }
+
+  /** Of every replica, where the audits between faults take only a sample. */
+  auditAll() {
+    this.isThorough = true;
+    this.world.audit();
+    this.isThorough = false;
   }
 
   /** A name that nothing else in this run has. */
