@@ -20,8 +20,9 @@ export class GroupHistory {
     stage.ledgers.listeners.push((_entry, { topic }) => {
       if (topic !== OFFSETS_TOPIC) return;
       const { classic, consumer } = stage.states.group(id);
-      for (const { memberId } of classic?.members ?? [])
+      for (const { memberId } of classic?.members ?? []) {
         this.stored.add(`${memberId} ${classic?.generation}`);
+      }
       for (const memberId of consumer?.members.keys() ?? []) {
         this.stored.add(`${memberId} ${consumer?.progressOf(memberId).epoch}`);
       }

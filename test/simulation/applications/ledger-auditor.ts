@@ -88,8 +88,9 @@ export class LedgerAuditor implements Auditor {
     const isYoung = this.ledgers.nowMs - entry.seenAtMs < ledger.policy.deleteRetentionMs;
     const ages = kind === 'markers' || kind === 'tombstones';
     if (ages && isYoung) return 'before delete.retention.ms is up';
-    if (ages && entry.offset >= ledger.copiedBelow)
+    if (ages && entry.offset >= ledger.copiedBelow) {
       return 'which a replica that is out of sync may never see';
+    }
     if (!this.seenGone.has(entry)) this.world.journal.count(`${kind} seen gone`);
     this.seenGone.add(entry);
     return null;

@@ -11,7 +11,7 @@ import { type NewRecord, produceCall } from './produce.ts';
 import type { Program } from './program.ts';
 import { type Attempt, placeOf } from './transaction-history.ts';
 
-export const TRANSACTION_TIMEOUT_MS = 2500;
+const TRANSACTION_TIMEOUT_MS = 2500;
 
 const FENCED = [
   ErrorCode.PRODUCER_FENCED,
