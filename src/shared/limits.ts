@@ -8,6 +8,8 @@ export const MIN_SEGMENT_BYTES = 1024;
 export const MAX_LATENCY_MS = 60_000;
 /** Kinds of refused request that are remembered. */
 export const MAX_REFUSALS = 500;
+export const MAX_PATH_LENGTH = 32_767;
+export const MAX_RECENT_PATHS = 20;
 
 /** Rows in one reply. */
 export const MAX_PAGE_ROWS = 1000;

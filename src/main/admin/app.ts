@@ -1,4 +1,5 @@
-import { type Api, type CallName, calls, type Notices } from '../../shared/api/calls.ts';
+import { type Api, type CallName, calls, type CallsOf, type Notices } from '../../shared/api/calls.ts';
+import type { SourceId } from '../../shared/api/sources.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { openRpc, type Pipe, type Remote } from '../../shared/rpc.ts';
 import type { ClusterOptions } from '../cluster/options.ts';
@@ -7,11 +8,14 @@ import { defaultDataFolder, savedPort } from './home.ts';
 import { InspectorThread } from './inspector-thread.ts';
 import { localApi } from './local-api.ts';
 import { LocalCluster } from './local-cluster.ts';
+import { OpenedPaths } from './opened-paths.ts';
 
 /** Everything behind the window, whichever transport carries its calls. */
 export interface App {
   /** Serves shared/api to one window over the pipe, until the returned handle is closed. */
   connect(pipe: Pipe): { close(): void };
+  /** Opens a path as the window would, and returns its id. */
+  open(path: string): Promise<string>;
   /** Stops the cluster cleanly. */
   close(): Promise<void>;
 }
@@ -30,13 +34,49 @@ export function openApp(): App {
 /** An app whose cluster the caller has yet to start. */
 export function createApp(options: ClusterOptions): { app: App; cluster: LocalCluster } {
   const windows = new Set<Remote<Notices>>();
-  const cluster = new LocalCluster(options, (change) => {
-    // A window may close at any moment, and then needs no notice.
-    for (const window of windows) window.changed.asEvent(change).catch(() => {});
-  });
+  const cluster = new LocalCluster(options, (change) => notifier(windows)(change, null));
   const inspector = new InspectorThread();
-  const api = validated(localApi(cluster, inspector));
+  const folders = serveSources(windows, localApi(cluster, inspector));
   const app: App = {
+    ...folders,
+    async close() {
+      await Promise.all([folders.close(), inspector.close()]);
+      await cluster.close();
+    },
+  };
+  return { app, cluster };
+}
+
+/** An app that has no cluster, and only opens paths. */
+export function createViewer(): App {
+  return serveSources(new Set(), null);
+}
+
+function notifier(windows: Set<Remote<Notices>>): Notices['changed'] {
+  return (change, source) => {
+    // A window may close at any moment, and then needs no notice.
+    for (const window of windows) window.changed.asEvent(change, source).catch(() => {});
+  };
+}
+
+function serveSources(windows: Set<Remote<Notices>>, local: Partial<Api> | null): App {
+  const paths = new OpenedPaths(notifier(windows));
+  const apiOf = (source: SourceId): Partial<Api> => (source === null ? (local ?? {}) : paths.api(source));
+  const common = (source: SourceId): Pick<Api, CallsOf<'sources'>> => ({
+    'sources.list': async () => ({ hasCluster: local !== null, paths: await paths.list() }),
+    'sources.open': ({ path }) => paths.open(path),
+    'sources.forget': ({ id }) => paths.forget(id).then(() => null),
+    'sources.capabilities': () => Promise.resolve(Object.keys(apiOf(source))),
+  });
+  const api = validated((name, source) => {
+    const handler = (name.startsWith('sources.') ? (common(source) as Partial<Api>) : apiOf(source))[name];
+    if (handler) return handler;
+    if (source !== null) {
+      throw new CordwoodError('refused', `An opened folder is only read, and does not answer ${name}.`);
+    }
+    throw new CordwoodError('refused', local ? `Only an opened folder answers ${name}.` : 'There is no cluster here.');
+  });
+  return {
     connect(pipe) {
       const window = openRpc<Notices>(pipe, api);
       windows.add(window);
@@ -47,20 +87,22 @@ export function createApp(options: ClusterOptions): { app: App; cluster: LocalCl
         },
       };
     },
-    async close() {
-      await inspector.close();
-      await cluster.close();
-    },
+    open: (path) => paths.open(path),
+    close: () => paths.close(),
   };
-  return { app, cluster };
 }
 
 /** Types vanish at run time, so every call checks its arguments against their schema. */
-function validated(api: Api): Record<string, (input: unknown) => Promise<unknown>> {
+function validated(
+  handlerOf: (name: CallName, source: SourceId) => (input: never) => Promise<unknown>,
+): Record<string, (input: unknown, source?: unknown) => Promise<unknown>> {
   const entries = (Object.keys(calls) as CallName[]).map((name) => {
-    const handle = (input: unknown): Promise<unknown> => {
+    const handle = (input: unknown, source: unknown = null): Promise<unknown> => {
+      if (source !== null && typeof source !== 'string') {
+        throw new CordwoodError('invalid', 'A source is named by its id.');
+      }
       const { data, error } = calls[name].schema.safeParse(input);
-      if (!error) return api[name](data as never);
+      if (!error) return handlerOf(name, source)(data as never);
       const field = error.issues[0]?.path.join('.');
       throw new CordwoodError('invalid', `${field || name}: ${error.issues[0]?.message}`, field);
     };

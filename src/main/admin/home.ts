@@ -1,11 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { DEFAULT_PORT } from '../cluster/options.ts';
 import { parseObject } from '../system/json.ts';
 
 /** The platform's usual place for an application's data, unless CORDWOOD_HOME names another. */
-function home(): string {
+export function home(): string {
   return resolve(process.env.CORDWOOD_HOME || envPaths('cordwood', { suffix: '' }).data);
 }
 
@@ -24,8 +24,25 @@ export function savedPort(): number {
 }
 
 export function savePort(port: number): void {
+  saveSettings({ port });
+}
+
+/** Last opened first. */
+export function recentPaths(): string[] {
+  const { recentPaths: saved } = readSettings();
+  return Array.isArray(saved) ? saved.filter((path) => typeof path === 'string') : [];
+}
+
+export function saveRecentPaths(paths: string[]): void {
+  saveSettings({ recentPaths: paths });
+}
+
+/** Through a rename, since the app and `cordwood open` may read the file at any moment. */
+function saveSettings(changes: Record<string, unknown>): void {
   mkdirSync(home(), { recursive: true });
-  writeFileSync(settingsFile(), `${JSON.stringify({ ...readSettings(), port }, null, 2)}\n`);
+  const draft = `${settingsFile()}.${process.pid}.tmp`;
+  writeFileSync(draft, `${JSON.stringify({ ...readSettings(), ...changes }, null, 2)}\n`);
+  renameSync(draft, settingsFile());
 }
 
 function readSettings(): Record<string, unknown> {

@@ -1,23 +1,31 @@
-import type { Arguments, Result } from '../../shared/api/calls.ts';
+import type { Arguments, CallName, Result } from '../../shared/api/calls.ts';
+import type { Remote } from '../../shared/rpc.ts';
 import type { FileCall } from '../inspect/inspector.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { startWorker, type WorkerHandle } from '../system/worker.ts';
 
 interface InspectWorker {
   inspect(view: PartitionView | string, name: FileCall, input: object): unknown;
+  listFolder(path: string): void;
+  askFolder(path: string, name: CallName, input: object): unknown;
+  forgetFolder(path: string): void;
 }
 
-/** The thread that reads files: started on first use, and again if it dies. */
+/** A thread that reads files: started on first use, and again if it dies. */
 export class InspectorThread {
   private worker: WorkerHandle<InspectWorker> | null = null;
+
+  get remote(): Remote<InspectWorker> {
+    this.worker ??= startWorker<InspectWorker>('inspect-worker', {}, () => (this.worker = null));
+    return this.worker.remote;
+  }
 
   inspect<Name extends FileCall>(
     view: PartitionView | string,
     name: Name,
     input: Arguments<Name>,
   ): Promise<Result<Name>> {
-    this.worker ??= startWorker<InspectWorker>('inspect-worker', {}, () => (this.worker = null));
-    return this.worker.remote.inspect(view, name, input) as Promise<Result<Name>>;
+    return this.remote.inspect(view, name, input) as Promise<Result<Name>>;
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Api, Arguments, Result } from '../../shared/api/calls.ts';
+import type { Arguments, LocalApi, Result } from '../../shared/api/calls.ts';
 import type { ClusterStatus } from '../../shared/api/cluster.ts';
 import type { FileCall } from '../inspect/inspector.ts';
 import { savePort } from './home.ts';
@@ -7,7 +7,7 @@ import type { LocalCluster } from './local-cluster.ts';
 import { readSteadily } from './read-files.ts';
 
 /** The window's calls, answered by the local cluster and by the thread that reads its files. */
-export function localApi(cluster: LocalCluster, inspector: InspectorThread): Api {
+export function localApi(cluster: LocalCluster, inspector: InspectorThread): LocalApi {
   const fromFiles =
     <Name extends FileCall>(name: Name) =>
     (input: Arguments<Name>): Promise<Result<Name>> =>

@@ -1,6 +1,7 @@
 /** The entry of the thread that reads files for the window, so that neither it nor the brokers wait. */
 import { serveParent } from '../system/worker.ts';
+import { askFolder, forgetFolder, listFolder } from './folders/answers.ts';
 import { inspect } from './inspector.ts';
 import { explainReadError } from './partition-reader.ts';
 
-serveParent({ inspect }, explainReadError);
+serveParent({ inspect, askFolder, forgetFolder, listFolder }, explainReadError);

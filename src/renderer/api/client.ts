@@ -1,6 +1,7 @@
 import { QueryClient } from '@tanstack/react-query';
-import type { Api, Arguments, CallName, Notices, Result } from '../../shared/api/calls.ts';
+import type { Arguments, CallName, Notices, Result, SourceApi } from '../../shared/api/calls.ts';
 import { connectionLost, openRpc } from '../../shared/rpc.ts';
+import { currentSource } from '../navigation/source-path.ts';
 import { createStore } from '../ui/store.ts';
 import { openPipe } from './pipe.ts';
 import { refreshOnChange } from './refresh.ts';
@@ -23,7 +24,20 @@ export const queryClient = new QueryClient({
 
 export const isConnected = createStore(true);
 
-const remote = openRpc<Api>(openPipe(onClose), { changed: refreshOnChange(queryClient) } satisfies Notices);
+const refresh = refreshOnChange(queryClient);
+const notices: Notices = {
+  changed(change, source) {
+    if (source === currentSource()) refresh(change);
+  },
+};
+const remote = openRpc<SourceApi>(openPipe(onClose), notices);
+
+// The cache holds one source's answers. This listens before the router does, so no screen sees the old ones.
+let cachedSource = currentSource();
+addEventListener('hashchange', () => {
+  if (currentSource() !== cachedSource) queryClient.clear();
+  cachedSource = currentSource();
+});
 
 function onClose(): void {
   isConnected.set(false);
@@ -31,5 +45,5 @@ function onClose(): void {
 }
 
 export function call<Name extends CallName>(name: Name, input: Arguments<Name>): Promise<Result<Name>> {
-  return (remote as Api)[name](input);
+  return (remote as SourceApi)[name](input, currentSource());
 }

@@ -1,5 +1,8 @@
 import type { SeekTarget } from '../../shared/api/seek.ts';
+import type { SourceId } from '../../shared/api/sources.ts';
+import { classifyFile } from '../../shared/log-file-name.ts';
 import { MAX_INT64 } from '../../shared/seek-target.ts';
+import { currentSource, inSource } from './source-path.ts';
 
 /** What is left out has a default: the leader, and whatever the seek found or else the newest segment. */
 export interface FilesPlace {
@@ -7,6 +10,8 @@ export interface FilesPlace {
   topic: string;
   partition: number;
   broker?: number;
+  /** A folder of an opened path, relative to it. It takes the place of topic, partition and broker. */
+  folder?: string;
   seek?: SeekTarget;
   /** A base offset. */
   segment?: bigint;
@@ -16,6 +21,8 @@ export interface FilesPlace {
   batch?: number;
   /** The selected index entry's slot. */
   entry?: number;
+  /** A position in the file, to select whatever holds it. */
+  byte?: number;
 }
 
 const TOPIC_TABS = ['partitions', 'consumers', 'retention', 'config'] as const;
@@ -30,6 +37,8 @@ export interface GroupPlace {
 export type TopicPlace = FilesPlace | { screen: (typeof TOPIC_TABS)[number]; topic: string };
 export type Place =
   | { screen: 'brokers' | 'topics' | 'events' | 'refusals' | 'groups' | 'transactions' }
+  | { screen: 'open' | 'set-aside' }
+  | { screen: 'health' }
   | GroupPlace
   | { screen: 'broker'; broker: number }
   | { screen: 'broker-config'; broker?: number }
@@ -37,6 +46,25 @@ export type Place =
 
 export function filesOf(topic: string, partition = 0): FilesPlace {
   return { screen: 'files', topic, partition };
+}
+
+/** The same folder, with nothing in it chosen. */
+export function replicaOf({ topic, partition, broker, folder }: FilesPlace): FilesPlace {
+  return { ...filesOf(topic, partition), broker, folder };
+}
+
+export function folderAt(folder: string): FilesPlace {
+  return { ...filesOf(''), folder };
+}
+
+/** A file, by its path relative to the opened one, and a position in it. */
+export function bytesAt(path: string, byte?: number): FilesPlace {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const place = { ...folderAt(path.slice(0, -name.length - 1) || '.'), byte };
+  const { kind, offset, leftover } = classifyFile(name);
+  if (offset === null || leftover !== null) return { ...place, file: name };
+  if (kind === 'log') return { ...place, segment: offset };
+  return kind.endsWith('index') ? { ...place, segment: offset, file: kind } : { ...place, file: name };
 }
 
 export function recordAt(topic: string, partition: number, offset: bigint): FilesPlace {
@@ -55,17 +83,17 @@ export function pathOf(place: Place): string {
   if (!('topic' in place)) return `/${place.screen}`;
   const path = `/topics/${encodeURIComponent(place.topic)}/${place.screen}`;
   if (place.screen !== 'files') return path;
-  const { partition, broker, seek, segment, file, batch, entry } = place;
+  const { partition, broker, folder, seek, segment, file, batch, entry, byte } = place;
   const offset = seek?.by === 'offset' ? seek.offset : undefined;
   const time = seek?.by === 'time' ? seek.timestamp : undefined;
-  const pairs = Object.entries({ partition, broker, offset, time, segment, file, batch, entry }).map(
+  const pairs = Object.entries({ partition, broker, folder, offset, time, segment, file, batch, entry, byte }).map(
     ([name, value]) => (value === undefined ? '' : `/${name}/${encodeURIComponent(value.toString())}`),
   );
   return path + pairs.join('');
 }
 
-export function hrefOf(place: Place): string {
-  return `#${pathOf(place)}`;
+export function hrefOf(place: Place, source: SourceId = currentSource()): string {
+  return `#${inSource(source, pathOf(place))}`;
 }
 
 /** Any path gives a place: parts that make no sense are dropped. */
@@ -74,6 +102,8 @@ export function placeOf(path: string): Place {
   if (section === 'events' || section === 'refusals' || section === 'transactions') {
     return { screen: section };
   }
+  if (section === 'open' || section === 'set-aside') return { screen: section };
+  if (section === 'health') return { screen: section };
   if (section === 'groups') {
     // A group's id may be empty. The tab after it tells that from the list.
     if (!subject && !tab) return { screen: 'groups' };
@@ -86,20 +116,23 @@ export function placeOf(path: string): Place {
   const broker = section === 'brokers' ? readCount(subject) : undefined;
   if (broker !== undefined) return { screen: 'broker', broker };
   if (section !== 'topics') return { screen: 'brokers' };
-  if (!subject) return { screen: 'topics' };
+  // A place that names a folder needs no topic.
+  if (!subject && !rest.includes('folder')) return { screen: 'topics' };
   const topicTab = TOPIC_TABS.find((name) => name === tab);
-  if (topicTab) return { screen: topicTab, topic: subject };
+  if (topicTab && subject) return { screen: topicTab, topic: subject };
 
   const values = new Map<string | undefined, string | undefined>();
   for (let part = 0; part < rest.length; part += 2) values.set(rest[part], rest[part + 1]);
   return {
-    ...filesOf(subject, readCount(values.get('partition'))),
+    ...filesOf(subject ?? '', readCount(values.get('partition'))),
     broker: readCount(values.get('broker')),
+    folder: values.get('folder') || undefined,
     seek: readSeek(readInt64(values.get('offset')), readInt64(values.get('time'))),
     segment: readInt64(values.get('segment')),
     file: values.get('file') || undefined,
     batch: readCount(values.get('batch')),
     entry: readCount(values.get('entry')),
+    byte: readCount(values.get('byte')),
   };
 }
 

@@ -1,13 +1,20 @@
 import { useMemo } from 'react';
 import { navigate, useHashLocation } from 'wouter/use-hash-location';
-import { hrefOf, pathOf, type Place, placeOf } from './place.ts';
+import type { SourceId } from '../../shared/api/sources.ts';
+import { hrefOf, type Place, placeOf } from './place.ts';
+import { currentSource, splitSource } from './source-path.ts';
 
 export function usePlace(): Place {
   const [path] = useHashLocation();
-  return useMemo(() => placeOf(path), [path]);
+  return useMemo(() => placeOf(splitSource(path).rest), [path]);
+}
+
+export function useSourceId(): SourceId {
+  return splitSource(useHashLocation()[0]).source;
 }
 
 /** `replace` is for steps too small to deserve a press of Back. */
-export function go(place: Place, { replace = false } = {}): void {
-  if (hrefOf(place) !== location.hash) navigate(pathOf(place), { replace });
+export function go(place: Place, { replace = false, source = currentSource() } = {}): void {
+  const href = hrefOf(place, source);
+  if (href !== location.hash) navigate(href.slice(1), { replace });
 }

@@ -3,7 +3,7 @@
  * the renderer imports only the types.
  */
 import { z } from 'zod';
-import { MAX_BROKERS, MAX_PAGE_BYTES, MAX_PAGE_ROWS, MAX_PARTITIONS } from '../limits.ts';
+import { MAX_BROKERS, MAX_PAGE_BYTES, MAX_PAGE_ROWS, MAX_PARTITIONS, MAX_PATH_LENGTH } from '../limits.ts';
 import { MAX_INT64 } from '../seek-target.ts';
 import { CLEANUP_ACTIONS, type CleanupReport, type PartitionStrip } from './cleanup.ts';
 import {
@@ -30,6 +30,7 @@ import type {
 import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
 import type { RefusedRequest } from './refusals.ts';
 import type { SeekExplanation } from './seek.ts';
+import type { FolderLocation, FolderOverview, KnownSources, SetAside, SourceId, StoredOffsets, StoredPartition } from './sources.ts';
 import type { TransactionList } from './transactions.ts';
 
 interface Call<Schema extends z.ZodType, Result> {
@@ -54,7 +55,8 @@ const page = { start: count, limit: rows };
 const byteRange = { start: count, length: count.max(MAX_PAGE_BYTES) };
 const broker = count;
 const partition = { topic, partition: count };
-const replica = { ...partition, broker };
+/** In an opened path, `folder` names any listed folder instead, relative to that path. */
+const replica = { ...partition, broker, folder: z.string().optional() };
 /** `segment` is a base offset. */
 const segment = { ...replica, segment: int64 };
 const group = z.string();
@@ -71,6 +73,24 @@ const cleanup = {
 };
 
 export const calls = {
+  'sources.list': call({}).returns<KnownSources>(),
+  /** Lists the path afresh, remembers it, and returns its id. `~` stands for the home folder. */
+  'sources.open': call({ path: z.string().max(MAX_PATH_LENGTH) }).returns<string>(),
+  /** Closes it too. Its files are untouched. */
+  'sources.forget': call({ id: z.string() }).returns<null>(),
+  /** The calls that this source answers. It refuses every other. */
+  'sources.capabilities': call({}).returns<string[]>(),
+
+  'folder.overview': call({}).returns<FolderOverview>(),
+  'folder.refresh': call({}).returns<null>(),
+  /** In order of topic name and number, from names and sizes alone. */
+  'folder.partitions': call({ topic: topic.optional(), ...page }).returns<StoredPartition[]>(),
+  /** It reads the folder's files, so ask only for what is in view. */
+  'folder.offsets': call({ folder: z.string() }).returns<StoredOffsets>(),
+  /** What cannot be read, then leftover folders and files. */
+  'folder.setAside': call(page).returns<SetAside[]>(),
+  'folder.locate': call({ folder: z.string() }).returns<FolderLocation>(),
+
   'cluster.status': call({}).returns<ClusterStatus>(),
   /** Tries again after a failure. A `port` that works is remembered for the next launch. */
   'cluster.start': call({ port: z.int().optional() }).returns<ClusterStatus>(),
@@ -220,8 +240,14 @@ export type CallName = keyof typeof calls;
 export type Arguments<Name extends CallName> = z.infer<(typeof calls)[Name]['schema']>;
 export type Result<Name extends CallName> = Exclude<(typeof calls)[Name]['result'], undefined>;
 
-/** What main offers. A call without a handler fails to compile. */
 export type Api = { [Name in CallName]: (input: Arguments<Name>) => Promise<Result<Name>> };
+export type CallsOf<Prefix extends string> = Extract<CallName, `${Prefix}.${string}`>;
+/** A call without a handler fails to compile. */
+export type LocalApi = Omit<Api, CallsOf<'sources' | 'folder' | 'health'>>;
+/** What main offers: each call, about a source. */
+export type SourceApi = {
+  [Name in CallName]: (input: Arguments<Name>, source?: SourceId) => Promise<Result<Name>>;
+};
 
 /**
  * What has changed since the last notice: the cluster's status, its topics and placement, or only
@@ -231,5 +257,5 @@ export type Change = 'status' | 'metadata' | 'data';
 
 /** What the window offers. Notices are coalesced, to at most four a second. */
 export interface Notices {
-  changed: (change: Change) => void;
+  changed: (change: Change, source: SourceId) => void;
 }

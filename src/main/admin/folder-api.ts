@@ -1,0 +1,26 @@
+import { type Api, type CallName, calls, type Change } from '../../shared/api/calls.ts';
+import type { FolderThreads } from './folder-threads.ts';
+
+const LISTING_CALLS: CallName[] = [
+  'folder.overview',
+  'folder.setAside',
+  'folder.locate',
+  'folder.partitions',
+  'folder.offsets',
+  ...(Object.keys(calls) as CallName[]).filter((name) => name.startsWith('files.')),
+];
+
+/** All that can be asked of an opened path. None of it writes there, and every other call is refused. */
+export function folderApi(
+  path: string,
+  threads: FolderThreads,
+  notify: (change: Change) => void,
+): Partial<Api> {
+  return {
+    ...Object.fromEntries(LISTING_CALLS.map((name) => [name, (input: object) => threads.ask(path, name, input)])),
+    async 'folder.refresh'() {
+      await threads.relist(path).finally(() => notify('status'));
+      return null;
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { access } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Api, Change } from '../../shared/api/calls.ts';
+import type { KnownPath } from '../../shared/api/sources.ts';
+import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { MAX_RECENT_PATHS } from '../../shared/limits.ts';
+import { errorCodeOf } from '../system/disk.ts';
+import { standardErrorLogger } from '../system/logger.ts';
+import { isWithin } from '../system/paths.ts';
+import { folderApi } from './folder-api.ts';
+import { FolderThreads } from './folder-threads.ts';
+import { home, recentPaths, saveRecentPaths } from './home.ts';
+
+/** A dead network mount may never say whether a path is there. */
+const PRESENCE_WAIT_MS = 500;
+
+/** The paths that the user has opened, now or at an earlier launch. The window names them by id alone. */
+export class OpenedPaths {
+  private readonly threads = new FolderThreads();
+  /** Last opened last. */
+  private readonly opened = new Map<string, { path: string; api: Partial<Api> }>();
+
+  constructor(private readonly notify: (change: Change, id: string) => void) {}
+
+  async open(typed: string): Promise<string> {
+    const path = resolveTyped(typed);
+    await this.threads.relist(path);
+    const id = idOf(path);
+    const entry = this.opened.get(id) ?? this.entryFor(path);
+    this.opened.delete(id);
+    this.opened.set(id, entry);
+    // Remembering it would otherwise write below the path that was opened.
+    if (!isWithin(path, home())) remember([path, ...recentPaths().filter((other) => other !== path)]);
+    this.notify('status', id);
+    return id;
+  }
+
+  api(id: string): Partial<Api> {
+    const known = this.opened.get(id);
+    if (known) return known.api;
+    const path = recentPaths().find((recent) => idOf(recent) === id);
+    if (path === undefined) throw new CordwoodError('not-found', 'This folder is not open. Open it again.');
+    const entry = this.entryFor(path);
+    this.opened.set(id, entry);
+    return entry.api;
+  }
+
+  list(): Promise<KnownPath[]> {
+    const recent = recentPaths();
+    const unsaved = [...this.opened.values()].map(({ path }) => path).filter((path) => !recent.includes(path));
+    return Promise.all(
+      [...recent, ...unsaved.reverse()].map(async (path) => ({ id: idOf(path), path, isGone: await isGone(path) })),
+    );
+  }
+
+  async forget(id: string): Promise<void> {
+    const recent = recentPaths();
+    const kept = recent.filter((path) => idOf(path) !== id);
+    if (kept.length < recent.length) saveRecentPaths(kept);
+    const path = this.opened.get(id)?.path;
+    this.opened.delete(id);
+    if (path !== undefined) await this.threads.forget(path);
+    this.notify('status', id);
+  }
+
+  close(): Promise<void> {
+    return this.threads.close();
+  }
+
+  private entryFor(path: string): { path: string; api: Partial<Api> } {
+    return { path, api: folderApi(path, this.threads, (change) => this.notify(change, idOf(path))) };
+  }
+}
+
+function idOf(path: string): string {
+  return createHash('sha256').update(path).digest('hex').slice(0, 12);
+}
+
+function resolveTyped(typed: string): string {
+  if (typed === '') throw new CordwoodError('invalid', 'Give the path of a file or a folder.', 'path');
+  if (typed.includes('\0')) throw new CordwoodError('invalid', 'A path cannot contain a NUL character.', 'path');
+  return resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
+}
+
+function remember(paths: string[]): void {
+  try {
+    saveRecentPaths(paths.slice(0, MAX_RECENT_PATHS));
+  } catch (error) {
+    // On a broker's host the home folder is often read-only, and the path opens all the same.
+    standardErrorLogger('warning', `The path will not be remembered: ${messageOf(error)}`);
+  }
+}
+
+function isGone(path: string): Promise<boolean> {
+  const checked = access(path).then(
+    () => false,
+    (error: unknown) => ['ENOENT', 'ENOTDIR'].includes(errorCodeOf(error) ?? ''),
+  );
+  return Promise.race([checked, delay(PRESENCE_WAIT_MS, false, { ref: false })]);
+}

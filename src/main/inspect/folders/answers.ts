@@ -1,0 +1,87 @@
+/** Answers the window's questions about an opened path, from a listing that is kept until a refresh. */
+import { realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Arguments, CallName, CallsOf, Result } from '../../../shared/api/calls.ts';
+import type { FolderLocation } from '../../../shared/api/sources.ts';
+import { CordwoodError } from '../../../shared/errors.ts';
+import { classifyFile } from '../../../shared/log-file-name.ts';
+import { isWithin } from '../../system/paths.ts';
+import { type FileCall, inspect } from '../inspector.ts';
+import { Catalog } from './catalog.ts';
+import { discover } from './discover.ts';
+
+type ListingCall = Exclude<CallsOf<'folder'>, 'folder.refresh'>;
+type Replica = Arguments<'files.list'> & { file?: string };
+
+/** An older one is listed again when it is next asked about. */
+const MAX_CATALOGS = 4;
+const catalogs = new Map<string, Catalog>();
+
+const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name>) => Result<Name> } = {
+  'folder.overview': ({ overview }) => overview,
+  'folder.setAside': ({ setAside }, { start, limit }) => setAside.slice(start, start + limit),
+  'folder.partitions': ({ topics }, { topic, start, limit }) =>
+    (topic === undefined ? [...topics.values()].flat() : (topics.get(topic) ?? [])).slice(start, start + limit),
+  'folder.locate'(catalog, { folder }) {
+    const { replica, fate } = locate(catalog, folder);
+    return { replica, fate };
+  },
+  'folder.offsets'(catalog, { folder }) {
+    const { path, replica } = locate(catalog, folder);
+    if (!replica) throw new CordwoodError('invalid', `${folder} is not a replica's folder.`);
+    const { logStartOffset, logEndOffset } = inspect(path, 'files.list', replica);
+    return { logStartOffset, logEndOffset };
+  },
+};
+
+export function listFolder(path: string): void {
+  catalogOf(path);
+}
+
+export function forgetFolder(path: string): void {
+  catalogs.delete(path);
+}
+
+export function askFolder(path: string, name: CallName, input: object): unknown {
+  const catalog = catalogOf(path);
+  if (Object.hasOwn(answers, name)) return answers[name as ListingCall](catalog, input as never);
+  return inspect(resolveReplica(catalog, input as Replica), name as FileCall, input as never);
+}
+
+function catalogOf(path: string): Catalog {
+  const catalog = catalogs.get(path) ?? new Catalog(discover(path), Date.now());
+  catalogs.delete(path);
+  catalogs.set(path, catalog);
+  for (const old of [...catalogs.keys()].slice(0, -MAX_CATALOGS)) catalogs.delete(old);
+  return catalog;
+}
+
+/** A name from the window is only ever looked up, never joined to a path, so none can lead outside. */
+function locate({ folders }: Catalog, folder: string): FolderLocation & { path: string } {
+  const found = folders.get(folder);
+  if (!found) throw new CordwoodError('not-found', `"${folder}" is not a Kafka folder in the opened path.`);
+  return found;
+}
+
+function resolveReplica(catalog: Catalog, { topic, partition, broker, folder, file }: Replica): string {
+  const named =
+    folder ??
+    catalog.topics
+      .get(topic)
+      ?.find((held) => held.partition === partition)
+      ?.replicas.find((replica) => replica.broker === broker)?.folder;
+  if (named === undefined) {
+    throw new CordwoodError('not-found', `There is no replica of ${topic}-${partition} on broker ${broker} here.`);
+  }
+  const { path } = locate(catalog, named);
+  if (file !== undefined && catalog.overview.scope !== 'file') refuseForeignLink(path, file);
+  return path;
+}
+
+/** Operators link Kafka's files and folders to other disks. Any other link may lead to anything. */
+function refuseForeignLink(folder: string, file: string): void {
+  const path = join(folder, file);
+  if (dirname(path) !== folder || classifyFile(file).kind !== 'other') return;
+  if (isWithin(realpathSync.native(folder), realpathSync.native(path))) return;
+  throw new CordwoodError('refused', `${file} is a link that leads out of its folder, and is not Kafka's.`);
+}
