@@ -1,5 +1,5 @@
-import { contextBridge, ipcRenderer } from 'electron';
-import { type Bridge, BRIDGE_NAME, MESSAGE_CHANNEL, OPEN_CHANNEL } from '../shared/bridge.ts';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import { type Bridge, BRIDGE_NAME, CHOOSE_CHANNEL, MESSAGE_CHANNEL, OPEN_CHANNEL } from '../shared/bridge.ts';
 
 const bridge: Bridge = {
   open() {
@@ -13,6 +13,8 @@ const bridge: Bridge = {
       },
     };
   },
+  pathOf: (file) => webUtils.getPathForFile(file),
+  choose: (kind) => ipcRenderer.send(CHOOSE_CHANNEL, kind),
 };
 
 contextBridge.exposeInMainWorld(BRIDGE_NAME, bridge);

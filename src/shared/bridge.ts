@@ -4,11 +4,19 @@ import type { Pipe } from './rpc.ts';
 export interface Bridge {
   /** Starts a fresh connection, and ends the one that this window had before, as across a reload. */
   open(): Pipe;
+  /** Where a dropped file or folder lies; empty for one that is not on disk. */
+  pathOf(file: File): string;
+  /** Shows the system's dialog, and then what was chosen in it. */
+  choose(kind: PathKind): void;
 }
+
+/** Only macOS has a dialog that takes both. */
+export type PathKind = 'file' | 'folder';
 
 /** The global under which the preload offers its `Bridge`. */
 export const BRIDGE_NAME = 'cordwoodBridge';
 export const OPEN_CHANNEL = 'cordwood:open';
+export const CHOOSE_CHANNEL = 'cordwood:choose';
 export const MESSAGE_CHANNEL = 'cordwood:message';
 
 /** The WebSocket's address relative to the page's, whose path holds the token. */

@@ -74,7 +74,10 @@ function serveSources(windows: Set<Remote<Notices>>, local: Partial<Api> | null)
     if (source !== null) {
       throw new CordwoodError('refused', `An opened folder is only read, and does not answer ${name}.`);
     }
-    throw new CordwoodError('refused', local ? `Only an opened folder answers ${name}.` : 'There is no cluster here.');
+    throw new CordwoodError(
+      'refused',
+      local ? `Only an opened folder answers ${name}.` : 'There is no cluster here.',
+    );
   });
   return {
     connect(pipe) {

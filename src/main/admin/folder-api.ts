@@ -17,7 +17,9 @@ export function folderApi(
   notify: (change: Change) => void,
 ): Partial<Api> {
   return {
-    ...Object.fromEntries(LISTING_CALLS.map((name) => [name, (input: object) => threads.ask(path, name, input)])),
+    ...Object.fromEntries(
+      LISTING_CALLS.map((name) => [name, (input: object) => threads.ask(path, name, input)]),
+    ),
     async 'folder.refresh'() {
       await threads.relist(path).finally(() => notify('status'));
       return null;

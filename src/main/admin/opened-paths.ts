@@ -50,9 +50,15 @@ export class OpenedPaths {
 
   list(): Promise<KnownPath[]> {
     const recent = recentPaths();
-    const unsaved = [...this.opened.values()].map(({ path }) => path).filter((path) => !recent.includes(path));
+    const unsaved = [...this.opened.values()]
+      .map(({ path }) => path)
+      .filter((path) => !recent.includes(path));
     return Promise.all(
-      [...recent, ...unsaved.reverse()].map(async (path) => ({ id: idOf(path), path, isGone: await isGone(path) })),
+      [...recent, ...unsaved.reverse()].map(async (path) => ({
+        id: idOf(path),
+        path,
+        isGone: await isGone(path),
+      })),
     );
   }
 
@@ -81,7 +87,8 @@ function idOf(path: string): string {
 
 function resolveTyped(typed: string): string {
   if (typed === '') throw new CordwoodError('invalid', 'Give the path of a file or a folder.', 'path');
-  if (typed.includes('\0')) throw new CordwoodError('invalid', 'A path cannot contain a NUL character.', 'path');
+  if (typed.includes('\0'))
+    throw new CordwoodError('invalid', 'A path cannot contain a NUL character.', 'path');
   return resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
 }
 

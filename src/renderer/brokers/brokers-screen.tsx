@@ -7,7 +7,7 @@ import { NoTopics } from '../topics/no-topics.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { BrokerCards } from './broker-cards.tsx';
 import { ClusterActions } from './cluster-actions.tsx';
-import { PlacementGrid } from './placement-grid.tsx';
+import { ClusterPlacement } from './cluster-placement.tsx';
 
 export function BrokersScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
   const { brokers, topics } = cluster;
@@ -24,7 +24,11 @@ export function BrokersScreen({ cluster }: { cluster: ClusterOverview }): ReactN
       </div>
       <BrokerCards brokers={brokers} />
       <div className="pane">
-        {ownTopics(topics).length > 0 ? <PlacementGrid cluster={cluster} /> : <NoTopics cluster={cluster} />}
+        {ownTopics(topics).length > 0 ? (
+          <ClusterPlacement cluster={cluster} />
+        ) : (
+          <NoTopics cluster={cluster} />
+        )}
       </div>
       <StatusText>Cluster {cluster.clusterId}</StatusText>
     </div>

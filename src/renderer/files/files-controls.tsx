@@ -4,9 +4,8 @@ import { filesOf, type FilesPlace } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 import { replicaRole } from '../replicas/replica-role.ts';
 import { usePartition } from '../replicas/use-partition.ts';
-import { formatSpan } from '../text/numbers.ts';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
-import { Picker } from '../ui/picker.tsx';
+import { PartitionPicker } from './partition-picker.tsx';
 import { brokerOf } from './replica.ts';
 import { SeekForm } from './seek/seek-form.tsx';
 
@@ -23,18 +22,7 @@ export function FilesControls({ topic, place }: { topic: TopicSummary; place: Fi
 
   return (
     <>
-      <Picker
-        label="Partition"
-        placeholder={`Partition number, ${formatSpan(0, topic.partitionCount - 1)}`}
-        search={(text) =>
-          [...Array(topic.partitionCount).keys()].filter((partition) => `${partition}`.startsWith(text))
-        }
-        isCurrent={(partition) => partition === place.partition}
-        renderItem={(partition) => `Partition ${partition}`}
-        onPick={(partition) => go(filesOf(topic.name, partition))}
-      >
-        Partition {place.partition}
-      </Picker>
+      <PartitionPicker place={place} partitions={[...Array(topic.partitionCount).keys()]} />
       {broker &&
         broker in replicas &&
         (summary.replicas.length > 1 ? (

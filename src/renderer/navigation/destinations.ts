@@ -1,4 +1,4 @@
-import type { TopicSummary } from '../../shared/api/cluster.ts';
+import type { TopicOutline } from '../../shared/api/sources.ts';
 import { parseOffset } from '../../shared/seek-target.ts';
 import { isInternalTopic } from '../../shared/topic-name.ts';
 import { nameText } from '../text/client-name.ts';
@@ -11,10 +11,10 @@ export interface Destination {
   place: Place;
 }
 
-type Topic = Pick<TopicSummary, 'name' | 'partitionCount'>;
+type Topic = Pick<TopicOutline, 'name' | 'partitionCount'> & { partitions?: number[] };
 
 const MAX_TOPICS = 50;
-const SCREENS: Destination[] = [
+export const CLUSTER_SCREENS: Destination[] = [
   { label: 'Brokers', hint: 'Placement', place: { screen: 'brokers' } },
   { label: 'Broker config', hint: 'Settings', place: { screen: 'broker-config' } },
   { label: 'Consumer groups', hint: 'Members and lag', place: { screen: 'groups' } },
@@ -23,12 +23,20 @@ const SCREENS: Destination[] = [
   { label: 'Topics', hint: 'All topics', place: { screen: 'topics' } },
   { label: 'Transactions', hint: 'Open ones', place: { screen: 'transactions' } },
 ];
+export const FOLDER_SCREENS: Destination[] = [
+  ...CLUSTER_SCREENS.filter(({ place }) =>
+    ['brokers', 'groups', 'topics', 'transactions'].includes(place.screen),
+  ),
+  { label: 'Health', hint: 'Check the files', place: { screen: 'health' } },
+  { label: 'Set aside', hint: 'Leftovers and unreadable files', place: { screen: 'set-aside' } },
+];
 
 /** Where `orders`, `orders-2`, `orders-2@2490` or a part of one of the group ids may lead, best first. */
 export function findDestinations(
   text: string,
   topics: readonly Topic[],
   groups: readonly string[] = [],
+  screens = CLUSTER_SCREENS,
 ): Destination[] {
   const wanted = text.trim().toLowerCase();
   const rank = ({ label, place }: Destination): number => {
@@ -40,7 +48,7 @@ export function findDestinations(
     ...groups
       .filter((id) => id.toLowerCase().includes(wanted))
       .map((id) => ({ label: nameText(id), hint: 'Group', place: groupNamed(id) })),
-    ...SCREENS.filter((screen) => screen.label.toLowerCase().includes(wanted)),
+    ...screens.filter((screen) => screen.label.toLowerCase().includes(wanted)),
   ].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -50,7 +58,7 @@ function findInTopics(text: string, topics: readonly Topic[]): Destination[] {
   if (offsetText) {
     const offset = readOffset(offsetText);
     const whole = topics.find((topic) => topic.name === name);
-    if (whole) partitions.push({ topic: whole.name, partition: 0 });
+    if (whole) partitions.push({ topic: whole.name, partition: whole.partitions?.[0] ?? 0 });
     if (offset === null) return [];
     return partitions.map(({ topic, partition }) => ({
       label: `${topic}-${partition}@${offset}`,
@@ -84,7 +92,8 @@ function partitionsNamed(name: string, topics: readonly Topic[]): { topic: strin
   const [, topicName, digits] = /^(.+)-(\d+)$/.exec(name) ?? [];
   const partition = Number(digits);
   return topics
-    .filter((topic) => topic.name === topicName && partition < topic.partitionCount)
+    .filter((topic) => topic.name === topicName)
+    .filter((topic) => topic.partitions?.includes(partition) ?? partition < topic.partitionCount)
     .map((topic) => ({ topic: topic.name, partition }));
 }
 

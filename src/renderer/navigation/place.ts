@@ -86,9 +86,18 @@ export function pathOf(place: Place): string {
   const { partition, broker, folder, seek, segment, file, batch, entry, byte } = place;
   const offset = seek?.by === 'offset' ? seek.offset : undefined;
   const time = seek?.by === 'time' ? seek.timestamp : undefined;
-  const pairs = Object.entries({ partition, broker, folder, offset, time, segment, file, batch, entry, byte }).map(
-    ([name, value]) => (value === undefined ? '' : `/${name}/${encodeURIComponent(value.toString())}`),
-  );
+  const pairs = Object.entries({
+    partition,
+    broker,
+    folder,
+    offset,
+    time,
+    segment,
+    file,
+    batch,
+    entry,
+    byte,
+  }).map(([name, value]) => (value === undefined ? '' : `/${name}/${encodeURIComponent(value.toString())}`));
   return path + pairs.join('');
 }
 

@@ -1,15 +1,15 @@
 import { Command } from 'cmdk';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { isFolder, type Overview } from '../../shared/api/sources.ts';
 import { useCall } from '../api/queries.ts';
-import { findDestinations } from '../navigation/destinations.ts';
+import { CLUSTER_SCREENS, findDestinations, FOLDER_SCREENS } from '../navigation/destinations.ts';
 import { pathOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 
 const MAX_GROUPS = 50;
 const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ K' : 'Ctrl K';
 
-export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
+export function GoToBox({ overview }: { overview: Overview }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState('');
   const [isOpen, setOpen] = useState(false);
@@ -50,7 +50,12 @@ export function GoToBox({ topics }: { topics: TopicSummary[] }): ReactNode {
             <Command.Empty className="muted">
               Nothing matches. Try a topic, a group, <code>topic-2</code> or <code>topic-2@offset</code>.
             </Command.Empty>
-            {findDestinations(text, topics, groups).map(({ label, hint, place }) => (
+            {findDestinations(
+              text,
+              overview.topics,
+              groups,
+              isFolder(overview) ? FOLDER_SCREENS : CLUSTER_SCREENS,
+            ).map(({ label, hint, place }) => (
               <Command.Item
                 key={pathOf(place)}
                 value={pathOf(place)}

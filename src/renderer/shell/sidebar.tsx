@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
-import { filesOf, hrefOf, type Place } from '../navigation/place.ts';
-import { formatCount } from '../text/numbers.ts';
+import type { Place } from '../navigation/place.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
-import { VirtualList } from '../ui/scroll/virtual-list.tsx';
+import { Entry, TopicEntries } from './sidebar-entries.tsx';
 
 export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
   const { brokers } = cluster;
@@ -12,7 +11,6 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
   const topics = own.concat(
     cluster.topics.filter(({ isInternal, name }) => isInternal && 'topic' in place && name === place.topic),
   );
-  const current = 'topic' in place ? topics.findIndex((topic) => topic.name === place.topic) : -1;
   return (
     <nav className="sidebar fill" aria-label="Cluster">
       <h2>Local cluster</h2>
@@ -46,52 +44,7 @@ export function Sidebar({ cluster, place }: { cluster: ClusterOverview; place: P
         count={cluster.openTransactionCount}
         isCurrent={place.screen === 'transactions'}
       />
-      <Entry
-        to={{ screen: 'topics' }}
-        name="Topics"
-        count={own.length}
-        isCurrent={place.screen === 'topics'}
-      />
-      <VirtualList role="list" label="Topics" count={topics.length} rowHeight={27} current={current}>
-        {(index, tabIndex) => {
-          const topic = topics[index];
-          return (
-            topic && (
-              <Entry
-                to={filesOf(topic.name)}
-                name={topic.name}
-                count={topic.partitionCount}
-                isCurrent={index === current}
-                tabIndex={tabIndex}
-              />
-            )
-          );
-        }}
-      </VirtualList>
+      <TopicEntries topics={topics} count={own.length} place={place} />
     </nav>
-  );
-}
-
-interface EntryProps {
-  to: Place;
-  name: string;
-  count?: number;
-  /** A count that asks for attention, and is not shown while it is 0. */
-  alarms?: number;
-  isCurrent: boolean;
-  tabIndex?: number;
-}
-
-function Entry({ to, name, count, alarms = 0, isCurrent, tabIndex }: EntryProps): ReactNode {
-  return (
-    <a className="row" href={hrefOf(to)} title={name} aria-current={isCurrent && 'page'} tabIndex={tabIndex}>
-      <span className="truncate">{name}</span>
-      {count !== undefined && <span className="sidebar-count push">{formatCount(count)}</span>}
-      {alarms > 0 && (
-        <span className="badge push" data-tone="danger">
-          {formatCount(alarms)}
-        </span>
-      )}
-    </a>
   );
 }

@@ -1,67 +1,51 @@
 import './topics.css';
-import { SearchX } from 'lucide-react';
+import { Inbox, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import type { ClusterOverview, TopicSummary } from '../../shared/api/cluster.ts';
-import { MAX_PARTITIONS } from '../../shared/limits.ts';
-import { filesOf, hrefOf } from '../navigation/place.ts';
+import { isFolder, type Overview, type TopicOutline } from '../../shared/api/sources.ts';
+import { useSource } from '../api/source.ts';
+import { filesOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
-import { HealthBadge } from '../replicas/health-badge.tsx';
-import { topicHealth } from '../replicas/health.ts';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { countOf, formatCount } from '../text/numbers.ts';
 import { Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
-import { columnHelper } from '../ui/table/columns.ts';
+import type { Columns } from '../ui/table/columns.ts';
 import { SortableTable } from '../ui/table/sortable-table.tsx';
-import { InternalBadge } from './internal-badge.tsx';
 import { ownTopics } from './internal-topics.ts';
 import { NewTopicButton } from './new-topic-dialog.tsx';
 import { NoTopics } from './no-topics.tsx';
+import { clusterColumns, folderColumns } from './topic-columns.tsx';
 
-const column = columnHelper<TopicSummary>();
-const figure = { width: '1fr', kind: 'number' } as const;
-const columns = column.columns([
-  column.accessor('name', {
-    header: 'Name',
-    meta: { width: '3fr' },
-    cell: ({ getValue }) => (
-      <span className="row">
-        <a className="link truncate" href={hrefOf(filesOf(getValue()))} title={getValue()} tabIndex={-1}>
-          {getValue()}
-        </a>
-        <InternalBadge topic={getValue()} />
-      </span>
-    ),
-  }),
-  // Any offline partition sorts above any number of under-replicated ones.
-  column.accessor((topic) => topic.offlinePartitions * MAX_PARTITIONS + topic.underReplicatedPartitions, {
-    header: 'Health',
-    meta: { width: '160px' },
-    cell: ({ row }) => <HealthBadge health={topicHealth(row.original)} />,
-  }),
-  column.accessor('partitionCount', {
-    header: 'Partitions',
-    meta: figure,
-    cell: (cell) => formatCount(cell.getValue()),
-  }),
-  column.accessor('replicationFactor', { header: 'Replicas', meta: figure }),
-  column.accessor('offsetCount', {
-    header: 'Records',
-    meta: figure,
-    cell: (cell) => formatCount(cell.getValue()),
-  }),
-  column.accessor('sizeBytes', {
-    header: 'On disk',
-    meta: figure,
-    cell: (cell) => formatBytes(cell.getValue()),
-  }),
-]);
+interface Props<Topic extends TopicOutline> {
+  all: Topic[];
+  columns: Columns<Topic>;
+  /** Shown while there is no topic. */
+  empty: ReactNode;
+  action?: ReactNode;
+}
 
-export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
-  const [showsInternal, setShowsInternal] = useState(false);
-  const topics = useMemo(
-    () => (showsInternal ? cluster.topics : ownTopics(cluster.topics)),
-    [cluster.topics, showsInternal],
+export function TopicsScreen({ cluster }: { cluster: Overview }): ReactNode {
+  if (isFolder(cluster)) {
+    const empty = (
+      <Notice icon={Inbox} title="No topics here">
+        No folder here holds a partition that a broker would serve.
+      </Notice>
+    );
+    return <TopicList all={cluster.topics} columns={folderColumns} empty={empty} />;
+  }
+  return (
+    <TopicList
+      all={cluster.topics}
+      columns={clusterColumns}
+      empty={<NoTopics cluster={cluster} />}
+      action={<NewTopicButton cluster={cluster} className="button solid" />}
+    />
   );
+}
+
+function TopicList<Topic extends TopicOutline>({ all, columns, empty, action }: Props<Topic>): ReactNode {
+  // In a folder, an internal topic is as likely to be the damaged one as any other.
+  const [showsInternal, setShowsInternal] = useState(useSource().folder !== null);
+  const topics = useMemo(() => (showsInternal ? all : ownTopics(all)), [all, showsInternal]);
   const [filter, setFilter] = useState('');
   const shown = useMemo(
     () => topics.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())),
@@ -72,7 +56,7 @@ export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
     <div className="screen fill">
       <div className="screen-title row">
         <h1>Topics</h1>
-        {cluster.topics.some(({ isInternal }) => isInternal) && (
+        {all.some(({ isInternal }) => isInternal) && (
           <label className="internal-toggle row muted">
             <input
               type="checkbox"
@@ -92,12 +76,12 @@ export function TopicsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
               value={filter}
               onChange={(event) => setFilter(event.target.value)}
             />
-            <NewTopicButton cluster={cluster} className="button solid" />
+            {action}
           </>
         )}
       </div>
       <div className="pane">
-        {topics.length === 0 && <NoTopics cluster={cluster} />}
+        {topics.length === 0 && empty}
         {topics.length > 0 && (
           <SortableTable
             label="Topics"

@@ -30,7 +30,15 @@ import type {
 import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
 import type { RefusedRequest } from './refusals.ts';
 import type { SeekExplanation } from './seek.ts';
-import type { FolderLocation, FolderOverview, KnownSources, SetAside, SourceId, StoredOffsets, StoredPartition } from './sources.ts';
+import type {
+  FolderLocation,
+  FolderOverview,
+  KnownSources,
+  SetAside,
+  SourceId,
+  StoredOffsets,
+  StoredPartition,
+} from './sources.ts';
 import type { TransactionList } from './transactions.ts';
 
 interface Call<Schema extends z.ZodType, Result> {

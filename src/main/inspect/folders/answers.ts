@@ -21,7 +21,10 @@ const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name
   'folder.overview': ({ overview }) => overview,
   'folder.setAside': ({ setAside }, { start, limit }) => setAside.slice(start, start + limit),
   'folder.partitions': ({ topics }, { topic, start, limit }) =>
-    (topic === undefined ? [...topics.values()].flat() : (topics.get(topic) ?? [])).slice(start, start + limit),
+    (topic === undefined ? [...topics.values()].flat() : (topics.get(topic) ?? [])).slice(
+      start,
+      start + limit,
+    ),
   'folder.locate'(catalog, { folder }) {
     const { replica, fate } = locate(catalog, folder);
     return { replica, fate };
@@ -71,7 +74,10 @@ function resolveReplica(catalog: Catalog, { topic, partition, broker, folder, fi
       ?.find((held) => held.partition === partition)
       ?.replicas.find((replica) => replica.broker === broker)?.folder;
   if (named === undefined) {
-    throw new CordwoodError('not-found', `There is no replica of ${topic}-${partition} on broker ${broker} here.`);
+    throw new CordwoodError(
+      'not-found',
+      `There is no replica of ${topic}-${partition} on broker ${broker} here.`,
+    );
   }
   const { path } = locate(catalog, named);
   if (file !== undefined && catalog.overview.scope !== 'file') refuseForeignLink(path, file);

@@ -38,14 +38,19 @@ export class Catalog {
     this.noteLeftOut({ files: [], unreadable: found.unreadable });
     const grouped = scope === 'file' ? [] : groupByBroker(found.logDirectories);
     const brokers = grouped.map((broker, place) =>
-      this.addBroker(broker, [grouped[place - 1], grouped[place + 1]].some((other) => other?.nodeId === broker.nodeId)),
+      this.addBroker(
+        broker,
+        [grouped[place - 1], grouped[place + 1]].some((other) => other?.nodeId === broker.nodeId),
+      ),
     );
     this.topics = new Map(
       [...this.replicas]
         .sort(([a], [b]) => (a < b ? -1 : 1))
         .map(([topic, held]) => [
           topic,
-          [...held].sort(([a], [b]) => a - b).map(([partition, replicas]) => ({ topic, partition, replicas })),
+          [...held]
+            .sort(([a], [b]) => a - b)
+            .map(([partition, replicas]) => ({ topic, partition, replicas })),
         ]),
     );
     this.setAside = [...this.unreadable, ...this.leftovers];
@@ -65,7 +70,8 @@ export class Catalog {
       partitions.flatMap((partition) => this.addPartition(id, partition) ?? []),
     );
     const first = directories[0]?.path ?? '';
-    const where = this.found.scope === 'parent' && first !== this.found.path ? this.within(first) : basename(first);
+    const where =
+      this.found.scope === 'parent' && first !== this.found.path ? this.within(first) : basename(first);
     return {
       id,
       name: nodeId === null ? where : `Broker ${nodeId}${sharesId ? ` (${where})` : ''}`,
