@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,12 +18,20 @@ export interface KafkaNode {
   logDir: string;
   /** SIGTERM is a clean stop, after which Kafka trusts its files; after SIGKILL it recovers them. */
   restart(signal: 'SIGTERM' | 'SIGKILL', meanwhile: () => void): Promise<void>;
+  /** Ends the node and keeps its files. */
+  stop(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
   /** Kills the node and deletes its files. */
   close(): Promise<void>;
 }
 
-/** Apache Kafka as one KRaft node with id 0, on loopback, with default settings where a lone node can. */
-export async function startKafka(overrides: Record<string, string | number> = {}): Promise<KafkaNode> {
+/**
+ * Apache Kafka as one KRaft node with id 0, on loopback, with default settings where a lone node can.
+ * It starts empty, or on a copy of the log directory `from`.
+ */
+export async function startKafka(
+  overrides: Record<string, string | number> = {},
+  from?: string,
+): Promise<KafkaNode> {
   const folder = mkdtempSync(join(tmpdir(), 'cordwood-kafka-'));
   const logDir = join(folder, 'log');
   const config = join(folder, 'server.properties');
@@ -43,7 +51,8 @@ export async function startKafka(overrides: Record<string, string | number> = {}
   const lines = Object.entries(settings).map(([key, value]) => `${key}=${value}\n`);
   writeFileSync(config, lines.join(''));
   const format = ['format', `--cluster-id=${randomBytes(16).toString('base64url')}`, '--config', config];
-  await runOrThrow('java', [...(await kafkaMainArguments('kafka.tools.StorageTool')), ...format]);
+  if (from) cpSync(from, logDir, { recursive: true });
+  else await runOrThrow('java', [...(await kafkaMainArguments('kafka.tools.StorageTool')), ...format]);
 
   const removeFiles = () => rmSync(folder, { recursive: true, force: true });
   let stop = await launch(config, port).catch((error: unknown) => {
@@ -58,6 +67,7 @@ export async function startKafka(overrides: Record<string, string | number> = {}
       meanwhile();
       stop = await launch(config, port);
     },
+    stop: (signal) => stop(signal),
     close: () => stop('SIGKILL').then(removeFiles),
   };
 }
