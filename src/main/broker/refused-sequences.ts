@@ -34,7 +34,9 @@ export function refuseOvertaking(
   if (!refused?.size) return;
   const key = keyOf(partition, header);
   const due = refused.get(key) ?? Infinity;
-  if (header.baseSequence <= due || producers.knows(header.producerId)) return void refused.delete(key);
+  if (header.baseSequence <= due || producers.knowsSequenceOf(header.producerId)) {
+    return void refused.delete(key);
+  }
   throw new Refusal(
     ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER,
     `Producer ${header.producerId} sent sequence ${header.baseSequence} before sending ${due} again.`,

@@ -149,7 +149,7 @@ export class PartitionLog {
     const batch = validateBatch(produced, this.config, this.system.clock.nowMs(), origin);
     const { header } = batch;
     const stamped = (header.attributes & BatchAttribute.logAppendTime) !== 0;
-    const original = this.producers.check(header, origin);
+    const original = this.producers.check(header, origin, this.logStartOffset);
     if (original) {
       const { lastOffset, offsetDelta, timestamp } = original;
       const logAppendTime = stamped ? timestamp : NO_TIMESTAMP;

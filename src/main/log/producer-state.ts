@@ -51,13 +51,16 @@ export class ProducerState {
   }
 
   /** The batch already in the log if this one repeats it, or null if it may be appended. */
-  check(header: BatchHeader, origin: AppendOrigin): ProducerBatch | null {
+  check(header: BatchHeader, origin: AppendOrigin, logStartOffset: bigint): ProducerBatch | null {
     const { producerId } = header;
     const producer = this.producers.get(producerId);
     // An unknown producer may start anywhere, as its earlier batches may have been deleted.
     if (!producer) return null;
     refuseStaleEpoch(header, producer);
-    const original = origin === 'client' ? checkSequence(header, producer) : null;
+    // So may one that is known only by a marker, which is all that a new replica may have found to copy.
+    const mayHaveBeenDeleted =
+      logStartOffset > 0n && producer.batches.length === 0 && producer.epoch === header.producerEpoch;
+    const original = origin === 'client' && !mayHaveBeenDeleted ? checkSequence(header, producer) : null;
     if (original || isTransactional(header) || !this.unstable.open.has(producerId)) return original;
     throw new Refusal(
       ErrorCode.INVALID_TXN_STATE,
@@ -77,8 +80,8 @@ export class ProducerState {
     );
   }
 
-  knows(producerId: bigint): boolean {
-    return this.producers.has(producerId);
+  knowsSequenceOf(producerId: bigint): boolean {
+    return Boolean(this.producers.get(producerId)?.batches.length);
   }
 
   /** Whether a replica that copies the log needs this batch in order to learn its producer's state. */

@@ -51,11 +51,16 @@ export async function readEverything(program: Program) {
   }
 }
 
-export async function deleteSomeRecords(program: Program) {
-  const { random, journal } = program.stage.world;
+export function deleteSomeRecords(program: Program) {
+  const { random } = program.stage.world;
   const partition = pickPartition(program, EVENTS);
-  const { topic, index, deletion, logStart, end } = partition;
-  const offset = random.chance(0.2) ? end : random.between(logStart, end);
+  const { logStart, end } = partition;
+  return deleteRecords(program, partition, random.chance(0.2) ? end : random.between(logStart, end));
+}
+
+export async function deleteRecords(program: Program, partition: Ledger, offset: number) {
+  const { journal } = program.stage.world;
+  const { topic, index, deletion } = partition;
   deletion.asked = Math.max(deletion.asked, offset);
   program.note(`deletes ${partition.name} below ${offset}`);
   const answer = await program.ask({

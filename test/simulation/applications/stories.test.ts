@@ -1,7 +1,7 @@
 /** Corners of groups, transactions and cleaning that the simulation found, told without chance. */
 import { expect, test } from 'vitest';
 import { OFFSETS_TOPIC } from '../../../src/shared/topic-name.ts';
-import { applyFault } from '../faults.ts';
+import { applyFault, move } from '../faults.ts';
 import { Random } from '../random.ts';
 import { asText, World } from '../world.ts';
 import type { MemberKind } from './cast.ts';
@@ -9,8 +9,10 @@ import { CooperativeMember, EagerMember } from './classic-member.ts';
 import { ConsumerMember } from './consumer-member.ts';
 import { GroupHistory } from './group-history.ts';
 import { Program } from './program.ts';
+import { deleteRecords } from './programs.ts';
 import { BRISK_SETTINGS } from './scenario.ts';
 import { Stage } from './stage.ts';
+import { TransactionalProducer } from './transactional-producer.ts';
 
 /** Three brokers hold the four partitions of `orders`. */
 async function tell(story: (props: ReturnType<typeof propsOf>) => Promise<void>) {
@@ -34,6 +36,7 @@ function propsOf(stage: Stage) {
   const group = new GroupHistory(stage, 'billing');
   return {
     world,
+    stage,
     stored: () => stage.states.group(group.id),
     settle: () => world.waitFor(() => group.findUnrest()),
     join: (Kind: MemberKind) => {
@@ -81,4 +84,21 @@ test('a move to KIP-848 frees no partition that a cooperative member has yet to 
       [],
     );
     await settle();
+  }));
+
+test("a leader that has copied only a producer's marker takes its next sequence", () =>
+  tell(async ({ world, stage }) => {
+    move(world, 'orders', 0, [0]);
+    await world.finishActions();
+    const program = new Program(stage, 'producer');
+    const producer = new TransactionalProducer(program, 'checkout');
+    const partition = stage.ledgers.named('orders-0');
+    const writes = [{ partition, records: [{ key: 'order', value: 'paid' }] }];
+    await producer.transact({ writes, outcome: 'commit' });
+    await deleteRecords(program, partition, 1);
+    move(world, 'orders', 0, [1]);
+    await world.finishActions();
+    await world.converge();
+    expect([partition.logStart, partition.end]).toEqual([1, 2]);
+    expect(await producer.transact({ writes, outcome: 'commit' })).toBe('commit');
   }));
