@@ -3,6 +3,7 @@ import { OFFSETS_TOPIC } from '../../../shared/topic-name.ts';
 import { requirePartition } from '../../controller/metadata-image.ts';
 import { ensureInternalTopic } from '../../coordinator/internal-topics.ts';
 import { commitOffsets, committedOffsets, deleteOffsets, OUTSIDER } from '../../groups/offsets.ts';
+import { mostLagFirst } from '../../groups/places.ts';
 import type { Cluster } from '../cluster.ts';
 import { groupShardFor, groupShards } from './coordinators.ts';
 import { totalLag } from './group-lag.ts';
@@ -11,7 +12,6 @@ import {
   type HeldGroup,
   heldGroups,
   lagOfPlace,
-  mostLagFirst,
   placesOf,
   summarizeGroup,
 } from './group-summaries.ts';

@@ -1,10 +1,9 @@
 /** Groups as plain data, for the window. */
-import type { GroupMember, GroupPartition, GroupSummary } from '../../../shared/api/groups.ts';
+import type { GroupPartition, GroupSummary } from '../../../shared/api/groups.ts';
 import { requirePartition } from '../../controller/metadata-image.ts';
-import { partitionFolderName, type TopicPartition } from '../../format/partition-folder-name.ts';
 import type { Group } from '../../groups/group.ts';
-import type { CommittedOffset } from '../../groups/offset-store.ts';
 import { committedOffsets } from '../../groups/offsets.ts';
+import { compareText, mergePlaces, type Place } from '../../groups/places.ts';
 import type { GroupShard } from '../../groups/shard.ts';
 import type { LiveCluster } from './live-cluster.ts';
 import { groupShards, leaderOf } from './coordinators.ts';
@@ -13,13 +12,6 @@ import { extentOf, lagAt, nextRecord, totalLag } from './group-lag.ts';
 export interface HeldGroup {
   shard: GroupShard;
   group: Group;
-}
-
-/** A partition that a group has committed an offset for, or has been assigned. */
-export interface Place extends TopicPartition {
-  group: string;
-  committed?: CommittedOffset;
-  owner?: GroupMember;
 }
 
 /** Sorted by id. */
@@ -59,20 +51,11 @@ export function summarizeGroup(cluster: LiveCluster, held: HeldGroup, onlyTopic?
 
 /** In order of topic and partition. */
 export function placesOf({ shard, group }: HeldGroup): Place[] {
-  const places = new Map<string, Place>();
-  const add = ({ topic, partition }: TopicPartition, fields: Partial<Place>): void => {
-    const name = partitionFolderName({ topic, partition });
-    places.set(name, { group: group.id, topic, partition, ...places.get(name), ...fields });
-  };
-  for (const committed of committedOffsets(shard, group.id)) add(committed, { committed });
-  for (const owner of group.describeMembers()) {
-    for (const { topic, partitions } of owner.assignment ?? []) {
-      // A classic assignment is whatever a client wrote.
-      const known = shard.context.topics.image.topicNamed(topic)?.partitions;
-      for (const partition of partitions) if (known?.[partition]) add({ topic, partition }, { owner });
-    }
-  }
-  return [...places.values()].sort((a, b) => compareText(a.topic, b.topic) || a.partition - b.partition);
+  const { image } = shard.context.topics;
+  // A classic assignment is whatever a client wrote.
+  return mergePlaces(group.id, committedOffsets(shard, group.id), group.describeMembers()).filter(
+    ({ committed, topic, partition }) => committed ?? image.topicNamed(topic)?.partitions[partition],
+  );
 }
 
 export function describePlace(cluster: LiveCluster, { committed, owner, ...place }: Place): GroupPartition {
@@ -99,16 +82,4 @@ export function lagOfPlace(cluster: LiveCluster, { committed, topic, partition }
   if (!committed) return 0n;
   const extent = extentOf(cluster, requirePartition(cluster.controller.requireTopic(topic), partition));
   return lagAt(extent, committed.offset);
-}
-
-/** Those with equal lag keep their order. */
-export function mostLagFirst<Item>(items: Item[], lagOf: (item: Item) => bigint): Item[] {
-  return items
-    .map((item) => ({ item, lag: lagOf(item) }))
-    .sort((a, b) => Number(b.lag - a.lag))
-    .map(({ item }) => item);
-}
-
-function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -20,9 +20,9 @@ import { illegalGeneration, outsideCommit } from '../refusals.ts';
 import { partitionKey } from './assignment.ts';
 import { electAssignor } from './assignors/index.ts';
 import { heartbeatAsClassic, joinAsClassic, leaveAsClassic, syncAsClassic } from './classic-members.ts';
+import { describeMember } from './description.ts';
 import { type Heartbeat, heartbeat, type HeartbeatResult } from './heartbeat.ts';
 import { Membership } from './membership.ts';
-import { byTopicName } from './named-partitions.ts';
 import { Planner } from './planner.ts';
 import { groupTombstones } from './record-sets.ts';
 import type { ConsumerMember } from './state.ts';
@@ -118,23 +118,9 @@ export class ConsumerGroup implements Group {
 
   describeMembers(): GroupMember[] {
     const { planner, context } = this;
-    return planner.members.map((member) => {
-      const { epoch, assigned, revoking } = planner.state.progressOf(member.id);
-      const held = byTopicName([...assigned.keys(), ...revoking.keys()], context.topics);
-      return {
-        memberId: member.id,
-        instanceId: member.instanceId,
-        clientId: member.clientId,
-        clientHost: member.clientHost,
-        protocol: member.classicMemberMetadata ? 'classic' : 'consumer',
-        isLeader: false,
-        epoch,
-        isAwaited: epoch !== planner.state.epoch,
-        subscribedTopics: member.subscribedTopicNames,
-        subscribedPattern: member.subscribedTopicRegex || null,
-        assignment: held.map(({ topic, partitions }) => ({ topic, partitions })),
-      };
-    });
+    return planner.members.map((member) =>
+      describeMember(planner.state, member, (topicId) => context.topics.image.topicWithId(topicId)?.name),
+    );
   }
 
   tombstones(): RawRecord[] {

@@ -5,7 +5,7 @@ import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../shared/topic-name.ts
 import { decodeControlRecord } from './control-records.ts';
 import { decodeGroupRecord, decodeShareStateRecord, decodeTransactionRecord } from './coordinator-records.ts';
 import { decodeMetadataRecord, decodeRemoteLogRecord } from './metadata-records.ts';
-import { hideSecrets } from './secrets.ts';
+import { hideSecrets, mayHoldSecret } from './secrets.ts';
 
 export const METADATA_TOPIC = '__cluster_metadata';
 
@@ -46,7 +46,7 @@ export function decodeRecord(
 
 /** For a file that was taken out of its folder, so that nothing else says that it is the metadata log. */
 export function isMetadataSecret(key: Buffer | null, value: Buffer | null): boolean {
-  if (key !== null || value?.[0] !== 1) return false;
+  if (key !== null || value?.[0] !== 1 || !mayHoldSecret(value[1] ?? -1)) return false;
   const { hasSecret, problem } = decodeMetadataRecord(key, value);
   return hasSecret && problem === null;
 }

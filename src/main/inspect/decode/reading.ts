@@ -2,6 +2,9 @@ import type { DecodedFields, DecodedRecord } from '../../../shared/api/decoded.t
 import { MalformedMessage, Reader } from '../../protocol/reader.ts';
 import { readLayout, type RecordLayout, type RecordLayouts } from '../../protocol/record-layout.ts';
 
+/** Kafka's largest, the record of a huge classic group, has a few megabytes. */
+const MAX_DECODED_BYTES = 32 * 1024 * 1024;
+
 /** Lets `fill` set what it can. If the bytes are malformed, that much stays, and the rest is opaque. */
 export function decodeWith(fill: (record: DecodedRecord) => void): DecodedRecord {
   const record: DecodedRecord = {
@@ -25,6 +28,7 @@ export function decodeWith(fill: (record: DecodedRecord) => void): DecodedRecord
 /** Over a copy, since decoded byte fields are views, and may outlive the read buffer. */
 export function readerOf(bytes: Buffer | null, part: 'key' | 'value'): Reader {
   if (!bytes) throw new MalformedMessage(`it has no ${part}`);
+  if (bytes.length > MAX_DECODED_BYTES) throw new MalformedMessage(`its ${part} is larger than 32 MiB`);
   return new Reader(Buffer.from(bytes));
 }
 

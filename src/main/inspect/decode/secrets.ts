@@ -1,5 +1,6 @@
 /** Which records of the metadata log hold secrets. In doubt, one does. */
 import { type DecodedFields, type DecodedRecord, HIDDEN } from '../../../shared/api/decoded.ts';
+import { METADATA_RECORDS } from '../../protocol/generated/record-layouts.ts';
 
 const SECRET_FIELDS: Readonly<Record<string, readonly string[]>> = {
   Config: ['value'],
@@ -15,10 +16,13 @@ const SECRET_NAME = /passw|passphrase|secret|token|credential|jaas|certificate|u
 const KAFKAS_BROKER_SETTING =
   /^(listener\.name\.[^.]+\.)?(advertised\.listeners|background|compression|connections?|cordoned|follower|group|leader|listeners?|log|max|message|metric\.reporters|min|num|principal|producer|remote\.(fetch|list|log)|replica|sasl|share|ssl|transaction|unclean)(\.|$)/;
 
+export function mayHoldSecret(typeId: number): boolean {
+  return Object.hasOwn(SECRET_FIELDS, METADATA_RECORDS[typeId]?.name.replace(/Record$/, '') ?? '');
+}
+
 export function holdsSecret({ name, typeId, value }: DecodedRecord): boolean {
-  if (name === null) return typeId === null;
   if (name === 'Config' && value) return isSecretConfig(value);
-  return name in SECRET_FIELDS;
+  return typeId === null || mayHoldSecret(typeId);
 }
 
 export function hideSecrets({ name, value }: DecodedRecord): void {

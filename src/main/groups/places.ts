@@ -1,0 +1,43 @@
+/** Where groups stand in their partitions, in the orders that they are listed in. */
+import type { GroupMember } from '../../shared/api/groups.ts';
+import { partitionFolderName, type TopicPartition } from '../format/partition-folder-name.ts';
+import type { CommittedOffset } from './offset-store.ts';
+
+/** A partition that a group has committed an offset for, or has been assigned. */
+export interface Place extends TopicPartition {
+  group: string;
+  committed?: CommittedOffset;
+  owner?: GroupMember;
+}
+
+/** In order of topic and partition. */
+export function mergePlaces(
+  group: string,
+  offsets: readonly CommittedOffset[],
+  members: readonly GroupMember[],
+): Place[] {
+  const places = new Map<string, Place>();
+  const add = ({ topic, partition }: TopicPartition, fields: Partial<Place>): void => {
+    const name = partitionFolderName({ topic, partition });
+    places.set(name, { group, topic, partition, ...places.get(name), ...fields });
+  };
+  for (const committed of offsets) add(committed, { committed });
+  for (const owner of members) {
+    for (const { topic, partitions } of owner.assignment ?? []) {
+      for (const partition of partitions) add({ topic, partition }, { owner });
+    }
+  }
+  return [...places.values()].sort((a, b) => compareText(a.topic, b.topic) || a.partition - b.partition);
+}
+
+/** Those with equal lag keep their order. */
+export function mostLagFirst<Item>(items: Item[], lagOf: (item: Item) => bigint): Item[] {
+  return items
+    .map((item) => ({ item, lag: lagOf(item) }))
+    .sort((a, b) => Number(b.lag - a.lag))
+    .map(({ item }) => item);
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

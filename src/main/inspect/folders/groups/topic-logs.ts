@@ -1,0 +1,46 @@
+/** What the topics' own files add to the coordinators' records. */
+import { parseProducerSnapshot } from '../../../format/producer-snapshot.ts';
+import { isControl, isTransactional } from '../../../format/record-batch.ts';
+import { recordsOf } from '../segment-scan.ts';
+import { isReadFailure, parseIfSound } from '../whole-file.ts';
+import { batchesIn } from './replay.ts';
+import type { FolderReplica } from './replicas.ts';
+
+/** The first readable record that a consumer at `from` would get. */
+export function nextOffsetIn(replica: FolderReplica, from: bigint): bigint | null {
+  if (from >= replica.logEndOffset) return null;
+  for (const batch of batchesIn(replica, { from, until: replica.logEndOffset })) {
+    if (!('header' in batch) || isControl(batch.header)) continue;
+    try {
+      for (const { offset } of recordsOf(batch)) if (offset >= from) return offset;
+    } catch (error) {
+      if (!isReadFailure(error)) throw error;
+    }
+  }
+  return null;
+}
+
+/** By producer, the first offset that no marker follows. It reads on from the newest sound snapshot. */
+export function unmarkedIn(replica: FolderReplica): Map<bigint, bigint> {
+  const { folder, logEndOffset: until } = replica;
+  const open = new Map<bigint, bigint>();
+  let from = 0n;
+  for (const file of folder.files.toReversed()) {
+    const { kind, leftover, offset } = file;
+    if (kind !== 'producer-snapshot' || leftover || offset === null || offset > until) continue;
+    const entries = parseIfSound(file, parseProducerSnapshot);
+    if (!entries) continue;
+    for (const { producerId, currentTxnFirstOffset } of entries) {
+      if (currentTxnFirstOffset >= 0n) open.set(producerId, currentTxnFirstOffset);
+    }
+    from = offset;
+    break;
+  }
+  for (const batch of batchesIn(replica, { from, until })) {
+    if (!('header' in batch) || !isTransactional(batch.header)) continue;
+    const { producerId, baseOffset } = batch.header;
+    if (isControl(batch.header)) open.delete(producerId);
+    else if (!open.has(producerId)) open.set(producerId, baseOffset);
+  }
+  return open;
+}
