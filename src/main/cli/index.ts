@@ -7,6 +7,7 @@ import { errorCodeOf } from '../system/disk.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
 import { collectSetting, collectTopic, parseCount } from './arguments.ts';
 import type { BrokerFlags } from './broker.ts';
+import { addDumpCommand } from './dump-command.ts';
 import { ExitCode } from './exit-code.ts';
 import type { SeekFlags } from './seek.ts';
 import type { ServeFlags } from './serve.ts';
@@ -80,6 +81,8 @@ program
   .option('--time <t>', 'milliseconds since 1970, or an ISO 8601 time (UTC unless it names a zone)')
   .option('--json', 'print one line of JSON')
   .action(async (folder: string, flags: SeekFlags) => (await import('./seek.ts')).seek(folder, flags));
+
+addDumpCommand(program);
 
 // A reader such as `head` may leave early, which is no failure.
 for (const stream of [process.stdout, process.stderr]) {

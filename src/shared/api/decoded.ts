@@ -9,6 +9,11 @@ export const DECODERS = [
 
 export type Decoder = (typeof DECODERS)[number];
 
+/** `int` is a big-endian integer of 1, 2, 4 or 8 bytes. */
+export const PAYLOAD_FORMATS = ['text', 'hex', 'base64', 'int'] as const;
+
+export type PayloadFormat = (typeof PAYLOAD_FORMATS)[number];
+
 /** Stands where a secret was. */
 export const HIDDEN = '[hidden]';
 

@@ -8,13 +8,19 @@ import type { FoundFile } from './listing.ts';
 const MAX_WHOLE_FILE_BYTES = 64 * 1024 * 1024;
 
 /** For the small files. Throws `FormatError` if it is too large to be one. */
-export function readWhole({ path, sizeBytes }: FoundFile): Buffer {
+export function readWhole(file: FoundFile): Buffer {
+  const { sizeBytes } = file;
   if (sizeBytes > MAX_WHOLE_FILE_BYTES) {
     throw new FormatError(`it has ${sizeBytes} bytes, and such a file is read only up to 64 MiB`);
   }
+  return readRange(file, 0, sizeBytes);
+}
+
+/** Fewer bytes at the file's end. */
+export function readRange({ path }: FoundFile, position: number, length: number): Buffer {
   const file = realDisk.open(path, 'read');
   try {
-    return readBytes(file, 0, sizeBytes);
+    return readBytes(file, position, length);
   } finally {
     file.close();
   }

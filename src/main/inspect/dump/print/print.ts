@@ -1,0 +1,58 @@
+import { isControl } from '../../../format/record-batch.ts';
+import type { DumpItem } from '../items.ts';
+import type { PrintOptions } from './fields.ts';
+import { jsonPrinter } from './json.ts';
+import { Output } from './output.ts';
+import { textPrinter } from './text.ts';
+
+/** Leftovers and damaged batches count for nothing but their faults. */
+export interface Tally {
+  files: number;
+  batches: number;
+  records: number;
+  /** Index entries, groups and the like. */
+  entries: number;
+  problems: number;
+}
+
+const NOT_ENTRIES = new Set<DumpItem['type']>(['file', 'note', 'gap', 'unreadable', 'summary']);
+
+/** The text of a dump, in chunks. It reads only as far as they are taken, and fills `tally` as it goes. */
+export function* print(
+  items: Iterable<DumpItem>,
+  options: PrintOptions & { json: boolean },
+  tally: Tally,
+): Generator<string> {
+  const printer = (options.json ? jsonPrinter : textPrinter)(options);
+  const output = new Output();
+  for (const item of items) {
+    count(item, tally);
+    if (options.show !== 'data' || isData(item)) printer(item, output);
+    if (output.isFull) yield* output.take();
+  }
+  yield* output.take();
+}
+
+/** Last, so that it has the whole tally. */
+export function* withSummary(items: Iterable<DumpItem>, tally: Tally): Generator<DumpItem> {
+  yield* items;
+  const { files, batches, records, problems } = tally;
+  yield { type: 'summary', fields: { files, batches, records, problems } };
+}
+
+function count(item: DumpItem, tally: Tally): void {
+  if (item.type === 'record' || item.type === 'batch') {
+    const { source, isValid, header } = item.type === 'batch' ? item : item.batch;
+    if (source.leftover !== null || !isValid) tally.entries++;
+    else if (item.type === 'batch') tally.batches++;
+    else if (!isControl(header)) tally.records++;
+  } else if (item.type === 'damage' || item.type === 'problem') tally.problems++;
+  else if (item.type === 'file' && !item.fields.skipped) tally.files++;
+  else if (!NOT_ENTRIES.has(item.type)) tally.entries++;
+}
+
+/** Faults are never left out. */
+function isData(item: DumpItem): boolean {
+  if (item.type === 'record') return !isControl(item.batch.header);
+  return item.type === 'damage' || item.type === 'problem' || item.type === 'unreadable';
+}
