@@ -2,11 +2,12 @@ import { EventEmitter } from 'node:events';
 import type { WebContents } from 'electron';
 import { expect, test } from 'vitest';
 import { connectWindow } from '../../src/main/desktop/ipc.ts';
-import { MESSAGE_CHANNEL, OPEN_CHANNEL } from '../../src/shared/bridge.ts';
+import { CHOOSE_CHANNEL, MESSAGE_CHANNEL, OPEN_CHANNEL } from '../../src/shared/bridge.ts';
 import type { Pipe } from '../../src/shared/rpc.ts';
 
 function openWindow() {
   const sent: unknown[] = [];
+  const chosen: string[] = [];
   const connections: { pipe: Pipe; received: unknown[]; isClosed: boolean }[] = [];
   const contents = Object.assign(new EventEmitter(), {
     ipc: new EventEmitter(),
@@ -19,12 +20,16 @@ function openWindow() {
     pipe.onMessage((message) => connection.received.push(message));
     return { close: () => void (connection.isClosed = true) };
   };
-  connectWindow({ connect }, contents as unknown as WebContents, (url) => url === 'own');
+  connectWindow(
+    { connect, choose: (kind) => chosen.push(kind) },
+    contents as unknown as WebContents,
+    (url) => url === 'own',
+  );
   const from = (url: string, channel: string, message?: unknown) =>
     contents.ipc.emit(channel, { senderFrame: { url, parent: null } }, message);
 
   from('own', OPEN_CHANNEL);
-  return { contents, connections, sent, from };
+  return { contents, connections, sent, chosen, from };
 }
 
 test('a reloaded page gets a fresh connection, and no reply meant for the old one', () => {
@@ -48,6 +53,15 @@ test('a foreign page can neither take the connection nor use it', () => {
   from('foreign', MESSAGE_CHANNEL, 'question');
 
   expect(connections).toMatchObject([{ isClosed: false, received: [] }]);
+});
+
+test('only our own page can ask for the dialog', () => {
+  const { chosen, from } = openWindow();
+
+  from('foreign', CHOOSE_CHANNEL, 'folder');
+  from('own', CHOOSE_CHANNEL, 'file');
+
+  expect(chosen).toEqual(['file']);
 });
 
 test.each(['destroyed', 'render-process-gone'])('the connection ends on %s', (event) => {

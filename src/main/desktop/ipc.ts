@@ -1,6 +1,11 @@
 import type { IpcMainEvent, WebContents } from 'electron';
-import { MESSAGE_CHANNEL, OPEN_CHANNEL } from '../../shared/bridge.ts';
+import { CHOOSE_CHANNEL, MESSAGE_CHANNEL, OPEN_CHANNEL, type PathKind } from '../../shared/bridge.ts';
 import type { App } from '../admin/app.ts';
+
+/** What a window may ask of main. */
+export interface WindowHost extends Pick<App, 'connect'> {
+  choose(kind: PathKind): void;
+}
 
 interface Connection {
   receive(message: unknown): void;
@@ -9,7 +14,7 @@ interface Connection {
 
 /** Serves the app to our own page in `contents`, with a fresh connection each time the page asks. */
 export function connectWindow(
-  app: Pick<App, 'connect'>,
+  app: WindowHost,
   contents: WebContents,
   isOwnPage: (url: string) => boolean,
 ): void {
@@ -33,6 +38,9 @@ export function connectWindow(
   });
   contents.ipc.on(MESSAGE_CHANNEL, (event, message: unknown) => {
     if (isTrusted(event)) connection?.receive(message);
+  });
+  contents.ipc.on(CHOOSE_CHANNEL, (event, kind: unknown) => {
+    if (isTrusted(event)) app.choose(kind === 'file' ? 'file' : 'folder');
   });
   contents.on('render-process-gone', disconnect);
   contents.on('destroyed', disconnect);

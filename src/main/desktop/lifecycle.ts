@@ -1,8 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { app, dialog } from 'electron';
+import type { PathKind } from '../../shared/bridge.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { inSource } from '../../shared/source-path.ts';
 import { openApp } from '../admin/app.ts';
+import { installMenu } from './menu.ts';
+import { openChosen } from './open-dialog.ts';
 import { stopBeforeQuit } from './quit.ts';
 import { PAGE_URL } from './renderer-files.ts';
 import { prepareSession, registerScheme } from './session.ts';
@@ -39,7 +43,14 @@ function start(pageUrl: string): void {
   const cordwood = openApp();
   stopBeforeQuit(() => cordwood.close());
 
-  const show = (): void => showWindow(cordwood, pageUrl);
+  const host = { ...cordwood, choose };
+  const show = (): void => showWindow(host, pageUrl);
+  function choose(kind: PathKind): void {
+    void openChosen(cordwood, kind).then(
+      (id) => id !== null && showWindow(host, pageUrl, `#${inSource(id)}`),
+    );
+  }
+  installMenu(choose);
   app.on('second-instance', show);
   app.on('activate', show);
   app.on('window-all-closed', () => {

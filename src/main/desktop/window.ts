@@ -1,20 +1,20 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
-import type { App } from '../admin/app.ts';
-import { connectWindow } from './ipc.ts';
+import { connectWindow, type WindowHost } from './ipc.ts';
 
 /** The page's own backgrounds, so that nothing flashes before it paints. */
 const BACKGROUND = { light: '#ffffff', dark: '#191816' };
 
-/** Brings the one window to the front, opening it if there is none. */
-export function showWindow(app: App, pageUrl: string): void {
-  const [window] = BrowserWindow.getAllWindows();
-  if (!window) return openWindow(app, pageUrl);
-  if (window.isMinimized()) window.restore();
-  window.focus();
+/** Brings the one window to the front, opening it if there is none. `hash` takes it to a place. */
+export function showWindow(app: WindowHost, pageUrl: string, hash = ''): void {
+  const [shown] = BrowserWindow.getAllWindows();
+  if (shown?.isMinimized()) shown.restore();
+  shown?.focus();
+  // A page that is loaded only follows its hash. `did-fail-load` reports a failure.
+  if (!shown || hash) (shown ?? openWindow(app, pageUrl)).loadURL(pageUrl + hash).catch(() => {});
 }
 
-function openWindow(app: App, pageUrl: string): void {
+function openWindow(app: WindowHost, pageUrl: string): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Cordwood',
     width: 1360,
@@ -22,7 +22,6 @@ function openWindow(app: App, pageUrl: string): void {
     minWidth: 1024,
     minHeight: 680,
     useContentSize: true,
-    autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
     webPreferences: {
       preload: join(import.meta.dirname, '../preload/index.cjs'),
@@ -43,8 +42,7 @@ function openWindow(app: App, pageUrl: string): void {
   });
   logFailures(contents);
   connectWindow(app, contents, isOwnPage);
-  // `did-fail-load` reports the same failure.
-  window.loadURL(pageUrl).catch(() => {});
+  return window;
 }
 
 /** Each of these would otherwise show only as a blank window. */

@@ -1,7 +1,7 @@
 import { QueryClient } from '@tanstack/react-query';
 import type { Arguments, CallName, Notices, Result, SourceApi } from '../../shared/api/calls.ts';
 import { connectionLost, openRpc } from '../../shared/rpc.ts';
-import { currentSource } from '../navigation/source-path.ts';
+import { currentSource } from '../navigation/current-source.ts';
 import { createStore } from '../ui/store.ts';
 import { openPipe } from './pipe.ts';
 import { refreshOnChange } from './refresh.ts';

@@ -2,7 +2,8 @@ import type { SeekTarget } from '../../shared/api/seek.ts';
 import type { SourceId } from '../../shared/api/sources.ts';
 import { classifyFile } from '../../shared/log-file-name.ts';
 import { MAX_INT64 } from '../../shared/seek-target.ts';
-import { currentSource, inSource } from './source-path.ts';
+import { inSource } from '../../shared/source-path.ts';
+import { currentSource } from './current-source.ts';
 
 /** What is left out has a default: the leader, and whatever the seek found or else the newest segment. */
 export interface FilesPlace {

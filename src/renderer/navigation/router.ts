@@ -1,8 +1,9 @@
 import { useMemo } from 'react';
 import { navigate, useHashLocation } from 'wouter/use-hash-location';
 import type { SourceId } from '../../shared/api/sources.ts';
+import { splitSource } from '../../shared/source-path.ts';
+import { currentSource } from './current-source.ts';
 import { hrefOf, type Place, placeOf } from './place.ts';
-import { currentSource, splitSource } from './source-path.ts';
 
 export function usePlace(): Place {
   const [path] = useHashLocation();

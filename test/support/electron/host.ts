@@ -22,6 +22,10 @@ interface Controls {
   mayOpenWindow(url: string): boolean;
   askPermission(name: string): { checked: boolean; requested: boolean };
   windows(): { options: BrowserWindowConstructorOptions; minimized: boolean; focused: boolean }[];
+  menuNames(): string[];
+  clickMenu(label: string): void;
+  willChoose(path: string): void;
+  dialogs(): { properties: string[]; hasParent: boolean }[];
   minimizeWindow(): void;
   closeWindow(): void;
   emitOnApp(name: string): void;
@@ -93,6 +97,9 @@ export async function launchInStandIn(context: BrowserContext, home: string): Pr
         const opening = openPage(url, preload);
         reportFirstPage(opening);
         await opening;
+      },
+      async followHash(url: string) {
+        await page?.goto(toChromium(url));
       },
       deliver(channel: string, args: unknown[]) {
         sent.push(...args);

@@ -12,6 +12,10 @@ const windows = [];
 const paths = {};
 const schemes = new Map();
 const permissionHandlers = {};
+const dialogs = [];
+/** What the user will pick in the next dialogs. Without one, they cancel. */
+const choices = [];
+let menu;
 let isReady = false;
 let isQuitting = false;
 let resolveReady;
@@ -53,7 +57,25 @@ export const app = Object.assign(new EventEmitter(), {
   exit: (code) => process.exit(code),
 });
 
-export const dialog = { showErrorBox: (title, content) => console.error(`[dialog] ${title}: ${content}`) };
+export const dialog = {
+  showErrorBox: (title, content) => console.error(`[dialog] ${title}: ${content}`),
+  showOpenDialog(...args) {
+    assert(isReady, 'A dialog needs ready');
+    dialogs.push({ ...args.at(-1), hasParent: args[0] instanceof BrowserWindow });
+    const filePaths = choices.splice(0, 1);
+    return Promise.resolve({ canceled: filePaths.length === 0, filePaths });
+  },
+};
+
+export const Menu = {
+  buildFromTemplate(items) {
+    for (const item of items.flatMap((top) => [top, ...(top.submenu ?? [])])) {
+      assert(item.label || item.role || item.type, 'A menu item needs a label, a role or a type');
+    }
+    return { items };
+  },
+  setApplicationMenu: (built) => void (menu = built),
+};
 
 export const nativeTheme = { shouldUseDarkColors: false };
 
@@ -117,7 +139,9 @@ export class BrowserWindow {
   }
 
   loadURL(url) {
-    return host.openPage(url, this.options.webPreferences.preload);
+    const isSameDocument = url.includes('#') && this.document === url.split('#')[0];
+    this.document = url.split('#')[0];
+    return isSameDocument ? host.followHash(url) : host.openPage(url, this.options.webPreferences.preload);
   }
 
   isMinimized() {
@@ -160,6 +184,14 @@ const controls = {
     return { checked: check(contents, name), requested };
   },
   windows: () => windows.map(({ options, minimized, focused }) => ({ options, minimized, focused })),
+  menuNames: () => menu.items.map(({ label, role }) => label ?? role),
+  clickMenu: (name) =>
+    void menu.items
+      .flatMap(({ submenu = [] }) => submenu)
+      .find(({ label }) => label === name)
+      .click(),
+  willChoose: (path) => void choices.push(path),
+  dialogs: () => dialogs,
   minimizeWindow: () => void Object.assign(windows[0], { minimized: true, focused: false }),
   closeWindow: () => windows[0].close(),
   emitOnApp: (name) => void app.emit(name, {}),

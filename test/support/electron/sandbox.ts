@@ -4,6 +4,8 @@ type Listener = (event: object, ...args: unknown[]) => void;
 export interface SandboxGlobals {
   standInToMain(channel: string, args: unknown[]): Promise<void>;
   standInToPage(channel: string, args: unknown[]): void;
+  /** By name, where the files lie that a test drops. Chromium keeps that from a page. */
+  standInPaths?: Record<string, string>;
 }
 
 /**
@@ -28,6 +30,12 @@ export function runPreload(preload: (require: (name: string) => object) => void)
     contextBridge: {
       exposeInMainWorld: (name: string, api: object) =>
         Object.defineProperty(window, name, { value: cross(api) }),
+    },
+    webUtils: {
+      getPathForFile(file: unknown) {
+        if (!(file instanceof File)) throw new TypeError('getPathForFile expected to receive a File object');
+        return globals.standInPaths?.[file.name] ?? '';
+      },
     },
     ipcRenderer: {
       send: (channel: string, ...args: unknown[]) =>
