@@ -9,6 +9,7 @@ import { collectSetting, collectTopic, parseCount } from './arguments.ts';
 import type { BrokerFlags } from './broker.ts';
 import { addDumpCommand } from './dump-command.ts';
 import { ExitCode } from './exit-code.ts';
+import type { OpenFlags } from './open.ts';
 import type { SeekFlags } from './seek.ts';
 import type { ServeFlags } from './serve.ts';
 
@@ -72,6 +73,14 @@ brokerCommand('add', 'add an empty broker').action(async (flags: BrokerFlags) =>
 brokerCommand('remove', 'remove a broker that holds no replica')
   .argument(...ID)
   .action(async (id: number, flags: BrokerFlags) => (await import('./broker.ts')).removeBroker(id, flags));
+
+program
+  .command('open')
+  .description("show Kafka's files in a browser until Ctrl+C, without starting a cluster")
+  .argument('<path>', 'a file, a partition folder, a log directory or a parent of several; it is only read')
+  .option('--ui <port>', "the app's port (default: a free one)", parseCount)
+  .option('--json', 'print one line of JSON once it is ready')
+  .action(async (path: string, flags: OpenFlags) => (await import('./open.ts')).open(path, flags));
 
 program
   .command('seek')
