@@ -9,6 +9,13 @@ const LISTING_CALLS: CallName[] = [
   'folder.offsets',
   ...(Object.keys(calls) as CallName[]).filter((name) => name.startsWith('files.')),
 ];
+const GROUP_CALLS: CallName[] = [
+  'groups.list',
+  'groups.describe',
+  'groups.members',
+  'groups.partitions',
+  'transactions.list',
+];
 
 /** All that can be asked of an opened path. None of it writes there, and every other call is refused. */
 export function folderApi(
@@ -19,6 +26,9 @@ export function folderApi(
   return {
     ...Object.fromEntries(
       LISTING_CALLS.map((name) => [name, (input: object) => threads.ask(path, name, input)]),
+    ),
+    ...Object.fromEntries(
+      GROUP_CALLS.map((name) => [name, (input: object) => threads.askGroups(path, name, input)]),
     ),
     async 'folder.refresh'() {
       await threads.relist(path).finally(() => notify('status'));

@@ -8,12 +8,17 @@ interface InspectWorker {
   inspect(view: PartitionView | string, name: FileCall, input: object): unknown;
   listFolder(path: string): void;
   askFolder(path: string, name: CallName, input: object): unknown;
+  askGroups(path: string, name: CallName, input: object): unknown;
   forgetFolder(path: string): void;
 }
 
 /** A thread that reads files: started on first use, and again if it dies. */
 export class InspectorThread {
   private worker: WorkerHandle<InspectWorker> | null = null;
+
+  get isStarted(): boolean {
+    return this.worker !== null;
+  }
 
   get remote(): Remote<InspectWorker> {
     this.worker ??= startWorker<InspectWorker>('inspect-worker', {}, () => (this.worker = null));

@@ -4,12 +4,15 @@ import type { ReactNode } from 'react';
 import type { FolderOverview } from '../../shared/api/sources.ts';
 import { useCall } from '../api/queries.ts';
 import { SourceContext } from '../api/source.ts';
+import { GroupScreen } from '../groups/group-screen.tsx';
+import { GroupsScreen } from '../groups/groups-screen.tsx';
 import { folderAt, hrefOf, type Place } from '../navigation/place.ts';
 import { Redirect } from '../navigation/redirect.tsx';
 import { Frame } from '../shell/frame.tsx';
 import { formatBytes, sum } from '../text/numbers.ts';
 import { formatTimeOfDay } from '../text/time.ts';
 import { TopicsScreen } from '../topics/topics-screen.tsx';
+import { TransactionsScreen } from '../transactions/transactions-screen.tsx';
 import { Loading, Notice } from '../ui/notice.tsx';
 import { zonePreference } from '../ui/preferences.ts';
 import { useStore } from '../ui/store.ts';
@@ -49,6 +52,9 @@ function Screen({ folder, place }: { folder: FolderOverview; place: Place }): Re
   if ('topic' in place) return <FolderTopicScreen key={place.topic} folder={folder} place={place} />;
   if (place.screen === 'health') return null; // HEALTH: <HealthScreen />
   if (place.screen === 'set-aside') return <SetAsideScreen folder={folder} />;
+  if (place.screen === 'groups') return <GroupsScreen cluster={folder} />;
+  if (place.screen === 'group') return <GroupScreen key={place.group} cluster={folder} place={place} />;
+  if (place.screen === 'transactions') return <TransactionsScreen />;
   if (place.screen === 'topics') return <TopicsScreen cluster={folder} />;
   if (folder.scope === 'file' || folder.scope === 'partition') return <Redirect to={folderAt('.')} />;
   return <FolderBrokersScreen folder={folder} />;

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import type { FolderOverview, FolderTopic } from '../../shared/api/sources.ts';
+import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { Missing } from '../files/missing.tsx';
 import { PartitionPicker } from '../files/partition-picker.tsx';
 import { SeekForm } from '../files/seek/seek-form.tsx';
+import { ConsumersTab } from '../groups/consumers-tab.tsx';
 import { NotFound } from '../navigation/not-found.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { PlaceTabs } from '../navigation/place-tabs.tsx';
@@ -41,6 +43,9 @@ export function FolderTopicScreen({
   const tabs: Record<string, TopicPlace> = {
     Files: place.screen === 'files' ? place : filesOf(name),
     Partitions: { screen: 'partitions', topic: name },
+    ...(folder.topics.some((other) => other.name === OFFSETS_TOPIC) && {
+      Consumers: { screen: 'consumers', topic: name },
+    }),
   };
   const layout = (controls: ReactNode, content: ReactNode): ReactNode => (
     <div className="screen fill">
@@ -62,7 +67,11 @@ export function FolderTopicScreen({
     <p className="topic-figures muted">
       {countOf(partitionCount, 'partition')} here · {formatBytes(sizeBytes)}
     </p>,
-    <StoredPartitionsTab topic={topic} brokers={folder.brokers} />,
+    place.screen === 'consumers' ? (
+      <ConsumersTab cluster={folder} topic={name} />
+    ) : (
+      <StoredPartitionsTab topic={topic} brokers={folder.brokers} />
+    ),
   );
 }
 

@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import type { Overview } from '../../shared/api/sources.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
-import { liveAddress } from '../shell/live-address.ts';
 import { countOf } from '../text/numbers.ts';
 import { ClientName } from '../ui/client-name.tsx';
 import { Loaded } from '../ui/notice.tsx';
@@ -14,7 +13,7 @@ import { NoGroups } from './no-groups.tsx';
 import { OffsetsPane } from './offsets-pane.tsx';
 
 /** The groups that read a topic and, beneath them, where the selected one is in it. */
-export function ConsumersTab({ cluster, topic }: { cluster: ClusterOverview; topic: string }): ReactNode {
+export function ConsumersTab({ cluster, topic }: { cluster: Overview; topic: string }): ReactNode {
   const [selected, setSelected] = useState(0);
   const list = useCall('groups.list', { topic, start: selected, limit: 1 }, { keepPrevious: true });
   if (list.data && selected > 0 && selected >= list.data.total) setSelected(Math.max(0, list.data.total - 1));
@@ -25,11 +24,7 @@ export function ConsumersTab({ cluster, topic }: { cluster: ClusterOverview; top
           <UnavailableCoordinators topic={OFFSETS_TOPIC} partitions={unavailablePartitions} what="groups" />
           {total === 0 ? (
             <div className="pane">
-              <NoGroups
-                title="No group reads this topic"
-                address={liveAddress(cluster.brokers)}
-                topic={topic}
-              />
+              <NoGroups title="No group reads this topic" cluster={cluster} topic={topic} />
             </div>
           ) : (
             <div className="pane topic-groups" style={{ height: paneHeightFor(total) }}>

@@ -1,6 +1,8 @@
 import { Fragment, type ReactNode } from 'react';
 import type { GroupDetail } from '../../shared/api/groups.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
+import { useSource } from '../api/source.ts';
+import { BrokerName } from '../brokers/broker-name.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, groupNamed } from '../navigation/place.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
@@ -13,6 +15,7 @@ import { MemberName } from './member-name.tsx';
 
 export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
   const { protocol, protocolType, assignor, coordinator, offsetsPartition } = group;
+  const isLive = useSource().folder === null;
   const facts = {
     Protocol: (
       <>
@@ -33,10 +36,10 @@ export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
     Assignor: assignor === null ? <span className="muted">none</span> : <ClientName name={assignor} />,
     [protocol === 'classic' ? 'Generation' : 'Epoch']: group.generation,
     Members: formatCount(group.memberCount),
-    Coordinator: (
+    [isLive ? 'Coordinator' : 'Read from']: (
       <>
-        <PlaceLink to={{ screen: 'broker', broker: coordinator }}>Broker {coordinator}</PlaceLink>
-        <span className="muted">, leading </span>
+        <BrokerName id={coordinator} />
+        <span className="muted">{isLive ? ', leading ' : ', in '}</span>
         <PlaceLink to={filesOf(OFFSETS_TOPIC, offsetsPartition)}>
           {OFFSETS_TOPIC}-{offsetsPartition}
         </PlaceLink>
@@ -47,9 +50,9 @@ export function GroupOverview({ group }: { group: GroupDetail }): ReactNode {
     <>
       <div className="group-overview">
         <Facts className="card" facts={facts} />
-        <LagPlot group={group} />
+        {isLive && <LagPlot group={group} />}
       </div>
-      {isRebalancing(group) && <RebalanceNote group={group} />}
+      {isLive && isRebalancing(group) && <RebalanceNote group={group} />}
     </>
   );
 }

@@ -1,8 +1,8 @@
 import './groups.css';
 import { Eraser, History, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { GroupDetail } from '../../shared/api/groups.ts';
+import { isFolder, type Overview, type TopicOutline } from '../../shared/api/sources.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { useCall } from '../api/queries.ts';
 import { ConfigTab } from '../configs/config-tab.tsx';
@@ -21,17 +21,19 @@ import { GroupStateBadge } from './group-state.tsx';
 import { MembersPane } from './members-pane.tsx';
 import { OffsetsPane } from './offsets-pane.tsx';
 import { ResetDialog } from './reset/reset-dialog.tsx';
+import { useGroupCount } from './use-group-count.ts';
 
 interface Props {
-  cluster: ClusterOverview;
+  cluster: Overview;
   place: GroupPlace;
 }
 
 export function GroupScreen({ cluster, place }: Props): ReactNode {
   const query = useCall('groups.describe', { group: place.group });
   const { error, refetch } = query;
+  const groupCount = useGroupCount(cluster);
   // A first commit makes a group, and a coordinator finishes loading, without any change of metadata.
-  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, cluster.groupCount]);
+  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, groupCount]);
 
   if (error instanceof CordwoodError && error.kind === 'not-found') {
     return (
@@ -39,8 +41,8 @@ export function GroupScreen({ cluster, place }: Props): ReactNode {
         title={`There is no group ${nameText(place.group)}`}
         wayOut={{ label: 'Show all groups', place: { screen: 'groups' } }}
       >
-        It may have been deleted, or have expired with its offsets. If a consumer joins it, it will appear
-        here.
+        It may have been deleted, or have expired with its offsets.{' '}
+        {isFolder(cluster) ? 'Or another broker holds it.' : 'If a consumer joins it, it will appear here.'}
       </NotFound>
     );
   }
@@ -51,17 +53,14 @@ export function GroupScreen({ cluster, place }: Props): ReactNode {
   );
 }
 
-function GroupView({
-  cluster: { topics },
-  place: { tab },
-  group,
-}: Props & { group: GroupDetail }): ReactNode {
+function GroupView({ cluster, place: { tab }, group }: Props & { group: GroupDetail }): ReactNode {
   const { id } = group;
+  const { topics } = cluster;
+  const isLive = !isFolder(cluster);
   const tabs = {
     Offsets: groupNamed(id),
     Members: groupNamed(id, 'members'),
-    Rebalances: groupNamed(id, 'rebalances'),
-    Config: groupNamed(id, 'config'),
+    ...(isLive && { Rebalances: groupNamed(id, 'rebalances'), Config: groupNamed(id, 'config') }),
   };
   return (
     <div className="screen fill">
@@ -73,26 +72,7 @@ function GroupView({
         <CopyButton className="button quiet" text={id} label="Copy the group id" />
       </div>
       <PlaceTabs label="Group" tabs={tabs} isCurrent={(to) => 'tab' in to && to.tab === tab}>
-        <DialogButton
-          className="button quiet"
-          dialog={(close) => <ResetDialog group={group} topics={topics} scope={{}} onClose={close} />}
-        >
-          <History /> Reset offsets
-        </DialogButton>
-        {group.topics.length > 0 && (
-          <DialogButton
-            className="button quiet"
-            dialog={(close) => <DeleteOffsetsDialog group={group} onClose={close} />}
-          >
-            <Eraser /> Delete offsets
-          </DialogButton>
-        )}
-        <DialogButton
-          className="button quiet"
-          dialog={(close) => <DeleteGroupDialog group={group} onClose={close} />}
-        >
-          <Trash2 /> Delete
-        </DialogButton>
+        {isLive && <GroupActions group={group} topics={topics} />}
       </PlaceTabs>
       {tab === 'config' ? (
         <ConfigTab resource={{ type: 'group', name: id }} />
@@ -111,5 +91,32 @@ function GroupView({
         </div>
       )}
     </div>
+  );
+}
+
+function GroupActions({ group, topics }: { group: GroupDetail; topics: TopicOutline[] }): ReactNode {
+  return (
+    <>
+      <DialogButton
+        className="button quiet"
+        dialog={(close) => <ResetDialog group={group} topics={topics} scope={{}} onClose={close} />}
+      >
+        <History /> Reset offsets
+      </DialogButton>
+      {group.topics.length > 0 && (
+        <DialogButton
+          className="button quiet"
+          dialog={(close) => <DeleteOffsetsDialog group={group} onClose={close} />}
+        >
+          <Eraser /> Delete offsets
+        </DialogButton>
+      )}
+      <DialogButton
+        className="button quiet"
+        dialog={(close) => <DeleteGroupDialog group={group} onClose={close} />}
+      >
+        <Trash2 /> Delete
+      </DialogButton>
+    </>
   );
 }

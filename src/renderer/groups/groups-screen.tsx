@@ -1,10 +1,9 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { isFolder, type Overview, type TopicOutline } from '../../shared/api/sources.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
-import { liveAddress } from '../shell/live-address.ts';
 import { nameText } from '../text/client-name.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
@@ -13,13 +12,15 @@ import { StatusText } from '../ui/status-text.tsx';
 import { GroupTable } from './group-table.tsx';
 import { LagOrder } from './lag-order.tsx';
 import { NoGroups } from './no-groups.tsx';
+import { useGroupCount } from './use-group-count.ts';
 
-export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNode {
+export function GroupsScreen({ cluster }: { cluster: Overview }): ReactNode {
   const [filter, setFilter] = useState('');
   const [byLag, setByLag] = useState(false);
   const [selected, setSelected] = useState(-1);
   const search = filter.trim();
   const list = useCall('groups.list', { search, start: 0, limit: 0 }, { keepPrevious: true });
+  const groupCount = useGroupCount(cluster) ?? 0;
   const unavailable = list.data?.unavailablePartitions;
 
   function content(total: number): ReactNode {
@@ -27,7 +28,7 @@ export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
       const selection = { selected: Math.min(selected, total - 1), onSelect: setSelected };
       return <GroupTable key={search} query={{ search, byLag }} count={total} {...selection} />;
     }
-    if (cluster.groupCount > 0 && search !== '') {
+    if (groupCount > 0 && search !== '') {
       return (
         <Notice icon={SearchX} title="No group matches">
           No id contains “{nameText(search)}”.
@@ -37,8 +38,8 @@ export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
     return (
       <NoGroups
         title={unavailable?.length ? 'No groups in reach' : 'No consumer groups yet'}
-        address={liveAddress(cluster.brokers)}
-        topic={ownTopics(cluster.topics)[0]?.name}
+        cluster={cluster}
+        topic={ownTopics<TopicOutline>(cluster.topics)[0]?.name}
       />
     );
   }
@@ -47,7 +48,10 @@ export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
     <div className="screen fill">
       <div className="screen-title row">
         <h1>Consumer groups</h1>
-        {cluster.groupCount > 0 && (
+        {isFolder(cluster) && (
+          <p className="muted truncate">As last written. Lag counts only the partitions that are here.</p>
+        )}
+        {groupCount > 0 && (
           <>
             <input
               type="search"
@@ -72,7 +76,7 @@ export function GroupsScreen({ cluster }: { cluster: ClusterOverview }): ReactNo
       </div>
       <StatusText>
         {search !== '' && list.data && `${formatCount(list.data.total)} of `}
-        {countOf(cluster.groupCount, 'group')}
+        {list.data && countOf(groupCount, 'group')}
       </StatusText>
     </div>
   );

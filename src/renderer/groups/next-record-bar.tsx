@@ -1,6 +1,6 @@
 import { History, SkipForward, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { TopicSummary } from '../../shared/api/cluster.ts';
+import type { TopicOutline } from '../../shared/api/sources.ts';
 import type { GroupPartition, GroupSummary } from '../../shared/api/groups.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
@@ -13,7 +13,7 @@ import { ResetDialog } from './reset/reset-dialog.tsx';
 
 interface Props {
   group: GroupSummary;
-  topics: TopicSummary[];
+  topics: TopicOutline[];
   row: GroupPartition;
 }
 

@@ -1,16 +1,26 @@
 import { Users } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isFolder, type Overview } from '../../shared/api/sources.ts';
+import { liveAddress } from '../shell/live-address.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Notice } from '../ui/notice.tsx';
 
 interface Props {
   title: string;
-  address: string;
+  cluster: Overview;
   /** Undefined while there is none. A legal name needs no quoting in a shell. */
   topic: string | undefined;
 }
 
-export function NoGroups({ title, address, topic }: Props): ReactNode {
+export function NoGroups({ title, cluster, topic }: Props): ReactNode {
+  if (isFolder(cluster)) {
+    return (
+      <Notice icon={Users} title="No group found in these files">
+        Each group lies in one partition of <code>__consumer_offsets</code>, which another broker may hold.
+      </Notice>
+    );
+  }
+  const address = liveAddress(cluster.brokers);
   // kcat gives up on a topic that does not exist.
   const setUp = topic === undefined ? `echo hi | kcat -b ${address} -P -t hello && ` : '';
   const command = `${setUp}kcat -b ${address} -G my-group -X auto.offset.reset=earliest -- ${topic ?? 'hello'}`;

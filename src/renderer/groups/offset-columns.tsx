@@ -4,8 +4,10 @@ import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, type FilesPlace, recordAt } from '../navigation/place.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
 import { countOf, formatCount } from '../text/numbers.ts';
-import { formatDuration } from '../text/time.ts';
+import { formatDuration, formatTime } from '../text/time.ts';
 import { Elapsed } from '../ui/elapsed.tsx';
+import { zonePreference } from '../ui/preferences.ts';
+import { useStore } from '../ui/store.ts';
 import { columnHelper } from '../ui/table/columns.ts';
 import type { Slotted } from '../ui/table/paged-table.tsx';
 import { useNow } from '../ui/use-now.ts';
@@ -38,7 +40,7 @@ function TimeBehind({ timestamp }: { timestamp: bigint }): ReactNode {
 const column = columnHelper<Slotted<GroupPartition>>();
 const figure = { width: '1fr', kind: 'number' } as const;
 
-export const offsetColumns = column.columns([
+const leading = column.columns([
   column.display({
     header: 'Partition',
     meta: { width: '1.8fr' },
@@ -58,11 +60,16 @@ export const offsetColumns = column.columns([
     meta: figure,
     cell: ({ row }) => row.original.committedOffset?.toString() ?? NONE,
   }),
+]);
+const lag = column.display({ header: 'Lag', meta: figure, cell: ({ row }) => <Lag row={row.original} /> });
+
+export const offsetColumns = column.columns([
+  ...leading,
   column.accessor((row) => `${row.highWatermark}`, {
     header: 'High watermark',
     meta: { ...figure, width: 'minmax(94px, 1fr)' },
   }),
-  column.display({ header: 'Lag', meta: figure, cell: ({ row }) => <Lag row={row.original} /> }),
+  lag,
   column.display({
     header: 'Time behind',
     meta: { ...figure, width: '76px' },
@@ -83,5 +90,29 @@ export const offsetColumns = column.columns([
           <Elapsed sinceMs={original.committedAtMs} /> ago
         </span>
       ),
+  }),
+]);
+
+function CommitTime({ timeMs }: { timeMs: number | null }): ReactNode {
+  const zone = useStore(zonePreference);
+  return timeMs === null ? (
+    NONE
+  ) : (
+    <span className="muted">{formatTime(BigInt(Math.floor(timeMs)), zone)}</span>
+  );
+}
+
+/** A copy may be months old, so nothing in it is measured against the present. */
+export const storedOffsetColumns = column.columns([
+  ...leading,
+  column.accessor(({ highWatermark }) => (highWatermark < 0n ? 'not here' : `${highWatermark}`), {
+    header: 'Log end',
+    meta: figure,
+  }),
+  lag,
+  column.display({
+    header: 'Last commit',
+    meta: { ...figure, width: '180px' },
+    cell: ({ row }) => <CommitTime timeMs={row.original.committedAtMs} />,
   }),
 ]);

@@ -1,21 +1,22 @@
 import { Bookmark } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { TopicSummary } from '../../shared/api/cluster.ts';
+import type { TopicOutline } from '../../shared/api/sources.ts';
 import type { GroupPartition, GroupSummary } from '../../shared/api/groups.ts';
 import { question, useCall } from '../api/queries.ts';
+import { useCan } from '../api/source.ts';
 import { go } from '../navigation/router.ts';
 import { countOf } from '../text/numbers.ts';
 import { Notice } from '../ui/notice.tsx';
 import { PagedTable } from '../ui/table/paged-table.tsx';
 import { LagOrder } from './lag-order.tsx';
 import { NextRecordBar } from './next-record-bar.tsx';
-import { nextRecordOf, offsetColumns } from './offset-columns.tsx';
+import { nextRecordOf, offsetColumns, storedOffsetColumns } from './offset-columns.tsx';
 
 interface Props {
   /** As listed for `topic`, if there is one. */
   group: GroupSummary;
   topic?: string;
-  topics: TopicSummary[];
+  topics: TopicOutline[];
   /** The heading. */
   children: ReactNode;
 }
@@ -23,6 +24,7 @@ interface Props {
 /** Where a group is in each partition, and the record that it reads next in the selected one. */
 export function OffsetsPane({ group, topic, topics, children }: Props): ReactNode {
   const count = group.partitionCount;
+  const isLive = useCan('groups.setOffsets');
   const [byLag, setByLag] = useState(false);
   const [picked, setPicked] = useState(0);
   const selected = Math.max(0, Math.min(picked, count - 1));
@@ -48,7 +50,7 @@ export function OffsetsPane({ group, topic, topics, children }: Props): ReactNod
       </div>
       <PagedTable<GroupPartition>
         label="Offsets"
-        columns={offsetColumns}
+        columns={isLive ? offsetColumns : storedOffsetColumns}
         source={{
           count,
           pageSize: 100,
@@ -58,7 +60,7 @@ export function OffsetsPane({ group, topic, topics, children }: Props): ReactNod
         onSelect={setPicked}
         onOpen={(item) => go(nextRecordOf(item))}
       />
-      {row && <NextRecordBar group={group} topics={topics} row={row} />}
+      {row && isLive && <NextRecordBar group={group} topics={topics} row={row} />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { InternalTopicName } from '../../shared/topic-name.ts';
+import { useSource } from '../api/source.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
@@ -12,7 +13,16 @@ interface Props {
 }
 
 export function UnavailableCoordinators({ topic, partitions = [], what }: Props): ReactNode {
+  const { folder } = useSource();
   if (partitions.length === 0) return null;
+  if (folder) {
+    return (
+      <Caution>
+        Some {what} may be missing or out of date: {countOf(partitions.length, 'partition')} of {topic} could
+        not be read whole. <PlaceLink to={{ screen: 'health' }}>Health</PlaceLink> says where.
+      </Caution>
+    );
+  }
   return (
     <Caution>
       Some {what} may be missing here: {countOf(partitions.length, 'partition')} of{' '}

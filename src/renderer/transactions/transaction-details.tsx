@@ -1,6 +1,8 @@
 import { Ban } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { OpenTransaction, TransactionPartition } from '../../shared/api/transactions.ts';
+import { useCan } from '../api/source.ts';
+import { BrokerName } from '../brokers/broker-name.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, type FilesPlace, recordAt } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
@@ -55,12 +57,11 @@ export function TransactionDetails({
     () => partitions.map((each) => ({ ...each, name: `${each.topic}-${each.partition}` })),
     [partitions],
   );
+  const isLive = useCan('transactions.abort');
   const heldBack = heldBackBy(transaction);
   const facts = {
     Producer: `${producerId}, epoch ${producerEpoch}`,
-    Coordinator: coordinator !== null && (
-      <PlaceLink to={{ screen: 'broker', broker: coordinator }}>Broker {coordinator}</PlaceLink>
-    ),
+    Coordinator: coordinator !== null && <BrokerName id={coordinator} />,
     [coordinator === null ? 'Last wrote' : 'Started']: formatZonedTime(BigInt(Math.floor(startedAtMs)), zone),
   };
   return (
@@ -70,7 +71,7 @@ export function TransactionDetails({
           <h2 className="truncate">
             <TransactionName transaction={transaction} />
           </h2>
-          {canAbort(transaction) && (
+          {isLive && canAbort(transaction) && (
             <button type="button" className="button push" aria-haspopup="dialog" onClick={onAbort}>
               <Ban /> Abort
             </button>

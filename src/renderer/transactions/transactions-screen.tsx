@@ -5,6 +5,7 @@ import type { OpenTransaction } from '../../shared/api/transactions.ts';
 import { MAX_PAGE_ROWS } from '../../shared/limits.ts';
 import { TRANSACTIONS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
+import { useSource } from '../api/source.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { Loaded, Notice } from '../ui/notice.tsx';
@@ -54,6 +55,7 @@ export function TransactionsScreen(): ReactNode {
   const [selectedName, setSelectedName] = useState<string>();
   const [aborting, setAborting] = useState<Row | null>(null);
   const selected = rows.find(({ name }) => name === selectedName) ?? rows[0];
+  const { folder } = useSource();
   const total = list.data?.total ?? 0;
 
   const table = (
@@ -73,7 +75,9 @@ export function TransactionsScreen(): ReactNode {
     <div className="screen fill">
       <div className="screen-title row">
         <h1>Transactions</h1>
-        <p className="muted truncate">Those that are open, oldest first.</p>
+        <p className="muted truncate">
+          {folder ? 'Those that the coordinators here had open' : 'Those that are open'}, oldest first.
+        </p>
       </div>
       <UnavailableCoordinators
         topic={TRANSACTIONS_TOPIC}
@@ -93,8 +97,17 @@ export function TransactionsScreen(): ReactNode {
           ) : (
             <div className="pane">
               <Notice icon={CheckCheck} title="No transaction is open">
-                One appears here from the first write of a producer with a <code>transactional.id</code> until
-                it commits or aborts. Those that have ended show in a topic's Files.
+                {folder ? (
+                  <>
+                    That goes for the partitions of <code>{TRANSACTIONS_TOPIC}</code> that are here.
+                  </>
+                ) : (
+                  <>
+                    One appears here from the first write of a producer with a <code>transactional.id</code>{' '}
+                    until it commits or aborts.
+                  </>
+                )}{' '}
+                Those that have ended show in a topic's Files.
               </Notice>
             </div>
           )

@@ -7,15 +7,11 @@ import { CordwoodError } from '../../../shared/errors.ts';
 import { classifyFile } from '../../../shared/log-file-name.ts';
 import { isWithin } from '../../system/paths.ts';
 import { type FileCall, inspect } from '../inspector.ts';
-import { Catalog } from './catalog.ts';
-import { discover } from './discover.ts';
+import type { Catalog } from './catalog.ts';
+import { catalogOf } from './catalogs.ts';
 
 type ListingCall = Exclude<CallsOf<'folder'>, 'folder.refresh'>;
 type Replica = Arguments<'files.list'> & { file?: string };
-
-/** An older one is listed again when it is next asked about. */
-const MAX_CATALOGS = 4;
-const catalogs = new Map<string, Catalog>();
 
 const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name>) => Result<Name> } = {
   'folder.overview': ({ overview }) => overview,
@@ -41,22 +37,10 @@ export function listFolder(path: string): void {
   catalogOf(path);
 }
 
-export function forgetFolder(path: string): void {
-  catalogs.delete(path);
-}
-
 export function askFolder(path: string, name: CallName, input: object): unknown {
   const catalog = catalogOf(path);
   if (Object.hasOwn(answers, name)) return answers[name as ListingCall](catalog, input as never);
   return inspect(resolveReplica(catalog, input as Replica), name as FileCall, input as never);
-}
-
-function catalogOf(path: string): Catalog {
-  const catalog = catalogs.get(path) ?? new Catalog(discover(path), Date.now());
-  catalogs.delete(path);
-  catalogs.set(path, catalog);
-  for (const old of [...catalogs.keys()].slice(0, -MAX_CATALOGS)) catalogs.delete(old);
-  return catalog;
 }
 
 /** A name from the window is only ever looked up, never joined to a path, so none can lead outside. */

@@ -74,7 +74,8 @@ function readIdentity({ files }: FoundLogDirectory): Identity {
 
 function readText(path: string): string {
   try {
-    return realDisk.readFile(path)?.toString() ?? '';
+    // `trim` removes the byte order mark that some Windows editors add.
+    return realDisk.readFile(path)?.toString().trim() ?? '';
   } catch (error) {
     if (isSystemError(error)) return '';
     throw error;

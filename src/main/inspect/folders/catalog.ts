@@ -26,11 +26,12 @@ export class Catalog {
   /** All that the window may read, by relative path. For a lone file, `.` leads to that file. */
   readonly folders = new Map<string, FolderLocation & { path: string }>();
   private readonly replicas = new Map<string, Map<number, StoredReplica[]>>();
+  private readonly owners = new Map<FoundLogDirectory, number>();
   private readonly leftovers: SetAside[] = [];
   private readonly unreadable: SetAside[] = [];
 
   constructor(
-    private readonly found: Found,
+    readonly found: Found,
     listedAtMs: number,
   ) {
     const { path, scope } = found;
@@ -65,7 +66,12 @@ export class Catalog {
     };
   }
 
+  brokerOf(directory: FoundLogDirectory): number {
+    return this.owners.get(directory) ?? 0;
+  }
+
   private addBroker({ id, nodeId, clusterId, directories }: FoundBroker, sharesId: boolean): FolderBroker {
+    for (const directory of directories) this.owners.set(directory, id);
     const served = directories.flatMap(({ partitions }) =>
       partitions.flatMap((partition) => this.addPartition(id, partition) ?? []),
     );

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { TopicSummary } from '../../../shared/api/cluster.ts';
+import type { TopicOutline } from '../../../shared/api/sources.ts';
 import type { GroupSummary, ResetTarget } from '../../../shared/api/groups.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { useAction, useCall } from '../../api/queries.ts';
@@ -25,7 +25,7 @@ const TARGETS: Record<ResetTarget['to'], string> = {
 
 interface Props {
   group: GroupSummary;
-  topics: TopicSummary[];
+  topics: TopicOutline[];
   /** What it opens with. */
   scope: ResetScope;
   onClose: () => void;

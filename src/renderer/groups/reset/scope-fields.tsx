@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TopicSummary } from '../../../shared/api/cluster.ts';
+import type { TopicOutline } from '../../../shared/api/sources.ts';
 import { ownTopics } from '../../topics/internal-topics.ts';
 import { Field } from '../../ui/field.tsx';
 import type { ResetScope } from './reset-form.ts';
@@ -7,7 +7,7 @@ import type { ResetScope } from './reset-form.ts';
 interface Props {
   /** The names of those that the group reads. */
   read: string[];
-  topics: TopicSummary[];
+  topics: TopicOutline[];
   scope: ResetScope;
   onChange: (scope: ResetScope) => void;
 }
