@@ -5,6 +5,7 @@ import { measureFailover } from './failover.ts';
 import { fillLog } from './filled-log.ts';
 import { measureGroups } from './groups.ts';
 import { measureInspecting } from './inspect.ts';
+import { measureOpening } from './open-folder.ts';
 import { measureStartUp } from './start-up.ts';
 import { formatTable } from './table.ts';
 
@@ -26,6 +27,7 @@ console.error('Writing 1 GiB…');
 const logs = [await fillLog(MIB), await fillLog(GIB)] as const;
 console.error('Opening and seeking…');
 rows.push(...(await measureInspecting(LOG_SIZES, logs)));
+rows.push(...(await measureOpening()));
 console.error('Restarting…');
 rows.push(...(await measureStartUp(LOG_SIZES, logs)));
 console.error('Compacting…');
