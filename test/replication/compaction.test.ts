@@ -183,3 +183,24 @@ test('a topic can be deleted while it is being compacted', async () => {
   await deletion;
   expect(probe.lines.filter((line) => !line.startsWith('info'))).toEqual([]);
 });
+
+test('a value that an unfinished compaction removed comes back if an unclean leader lacks its successor', async () => {
+  const { put, run, probe, control, isrBecomes, stored } = await keyedTopic(COMPACT);
+  const [old, filler] = ['o'.repeat(600), 'f'.repeat(600)];
+  await put([`a=${old}`, 'b=1']);
+  await put([`c=${filler}`]);
+  for (const broker of [1, 2]) await control.applyFault(broker, 'crash');
+  await put([`d=${filler}`]);
+  await put(['a=new', 'a=newer']);
+  let crash: Promise<void> | undefined;
+  probe.sync = async (path) => {
+    if (path.endsWith('.cleaned') && !stored(0).includes(old)) crash ??= control.applyFault(0, 'crash');
+  };
+  expect((await run('compact', true)).partitions[0]!.note).toContain('stopped early');
+  await crash;
+  await control.applyFault(1, 'start');
+  await control.forceElection(PLACE);
+  await control.applyFault(0, 'start');
+  await isrBecomes([0, 1]);
+  expect(stored(0)).toEqual([old, '1', filler]);
+});

@@ -29,6 +29,8 @@ export class Cleaner {
   /** Whatever the dirty ratio. Rejects with `Interrupted` if the log is truncated, trimmed or closed meanwhile. */
   compact(replica: Replica): Promise<CompactionResult> {
     return this.inTurn(async () => {
+      // After a crash, it is the only bound on what this compaction has removed.
+      if (!replica.log.chores.isStopped) this.store.saveHighWatermarkOf(replica);
       this.current = replica;
       this.options.onActivity();
       try {

@@ -180,8 +180,10 @@ export class Fetcher {
     const before = log.logEndOffset;
     const ownEnd = log.epochs.endOf(leaderEnd.epoch, before).endOffset;
     const agreedEnd = lowest(ownEnd, leaderEnd.endOffset);
-    const startsOver = agreedEnd < log.firstDirtyOffset;
-    log.truncateTo(agreedEnd, replica.highWatermark);
+    // An unfinished compaction leaves the cleaner's point behind, but none goes past the high watermark.
+    const startsOver =
+      agreedEnd < log.firstDirtyOffset || (log.config.compact && agreedEnd < replica.highWatermark);
+    log.truncateTo(startsOver ? -1n : agreedEnd, replica.highWatermark);
     const removed = before - log.logEndOffset;
     if (removed === 0n) throw new FormatError('its leader epochs do not match its batches');
 
@@ -194,7 +196,7 @@ export class Fetcher {
       brokers: [brokerId],
       partition: replica.name,
       text: startsOver
-        ? `Broker ${brokerId} truncated {} wholly and copies it afresh: it parts from the leader, broker ${state.leader}, where it had already been trimmed or compacted.`
+        ? `Broker ${brokerId} truncated {} wholly and copies it afresh: it parts from the leader, broker ${state.leader}, where it may already have been trimmed or compacted.`
         : `Broker ${brokerId} truncated {} to offset ${log.logEndOffset}, removing ${removed} ` +
           `record${removed === 1n ? '' : 's'} that the leader, broker ${state.leader}, does not have.`,
     });

@@ -23,6 +23,7 @@ export class ReplicaStore {
   /** By topic id, then by partition. */
   private readonly replicas = new Map<string, Map<number, Replica>>();
   private readonly highWatermarks: OffsetCheckpoint;
+  private readonly savedHighWatermarks = new WeakMap<Replica, bigint>();
   private isSaveDue = false;
 
   constructor(
@@ -91,12 +92,18 @@ export class ReplicaStore {
     this.isSaveDue = true;
   }
 
+  /** Costs nothing if it has not moved, so that a call for each of many partitions stays linear. */
+  saveHighWatermarkOf(replica: Replica): void {
+    if (this.savedHighWatermarks.get(replica) !== replica.highWatermark) this.saveCheckpoints();
+  }
+
   saveCheckpoints(): void {
     this.isSaveDue = false;
     try {
       this.highWatermarks.save(
         [...this.all()].map(({ identity, highWatermark }) => ({ ...identity, offset: highWatermark })),
       );
+      for (const replica of this.all()) this.savedHighWatermarks.set(replica, replica.highWatermark);
       this.options.directory.saveCheckpoints();
     } catch (error) {
       if (!isSystemError(error)) throw error;
