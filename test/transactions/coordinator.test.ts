@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { InitProducerIdApi } from '../../src/main/protocol/generated/init-producer-id.ts';
+import { toRecord } from '../../src/main/transactions/transaction-store.ts';
 import { commit, committed, coordinatedCluster } from '../support/group-calls.ts';
 import { ID, openTransaction, Producer, stableView, TIMEOUT_MS } from './producer.ts';
 
@@ -136,4 +137,18 @@ test('a commit waits out an offline partition and the crash of its coordinator',
   await expect.poll(() => stableView(cluster, 1), { timeout: 10_000 }).toEqual(COMMITTED);
   expect((await stableView(cluster, 0)).aborted).toEqual([]);
   await expect.poll(() => producer.add(2)).toBe('NONE');
+});
+
+test('the epoch that is kept for fencing cannot be claimed', async () => {
+  const cluster = await coordinatedCluster({}, { brokers: 1 });
+  await cluster.coordinatorOf(ID, 1);
+  const shard = cluster.cluster.requireNode(0).broker!.services.transactions.shardFor(ID);
+  const producer = new Producer(cluster);
+  await producer.init();
+  producer.claim.producerEpoch = 0x7ffe;
+  shard.log.append([toRecord({ ...shard.find(ID)!, producerEpoch: 0x7ffe })]);
+  expect(await producer.add(0)).toBe('NONE');
+  await cluster.control.abortTransaction(producer.claim.producerId);
+  producer.claim.producerEpoch = 0x7fff;
+  expect(await producer.add(0)).toBe('PRODUCER_FENCED');
 });

@@ -195,7 +195,7 @@ export class TransactionShard {
   private requireOwn({ transactionalId: id, producerId, producerEpoch }: Claim): Transaction {
     const transaction = this.find(id);
     if (transaction?.producerId !== producerId) throw unknownProducer(id, producerId);
-    if (transaction.producerEpoch !== producerEpoch) throw fenced(id);
+    if (transaction.producerEpoch !== producerEpoch || producerEpoch > LAST_GIVEN_EPOCH) throw fenced(id);
     return transaction;
   }
 
