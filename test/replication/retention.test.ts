@@ -51,6 +51,17 @@ describe('retention', () => {
     ]);
   });
 
+  test('is first checked soon after a start, which a short run would otherwise never reach', async () => {
+    const { put, skip, replica } = await keyedTopic();
+    for (const offset of [0, 1]) {
+      await put([`a=${offset}`], hoursAgo(200));
+      await skip(60_000);
+      expect(replica(0).log.logStartOffset).toBe(1n);
+    }
+    await skip(300_000);
+    expect(replica(0).log.logStartOffset).toBe(2n);
+  });
+
   test.each([
     [1342, [3, 4]],
     [1343, [2, 3, 4]],

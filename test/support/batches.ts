@@ -2,8 +2,11 @@ import { type BuildOptions, buildBatch } from '../../src/main/format/build-batch
 import { type Batch, readBatchSize, toBatch } from '../../src/main/format/record-batch.ts';
 import { readRecords } from '../../src/main/format/records.ts';
 
+/** Alike for every batch of a run, and young enough for retention to spare. */
+const RECENT = BigInt(Date.now() - 3_600_000);
+
 export function batchOf(values: string[], options: BuildOptions & { timestamp?: bigint } = {}): Batch {
-  const { timestamp = 1_700_000_000_000n } = options;
+  const { timestamp = RECENT } = options;
   const records = values.map((value) => ({ timestamp, key: null, value: Buffer.from(value), headers: [] }));
   return buildBatch(records, options);
 }

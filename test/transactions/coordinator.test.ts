@@ -108,6 +108,14 @@ test.each([
   },
 );
 
+test('an idle id is forgotten also in a run that is shorter than the interval of that check', async () => {
+  const cluster = await coordinatedCluster({ 'transactional.id.expiration.ms': '1' });
+  const producer = new Producer(cluster);
+  await producer.init();
+  await cluster.skip(60_000);
+  expect(await producer.add(0)).toBe('INVALID_PRODUCER_ID_MAPPING');
+});
+
 test('a plain commit made after the transactional one outlasts it, as it would in compaction', async () => {
   const cluster = await coordinatedCluster();
   const producer = await openTransaction(cluster, 0);

@@ -2,7 +2,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { FormatError } from '../format/format-error.ts';
 import { Interrupted } from '../log/chores.ts';
 import { findExpired } from '../log/retention.ts';
-import { repeatAsSet } from '../system/clock.ts';
+import { FIRST_CLEANUP_MS, repeatAsSet } from '../system/clock.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import type { CleanupOptions } from './cleanup-options.ts';
@@ -31,8 +31,13 @@ export class Retention {
   ) {}
 
   start(signal: AbortSignal): void {
-    const intervalMs = (): number => this.options.settings.number('log.retention.check.interval.ms');
-    this.remainingMs = repeatAsSet(this.system.clock, intervalMs, signal, () => this.checkAll());
+    let longestMs = FIRST_CLEANUP_MS;
+    const intervalMs = (): number =>
+      Math.min(longestMs, this.options.settings.number('log.retention.check.interval.ms'));
+    this.remainingMs = repeatAsSet(this.system.clock, intervalMs, signal, () => {
+      longestMs = Infinity;
+      this.checkAll();
+    });
   }
 
   /** After a replica's log start has moved. The checkpoint is saved before anything else can happen. */

@@ -60,6 +60,9 @@ export function repeatAsSet(
   }
 }
 
+/** A desktop cluster may never run for a whole interval, so what bounds its growth is first done this soon. */
+export const FIRST_CLEANUP_MS = 30_000;
+
 /** Resolves after `delayMs`, or as soon as `signal` aborts. */
 export function delay(clock: Clock, delayMs: number, signal: AbortSignal): Promise<void> {
   if (signal.aborted) return Promise.resolve();

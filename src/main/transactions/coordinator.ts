@@ -1,6 +1,7 @@
 import { TRANSACTIONS_TOPIC } from '../../shared/topic-name.ts';
 import { Coordinator, type CoordinatorHost } from '../coordinator/coordinator.ts';
 import { Timers } from '../coordinator/timers.ts';
+import { FIRST_CLEANUP_MS } from '../system/clock.ts';
 import { Finisher } from './finisher.ts';
 import type { MarkerRoute } from './markers.ts';
 import { TransactionShard } from './shard.ts';
@@ -33,6 +34,7 @@ export function transactionCoordinator(
         () => settings.number('transaction.remove.expired.transaction.cleanup.interval.ms'),
         () => shard.expireIdle(),
       );
+      timers.start('first expiry', FIRST_CLEANUP_MS, () => shard.expireIdle());
       return shard;
     },
   });

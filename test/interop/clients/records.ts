@@ -18,7 +18,8 @@ export interface TopicPartition {
   partition: number;
 }
 
-export const FIRST_TIMESTAMP = 1_700_000_000_000;
+/** Young enough for retention to spare. */
+export const FIRST_TIMESTAMP = Date.now() - 12 * 3_600_000;
 
 /**
  * Records a second apart, with null keys, null values and text beyond ASCII among them. Keys and values
