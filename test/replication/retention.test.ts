@@ -233,3 +233,14 @@ test('a topic is emptied, compacted or not, and the active segment of every repl
   );
   expect([await consume(), BROKERS.map(bases)]).toEqual([[], [[3], [3], [3]]]);
 });
+
+test.each(['empty', 'retention'] as const)(
+  '"%s" warns when it cuts into an open transaction',
+  async (action) => {
+    const { put, end, preview } = await keyedTopic();
+    await put(['a=1'], { producerId: 7n, ...hoursAgo(200) });
+    expect((await preview(action)).summary).toMatch(/delete 1 offset .* An open transaction loses records/);
+    await end(7n, 'commit');
+    expect((await preview(action)).summary).not.toContain('transaction');
+  },
+);

@@ -79,7 +79,8 @@ export const ACTIONS: Record<CleanupAction, (target: Target) => Outcome | Promis
         ? `The records from offset ${highWatermark} on are not yet replicated, and stay.`
         : null;
     if (highWatermark <= log.logStartOffset) return { note: note ?? 'The partition is empty.' };
-    return { ...(await deleteBelow(target, highWatermark)), note };
+    const outcome = await deleteBelow(target, highWatermark);
+    return { ...outcome, note: [outcome.note, note].filter(Boolean).join(' ') || null };
   },
 };
 
@@ -107,11 +108,13 @@ async function deleteBelow({ leader, replicas, clock, isPreview }: Target, until
     ({ sizeBytes }, place) => sizeBytes > 0 && (segments[place + 1]?.baseOffset ?? logEndOffset) <= until,
   );
   const freedBytes = deleted.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
+  const [openFrom = until] = replica.log.producers.unstable.open.values();
+  const note = openFrom < until ? 'An open transaction loses records, and may still commit the rest.' : null;
   if (!isPreview) {
     leader.deleteBelow(until);
     const isDone = (): boolean => !leader.isCurrent || leader.lowWatermark >= until;
     if (!isDone()) await waitOnReplicas([replica], isDone, { clock, timeoutMs: FOLLOWER_WAIT_MS });
     await Promise.all(replicas.map(({ manager }) => manager.retention.trimmed()));
   }
-  return { offsets: { from: logStartOffset, until }, segments: deleted.length, freedBytes };
+  return { offsets: { from: logStartOffset, until }, segments: deleted.length, freedBytes, note };
 }
