@@ -31,7 +31,7 @@ export class OffsetCheckpoint {
 
   /**
    * Writes only when something has changed, so that an idle broker leaves the disk alone. It does not
-   * sync: a file that a power cut empties or ages costs a longer recovery, and nothing else.
+   * sync: a file that a power cut empties or ages costs a longer recovery, or undoes a recent deletion.
    */
   save(entries: readonly PartitionOffset[]): void {
     const text = formatOffsetCheckpoint(entries);
