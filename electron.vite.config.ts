@@ -7,6 +7,7 @@ const input = {
   cli: 'src/main/cli/index.ts',
   library: 'src/main/library.ts',
   'cluster-worker': 'src/main/cluster/worker.ts',
+  'health-worker': 'src/main/inspect/health-worker.ts',
   'inspect-worker': 'src/main/inspect/worker.ts',
 };
 

@@ -9,7 +9,9 @@ import { collectSetting, collectTopic, parseCount } from './arguments.ts';
 import type { BrokerFlags } from './broker.ts';
 import { addDumpCommand } from './dump-command.ts';
 import { ExitCode } from './exit-code.ts';
+import type { ReportFlags } from './health-output.ts';
 import type { OpenFlags } from './open.ts';
+import type { RescueFlags } from './rescue.ts';
 import type { SeekFlags } from './seek.ts';
 import type { ServeFlags } from './serve.ts';
 
@@ -92,6 +94,33 @@ program
   .action(async (folder: string, flags: SeekFlags) => (await import('./seek.ts')).seek(folder, flags));
 
 addDumpCommand(program);
+
+program
+  .command('verify')
+  .description("check Kafka's files, and say what is wrong and what to do")
+  .argument('<path>', 'a file, a partition folder, a log directory or a parent of several; it is only read')
+  .option('--json', 'print one line of JSON')
+  .action(async (path: string, flags: ReportFlags) => (await import('./verify.ts')).verifyPath(path, flags));
+
+program
+  .command('rescue')
+  .description('copy every readable batch to a new folder with fresh indexes, and report what was lost')
+  .argument('<path>', 'a segment, a partition folder or a log directory; it is only read')
+  .requiredOption('--out <dir>', 'a new folder outside it, which gets a folder for each partition')
+  .option('--json', 'print one line of JSON')
+  .action(async (path: string, flags: RescueFlags) => (await import('./rescue.ts')).rescuePath(path, flags));
+
+program
+  .command('compare')
+  .description("find where a partition's replicas first differ")
+  .argument(
+    '<paths...>',
+    "replicas' folders, their log directories, or a parent of those; they are only read",
+  )
+  .option('--json', 'print one line of JSON')
+  .action(async (paths: string[], flags: ReportFlags) =>
+    (await import('./compare.ts')).comparePaths(paths, flags),
+  );
 
 // A reader such as `head` may leave early, which is no failure.
 for (const stream of [process.stdout, process.stderr]) {

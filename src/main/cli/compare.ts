@@ -1,0 +1,41 @@
+import type { ComparedPartition, CompareReport } from '../../shared/api/health.ts';
+import { describeComparison, describeCounts, describeDivergentBatch } from '../../shared/health-text.ts';
+import { compare } from '../inspect/compare/compare.ts';
+import { explainReadError } from '../inspect/partition-reader.ts';
+import { ExitCode } from './exit-code.ts';
+import {
+  clearProgress,
+  describeFindings,
+  placeOf,
+  printReport,
+  type ReportFlags,
+  showProgress,
+} from './health-output.ts';
+
+export function comparePaths(paths: string[], flags: ReportFlags): void {
+  try {
+    const report = compare(paths, showProgress);
+    printReport(report, flags, describe);
+    process.exitCode = report.counts.error > 0 ? ExitCode.notFoundOrDamaged : ExitCode.done;
+  } catch (error) {
+    clearProgress();
+    throw explainReadError(error);
+  }
+}
+
+function describe(report: CompareReport): string[] {
+  return [
+    ...describeFindings(report.findings),
+    ...report.partitions.flatMap(describeDivergence),
+    `${describeComparison(report)} ${describeCounts(report)}.`,
+  ];
+}
+
+function describeDivergence({ name, divergence }: ComparedPartition): string[] {
+  if (!divergence) return [];
+  const batches = divergence.batches.flatMap((batch) => [
+    `  ${placeOf(batch)}`,
+    `    ${describeDivergentBatch(batch)}`,
+  ]);
+  return [`${name} at offset ${divergence.offset}`, ...batches, ''];
+}

@@ -1,0 +1,62 @@
+/** What verify, rescue and compare print. Names and messages may hold any character, so each line is escaped. */
+import { stringify } from 'lossless-json';
+import type { Finding, Progress } from '../../shared/api/health.ts';
+import { counted } from '../../shared/health-text.ts';
+import { escapeControlCharacters } from '../system/logger.ts';
+
+export interface ReportFlags {
+  json?: true;
+}
+
+export function printReport<Report>(
+  report: Report,
+  { json }: ReportFlags,
+  describe: (report: Report) => string[],
+): void {
+  clearProgress();
+  process.stdout.write(
+    `${json ? stringify(report) : describe(report).map(escapeControlCharacters).join('\n')}\n`,
+  );
+}
+
+export function placeOf({ file, position }: Pick<Finding, 'file' | 'position'>): string {
+  return position === null ? file : `${file} at byte ${position}`;
+}
+
+/** Like findings stand under one heading, and what they share is said once. */
+export function describeFindings(findings: readonly Finding[]): string[] {
+  return findings.flatMap((finding, at) => {
+    const { severity, code, title, message, folded, meaning, atStartUp, advice } = finding;
+    const next = findings[at + 1];
+    const endsKind = next?.code !== code;
+    const lines = findings[at - 1]?.code === code ? [] : [`${severity.toUpperCase()}  ${title}`];
+    lines.push(`  ${placeOf(finding)}`, `    ${message}`);
+    if (folded > 0) lines.push(`  and ${counted(folded, 'more', 'more')} like it`);
+    if (severity === 'note') return endsKind ? [...lines, `  ${meaning}`, ''] : lines;
+    if (endsKind || next.atStartUp !== atStartUp || next.advice !== advice) {
+      if (endsKind) lines.push(`  Meaning:     ${meaning}`);
+      lines.push(`  At start-up: ${atStartUp}`);
+      if (endsKind || next.advice !== advice) lines.push(`  What to do:  ${advice}`);
+    }
+    return endsKind ? [...lines, ''] : lines;
+  });
+}
+
+const CLEAR_LINE = '\r\u001b[K';
+let isShowingProgress = false;
+
+export function showProgress({ doneBytes, totalBytes, file }: Progress): void {
+  const { isTTY, columns } = process.stderr;
+  if (!isTTY) return;
+  const mebibytes = (bytes: number): string => Math.round(bytes / 2 ** 20).toLocaleString('en-US');
+  const share = Math.floor((100 * doneBytes) / Math.max(1, totalBytes));
+  const line = `${share}%  ${mebibytes(doneBytes)} of ${mebibytes(totalBytes)} MiB  ${escapeControlCharacters(file)}`;
+  // A line that wraps cannot be written over.
+  process.stderr.write(CLEAR_LINE + line.slice(0, (columns || 80) - 1));
+  isShowingProgress = true;
+}
+
+export function clearProgress(): void {
+  if (isShowingProgress) process.stderr.write(CLEAR_LINE);
+  isShowingProgress = false;
+}

@@ -1,0 +1,50 @@
+import { existsSync, lstatSync, readdirSync, realpathSync, renameSync, rmdirSync, statfsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { CordwoodError } from '../../../shared/errors.ts';
+import { counted } from '../../../shared/health-text.ts';
+import { isWithin } from '../../system/paths.ts';
+import type { Found } from '../folders/discover.ts';
+import { BrokerState } from '../verify/broker-state.ts';
+import { syncFolder } from './new-file.ts';
+
+export function checkDestination(found: Found, out: string, neededBytes: number): void {
+  const refuse = (problem: string): CordwoodError => new CordwoodError('invalid', problem, 'out');
+  const existing = nearestExisting(out);
+  const real = join(realpathSync.native(existing), out.slice(existing.length));
+  // A stray folder in a log directory would also keep its broker from starting.
+  const sources = found.logDirectories.flatMap(({ path, files, partitions }) => [
+    ...(new BrokerState(files).isKnown ? [path] : []),
+    ...partitions.filter(({ isNamed }) => isNamed || !found.file).map((partition) => partition.path),
+  ]);
+  const source = [found.path, ...sources].find(
+    (path) => existsSync(path) && isWithin(realpathSync.native(path), real),
+  );
+  if (source)
+    throw refuse(`${out} is inside ${source}, which a rescue only reads. Choose a folder outside it.`);
+
+  const stats = lstatSync(out, { throwIfNoEntry: false });
+  if (stats && !(stats.isDirectory() && readdirSync(out).length === 0)) {
+    throw refuse(`${out} already exists. A rescue never writes over files, so name a new folder.`);
+  }
+  if (stats && stats.dev !== lstatSync(dirname(out)).dev) {
+    throw refuse(`${out} is a mount point. Name a new folder in it, such as ${join(out, 'rescued')}.`);
+  }
+  const { bavail, bsize, blocks } = statfsSync(existing);
+  // Some network file systems report no size at all.
+  if (blocks > 0 && bavail * bsize < neededBytes) {
+    throw refuse(
+      `The rescue needs up to ${counted(neededBytes, 'byte')}, and the disk of ${basename(out)} has ${counted(bavail * bsize, 'byte')} free.`,
+    );
+  }
+}
+
+export function publish(draft: string, out: string): void {
+  // This fails if anything has come into it meanwhile.
+  if (existsSync(out)) rmdirSync(out);
+  renameSync(draft, out);
+  syncFolder(dirname(out));
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
+}

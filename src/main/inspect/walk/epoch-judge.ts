@@ -1,0 +1,53 @@
+import type { EpochEntry } from '../../format/checkpoint.ts';
+import { bisect } from '../../log/bisect.ts';
+import type { LookAhead } from './neighbours.ts';
+
+export interface EpochVerdict {
+  problem: string;
+  /** What it must have been, if two witnesses agree. */
+  epoch: number | null;
+}
+
+const NO_EPOCH = -1;
+
+/** No checksum covers a batch's leader epoch. Its neighbours and `leader-epoch-checkpoint` are the witnesses. */
+export class EpochJudge {
+  private previous = NO_EPOCH;
+
+  /** Unless the broker had stopped cleanly, the checkpoint may be older than the log. */
+  constructor(
+    private readonly listed: readonly EpochEntry[],
+    private readonly isListComplete: boolean,
+  ) {}
+
+  /** Null if all is well. */
+  judge(epoch: number, offset: bigint, ahead: LookAhead): EpochVerdict | null {
+    const { previous } = this;
+    if (epoch === previous || epoch === NO_EPOCH) return null;
+    const place = bisect(this.listed.length, (at) => (this.listed[at]?.startOffset ?? 0n) <= offset);
+    const listed = this.listed[place]?.epoch ?? null;
+    const next = ahead(1)?.partitionLeaderEpoch ?? null;
+
+    let witness: string | null = null;
+    if (epoch < NO_EPOCH) witness = 'no epoch is negative';
+    else if (epoch < previous) witness = `an earlier batch has ${previous}`;
+    else if (epoch !== listed && epoch !== next) {
+      const isListBinding = this.isListComplete || place < this.listed.length - 1;
+      if (next !== null && next >= Math.max(previous, 0) && next < epoch)
+        witness = `the next batch has ${next}`;
+      else if (listed !== null && (isListBinding || epoch < listed)) {
+        witness = `leader-epoch-checkpoint gives ${listed}`;
+      }
+    }
+    // A run of lower epochs is a log that was moved between clusters, and is reported once.
+    const isBelieved = witness === null || (epoch === next && epoch >= 0);
+    if (isBelieved) this.previous = epoch;
+    if (witness === null) return null;
+
+    const agreed = previous === next ? next : listed === previous || listed === next ? listed : null;
+    return {
+      problem: `the batch at offset ${offset} has leader epoch ${epoch}, but ${witness}`,
+      epoch: isBelieved || agreed === epoch ? null : agreed,
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { statSync } from 'node:fs';
+import { type EpochEntry, parseEpochCheckpoint } from '../../format/checkpoint.ts';
+import { FormatError } from '../../format/format-error.ts';
+import { errorCodeOf, isSystemError, type ReadableFile, readBytes } from '../../system/disk.ts';
+import { realDisk } from '../../system/real-disk.ts';
+import type { FoundFile } from '../folders/listing.ts';
+
+/** Files that are read whole: text files and producer snapshots. */
+export const MAX_WHOLE_FILE_BYTES = 16 * 1024 * 1024;
+const BLOCK_BYTES = 4096;
+
+/** Reads the blocks that a failing disk refuses as zeros, so that they cost their own batches and not the file. */
+export class ForgivingFile implements ReadableFile {
+  readonly badBlocks = new Set<number>();
+
+  constructor(
+    private readonly file: ReadableFile,
+    readonly sizeBytes: number,
+  ) {}
+
+  read(target: Buffer, position: number): number {
+    const whole = this.attempt(target, position);
+    if (whole !== null) return whole;
+    const end = Math.min(position + target.length, this.sizeBytes);
+    for (let from = position; from < end;) {
+      const block = from - (from % BLOCK_BYTES);
+      const piece = target.subarray(from - position, Math.min(block + BLOCK_BYTES, end) - position);
+      if (this.badBlocks.has(block) || this.attempt(piece, from) === null) {
+        this.badBlocks.add(block);
+        piece.fill(0);
+      }
+      from += piece.length;
+    }
+    return end - position;
+  }
+
+  isRefused(start: number, end: number): boolean {
+    if (this.badBlocks.size === 0) return false;
+    for (let block = start - (start % BLOCK_BYTES); block < end; block += BLOCK_BYTES) {
+      if (this.badBlocks.has(block)) return true;
+    }
+    return false;
+  }
+
+  private attempt(target: Buffer, position: number): number | null {
+    try {
+      return this.file.read(target, position);
+    } catch (error) {
+      if (errorCodeOf(error) === 'EIO') return null;
+      throw error;
+    }
+  }
+}
+
+/** Measures the file afresh, since a running broker may have changed it after it was listed. */
+export function openSource(path: string): { file: ReadableFile; sizeBytes: number; close(): void } {
+  const { size } = statSync(path);
+  const file = realDisk.open(path, 'read');
+  return { file, sizeBytes: size, close: () => file.close() };
+}
+
+export function withSource<Result>(
+  path: string,
+  use: (file: ReadableFile, sizeBytes: number) => Result,
+): Result {
+  const source = openSource(path);
+  try {
+    return use(source.file, source.sizeBytes);
+  } finally {
+    source.close();
+  }
+}
+
+export function readWhole(path: string): Buffer {
+  return withSource(path, (file, sizeBytes) => {
+    if (sizeBytes > MAX_WHOLE_FILE_BYTES) throw new FormatError('it is over the limit of 16 MiB');
+    return readBytes(file, 0, sizeBytes);
+  });
+}
+
+/** For a file that only gives context. Null if it is absent, unreadable or malformed. */
+export function readOptional<Content>(
+  files: readonly FoundFile[],
+  name: string,
+  parse: (text: string) => Content,
+): Content | null {
+  const file = files.find((candidate) => candidate.name === name);
+  try {
+    return file ? parse(readWhole(file.path).toString()) : null;
+  } catch (error) {
+    if (error instanceof FormatError || isSystemError(error)) return null;
+    throw error;
+  }
+}
+
+export function areEpochsInOrder(entries: readonly EpochEntry[]): boolean {
+  return entries.every(({ epoch, startOffset }, at) => {
+    const before = entries[at - 1];
+    return epoch < 2 ** 31 && (!before || (before.epoch <= epoch && before.startOffset <= startOffset));
+  });
+}
+
+export function readEpochs(files: readonly FoundFile[]): EpochEntry[] {
+  const entries = readOptional(files, 'leader-epoch-checkpoint', parseEpochCheckpoint) ?? [];
+  return areEpochsInOrder(entries) ? entries : [];
+}
