@@ -81,5 +81,5 @@ export class OffsetStore {
 }
 
 function nameOf({ topic, partition }: OffsetCommitKey): string {
-  return `${topic}-${partition}`;
+  return `${partition} ${topic}`;
 }

@@ -1,7 +1,9 @@
-import type { Buffer } from 'node:buffer';
+import { Buffer } from 'node:buffer';
 
 /** Across all arrays of one message. An element of one byte can decode to an object of a hundred. */
 export const MAX_ARRAY_ELEMENTS = 1_000_000;
+
+export const MAX_STRING_BYTES = 0x7fff;
 
 export class MalformedMessage extends Error {
   override readonly name = 'MalformedMessage';
@@ -64,8 +66,13 @@ export class Reader {
     return this.#buffer.toString('base64url', this.#advance(16), this.#position);
   }
 
+  /** Whatever it returns can be written again, though a stray byte is read as a character of three. */
   utf8(byteCount: number): string {
-    return this.#buffer.toString('utf8', this.#advance(byteCount), this.#position);
+    const text = this.#buffer.toString('utf8', this.#advance(byteCount), this.#position);
+    if (byteCount * 3 > MAX_STRING_BYTES && Buffer.byteLength(text) > MAX_STRING_BYTES) {
+      throw this.malformed(`a string of ${byteCount} bytes is not UTF-8, and too long once that is mended`);
+    }
+    return text;
   }
 
   /** A view that shares the message's memory. */

@@ -1,9 +1,7 @@
 import { Buffer } from 'node:buffer';
-import type { Reader } from './reader.ts';
+import { MAX_STRING_BYTES, type Reader } from './reader.ts';
 import { ZERO_UUID } from './uuid.ts';
 import type { Writer } from './writer.ts';
-
-const MAX_STRING_BYTES = 0x7fff;
 
 /** What decides the bytes of a value, besides its type. */
 export interface Encoding {

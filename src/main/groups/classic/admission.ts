@@ -27,7 +27,8 @@ export async function admit(group: Rebalancer, request: Join): Promise<JoinResul
   if (promisedIds.has(memberId) && groupInstanceId === null) return add(group, memberId, request);
   if (memberId !== '') return rejoin(group, roster.require(request), request);
 
-  const prefix = (groupInstanceId ?? request.clientId).slice(0, MAX_ID_PREFIX_LENGTH);
+  // Half of a character would come back from the client as another.
+  const prefix = (groupInstanceId ?? request.clientId).slice(0, MAX_ID_PREFIX_LENGTH).replace(/\p{Cs}$/u, '');
   const id = `${prefix}-${dashedUuid(context.system.random)}`;
   if (predecessor) return replace(group, predecessor, toMember(id, request, predecessor), request);
   if (groupInstanceId !== null || !request.acceptsMemberId) return add(group, id, request);
