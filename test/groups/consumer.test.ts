@@ -66,6 +66,22 @@ test('a member that keeps what it should give up is dropped at its rebalance tim
   expect(cluster.story().join()).toContain('did not give up its partitions within 30000 ms');
 });
 
+test('a member that gives up one partition after another has its whole timeout for each', async () => {
+  const cluster = await coordinatedCluster();
+  await cluster.control.addPartitions('t', 12);
+  const client = await cluster.connectTo();
+  const members = [new ConsumerMember(client, 'a')];
+  const [a] = members as [ConsumerMember];
+  await a.beat();
+  for (const [id, share] of Object.entries({ b: 6, c: 4, d: 3 })) {
+    members.unshift(new ConsumerMember(client, id));
+    for (const member of members) await member.beat();
+    expect(a.topicPartitions[0]?.partitions).toHaveLength(share);
+    await cluster.skip(REBALANCE_MS * 0.6);
+  }
+  expect(await a.beat()).toHaveLength(3);
+});
+
 test('a static member that goes away finds its partitions waiting, until its session ends', async () => {
   const cluster = await coordinatedCluster();
   const { a, b, client } = await settled(cluster, { instanceId: 'one' });

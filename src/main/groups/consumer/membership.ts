@@ -40,8 +40,12 @@ export class Membership {
   }
 
   advance(member: ConsumerMember, owned: PartitionSet | null): Progress {
+    const { revoking: owed } = this.planner.state.progressOf(member.id);
     try {
-      return this.planner.advance(member, owned);
+      const progress = this.planner.advance(member, owned);
+      // One heartbeat can end a revocation and begin the next, which has its own deadline.
+      if (![...owed.keys()].some((key) => progress.revoking.has(key))) this.excuse(member.id, 'revoke');
+      return progress;
     } finally {
       // Some of the steps may have been written, and a member without a session would stay for ever.
       if (this.planner.state.members.has(member.id)) this.watch(member);
