@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { committed, type CoordinatedCluster, coordinatedCluster, GROUP } from '../support/group-calls.ts';
-import { ClassicMember, ConsumerMember, REBALANCE_MS } from './members.ts';
+import { ClassicMember, ConsumerMember, REBALANCE_MS, subscription } from './members.ts';
 
 const SESSION_MS = 45_000;
 const stateOf = ({ control }: CoordinatedCluster) => control.describeGroup(GROUP);
@@ -161,6 +161,33 @@ test('a running classic group moves to KIP-848 and back, and keeps its offsets',
   expect((await old.join({ owned: [0, 1] })).leader).toBe(old.id);
   expect(await committed(old.client)).toBe(12n);
 });
+
+test.each(['leaves', 'falls silent'])(
+  'classic members too large for one record stay in the KIP-848 group when its last own member %s',
+  async (end) => {
+    const cluster = await coordinatedCluster();
+    const fresh = new ConsumerMember(await cluster.connectTo(), 'new');
+    await fresh.beat();
+    const metadata = Buffer.concat([subscription(), Buffer.alloc(600_000)]);
+    const large = {
+      sessionTimeoutMs: 600_000,
+      rebalanceTimeoutMs: 600_000,
+      protocols: [{ name: 'range', metadata }],
+    };
+    const olds = [new ClassicMember(fresh.client), new ClassicMember(fresh.client)];
+    for (const old of olds) await old.join(large);
+
+    if (end === 'leaves') expect(await fresh.beat({ memberEpoch: -1 })).not.toBeTypeOf('string');
+    else await cluster.skip(SESSION_MS + 1);
+    for (const old of olds) await old.join(large);
+    await cluster.skip(5000);
+    for (const old of olds) expect(await old.sync()).toHaveLength(2);
+    expect(stateOf(cluster)).toMatchObject({ protocol: 'consumer', state: 'Stable', memberCount: 2 });
+
+    await cluster.control.addPartitions('t', 6);
+    expect(await olds[0]!.heartbeat()).toBe('REBALANCE_IN_PROGRESS');
+  },
+);
 
 test('a group that is not of consumers does not move', async () => {
   const cluster = await coordinatedCluster();

@@ -22,7 +22,7 @@ import type { WireClient } from '../support/wire-client.ts';
 export const SESSION_MS = 10_000;
 export const REBALANCE_MS = 30_000;
 
-function subscription(owned: number[] = []) {
+export function subscription(owned: number[] = []) {
   const ownedPartitions = [{ topic: 't', partitions: owned }];
   return encodePrefixed(3, ConsumerProtocolSubscriptionCodec, 3, { topics: ['t'], ownedPartitions });
 }

@@ -89,9 +89,12 @@ export async function syncAsClassic(membership: Membership, request: SyncGroupRe
 
 /** A classic member can be told nothing but to join again, so it is whenever it could take a step. */
 export function heartbeatAsClassic(membership: Membership, claim: MemberClaim): void {
-  const { state, groupId } = membership.planner;
+  const { planner } = membership;
+  const { state, groupId } = planner;
   const member = requireClassic(membership, claim);
   membership.keepAlive(member);
+  // A group too large to go back to the classic protocol has no other heartbeats that would.
+  if (planner.members.every(({ classicMemberMetadata }) => classicMemberMetadata)) planner.noticeTopics();
   const { epoch, phase, assigned } = state.progressOf(member.id);
   const canTakeRest =
     phase === Phase.awaiting &&

@@ -1,3 +1,4 @@
+import { OversizedWrite } from '../../coordinator/state-log.ts';
 import { toRecord } from '../classic/generation.ts';
 import { ClassicGroup } from '../classic/group.ts';
 import { type ClassicMember, NO_BYTES, Roster } from '../classic/roster.ts';
@@ -29,7 +30,13 @@ export function downgrade(planner: Planner, { mayKeepAssignment = false } = {}):
     startedAtMs: context.system.clock.nowMs(),
   };
   const snapshot = { generation, members: roster.all() };
-  context.log.append([...groupTombstones(groupId, state), toRecord(groupId, snapshot)]);
+  try {
+    context.log.append([...groupTombstones(groupId, state), toRecord(groupId, snapshot)]);
+  } catch (error) {
+    // A classic group is one record. As it is, the group keeps each member in its own, and serves them too.
+    if (error instanceof OversizedWrite) return null;
+    throw error;
+  }
   const group = new ClassicGroup(groupId, context, snapshot);
   context.replace(group);
   if (isSettled) context.announce(groupId, 'info', 'went back to the classic protocol without a rebalance');

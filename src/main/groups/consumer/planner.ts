@@ -120,6 +120,15 @@ export class Planner {
     return createHash('sha256').update(lines.join()).digest().readBigInt64BE();
   }
 
+  noticeTopics(): void {
+    const { version } = this.context.topics;
+    if (version === this.topicsVersion) return;
+    if (this.hashTopics(this.members) !== this.state.metadataHash) {
+      this.raiseEpoch(this.members, [], 'its topics or their partitions changed', 'info');
+    }
+    this.topicsVersion = version;
+  }
+
   private update(member: ConsumerMember): void {
     const known = this.state.members.get(member.id);
     if (isDeepStrictEqual(known, member)) return;
@@ -131,15 +140,6 @@ export class Planner {
       const change = isResubscribed ? 'changed its subscription' : 'asked for another assignor';
       this.raiseEpoch(members, [record], `${memberName(member)} ${known ? change : 'joined'}`, 'info');
     } else this.context.log.append([record]);
-  }
-
-  private noticeTopics(): void {
-    const { version } = this.context.topics;
-    if (version === this.topicsVersion) return;
-    if (this.hashTopics(this.members) !== this.state.metadataHash) {
-      this.raiseEpoch(this.members, [], 'its topics or their partitions changed', 'info');
-    }
-    this.topicsVersion = version;
   }
 
   private raiseEpoch(
