@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { buildBatch } from '../../src/main/format/build-batch.ts';
 import type { ResetTarget } from '../../src/shared/api/groups.ts';
 import { batchOf } from '../support/batches.ts';
 import { commit, committed, coordinatedCluster, GROUP } from '../support/group-calls.ts';
@@ -69,6 +70,23 @@ test('a shift by one skips the next record, also where a marker stands before it
   expect(place()).toMatchObject({ lag: 1n, lagMs: 0, nextOffset: null });
   await produce(client, 't', batchOf(['poison', 'fine']).bytes);
   expect([place().nextOffset, plan({ to: 'shift', by: 1n }).to]).toEqual([12n, 13n]);
+});
+
+test('the next record moves on when compaction removes it', async () => {
+  const { control, client, connectTo } = await coordinatedCluster({ 'log.cleanup.policy': 'compact' });
+  const timestamp = BigInt(Date.now());
+  const records = ['old', 'kept', 'old'].map((key) => ({
+    timestamp,
+    key: Buffer.from(key),
+    value: Buffer.from('v'),
+    headers: [],
+  }));
+  await produce(client, 't', buildBatch(records).bytes);
+  await commit(await connectTo(), 0n);
+  const skipsTo = () => control.planReset({ group: GROUP, target: { to: 'shift', by: 1n } })[0]!.to;
+  expect(skipsTo()).toBe(1n);
+  await control.cleanUp({ action: 'compact', topic: 't', rollFirst: true });
+  expect(skipsTo()).toBe(2n);
 });
 
 test('a reset is refused while the group has a member, and taken once it has none', async () => {

@@ -23,7 +23,7 @@ export interface NextRecord {
 }
 
 /** Finding one may decompress a batch, and the app asks four times a second. A new commit is a new key. */
-const nextRecords = new WeakMap<CommittedOffset, NextRecord & { leaderEpoch: number }>();
+const nextRecords = new WeakMap<CommittedOffset, NextRecord & { generation: number }>();
 
 /** An offline partition's is the furthest that any replica was known to be. */
 export function extentOf(cluster: LiveCluster, { topic, index, state }: Partition): Extent {
@@ -60,13 +60,14 @@ export function totalLag(
 
 /** The first record that a consumer at this offset gets. Null if there is none, undefined if that is unknown. */
 export function nextRecord(replica: Replica, committed: CommittedOffset): NextRecord | null | undefined {
-  const { log, highWatermark, state } = replica;
+  const { log, highWatermark } = replica;
   const known = nextRecords.get(committed);
-  if (known?.leaderEpoch === state.leaderEpoch && known.offset >= log.logStartOffset) return known;
+  // Compaction, a truncation or another leader's log may have another record there.
+  if (known?.generation === log.generation && known.offset >= log.logStartOffset) return known;
   const from = clampTo({ logStartOffset: log.logStartOffset, highWatermark }, committed.offset);
   const found = orRefusal(() => replica.useLog(() => findNextRecord(replica, from)));
   if (found instanceof Refusal) return undefined;
-  if (found) nextRecords.set(committed, { ...found, leaderEpoch: state.leaderEpoch });
+  if (found) nextRecords.set(committed, { ...found, generation: log.generation });
   return found;
 }
 
