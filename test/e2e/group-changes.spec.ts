@@ -1,7 +1,7 @@
 import { numbered, test } from './client-steps.ts';
 import { expect } from './fixtures.ts';
 import { nextRecord, offsets, openGroup } from './group-steps.ts';
-import { button, produce, rowsOf } from './steps.ts';
+import { button, choose, goTo, openTab, produce, rowsOf, selectedRow } from './steps.ts';
 
 const FIRST_MS = Date.now() - 3_600_000;
 
@@ -63,6 +63,30 @@ test('one click skips a poison record, and can be undone', async ({ page, client
 
   const { values } = await clients.consume('orders', { groupId: 'billing' });
   await expect.poll(() => values).toEqual(['a4', 'a5', 'a6', 'a7', 'a8', 'a9']);
+});
+
+test('the selection stays with its partition and its group while the rows change places', async ({
+  page,
+  clients,
+}) => {
+  await choose(page, 'Order', 'Most lag first');
+  await expect(nextRecord(page)).toContainText('value a3');
+  await produce(page, 'orders', [numbered('c', 20, 1)]);
+  await expect(offsets(page).first()).toContainText('orders-1');
+  await expect(selectedRow(page.getByRole('grid', { name: 'Offsets' }))).toContainText('orders-0');
+  await button(page, 'Skip this record').click();
+  await expect.poll(() => clients.committed('billing', 'orders')).toEqual([4, 4]);
+
+  await goTo(page, 'orders');
+  await openTab(page, 'Consumers');
+  await expect(nextRecord(page)).toContainText('value a4');
+  await clients.commit('audit', 'orders', [0, 0]);
+  await expect(rowsOf(page, 'Groups')).toHaveText([/^audit/, /^billing/]);
+  await expect(selectedRow(page.getByRole('grid', { name: 'Groups' }))).toContainText('billing');
+  await button(page, 'Skip this record').click();
+  await expect.poll(() => clients.committed('billing', 'orders')).toEqual([5, 4]);
+  await rowsOf(page, 'Groups').first().getByText('Classic').click();
+  await expect(nextRecord(page)).toContainText('value a0');
 });
 
 test('an active group is refused every change, until its consumer stops', async ({ page, clients }) => {

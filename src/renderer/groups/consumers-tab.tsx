@@ -1,5 +1,5 @@
-import { type ReactNode, useState } from 'react';
-import type { Overview } from '../../shared/api/sources.ts';
+import type { ReactNode } from 'react';
+import { isFolder, type Overview } from '../../shared/api/sources.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
@@ -8,18 +8,22 @@ import { ClientName } from '../ui/client-name.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { paneHeightFor } from '../ui/table/preview-table.tsx';
-import { GroupTable } from './group-table.tsx';
+import { usePickedRow } from '../ui/table/use-picked-row.ts';
+import { groupPages, GroupTable } from './group-table.tsx';
 import { NoGroups } from './no-groups.tsx';
 import { OffsetsPane } from './offsets-pane.tsx';
 
 /** The groups that read a topic and, beneath them, where the selected one is in it. */
 export function ConsumersTab({ cluster, topic }: { cluster: Overview; topic: string }): ReactNode {
-  const [selected, setSelected] = useState(0);
-  const list = useCall('groups.list', { topic, start: selected, limit: 1 }, { keepPrevious: true });
-  if (list.data && selected > 0 && selected >= list.data.total) setSelected(Math.max(0, list.data.total - 1));
+  const list = useCall('groups.list', { topic, start: 0, limit: 0 });
+  const source = groupPages({ topic }, list.data?.total ?? 0);
+  const { item, selection } = usePickedRow(source, ({ id }) => id);
+  const query = item && !isFolder(cluster) ? { topic, group: item.id, start: 0, limit: 1 } : null;
+  const live = useCall('groups.list', query, { keepPrevious: true });
+  const group = query ? live.data?.groups[0] : item;
   return (
     <Loaded query={list} what="the topic's groups">
-      {({ total, groups: [group], unavailablePartitions }) => (
+      {({ total, unavailablePartitions }) => (
         <>
           <UnavailableCoordinators topic={OFFSETS_TOPIC} partitions={unavailablePartitions} what="groups" />
           {total === 0 ? (
@@ -28,7 +32,7 @@ export function ConsumersTab({ cluster, topic }: { cluster: Overview; topic: str
             </div>
           ) : (
             <div className="pane topic-groups" style={{ height: paneHeightFor(total) }}>
-              <GroupTable query={{ topic }} count={total} selected={selected} onSelect={setSelected} />
+              <GroupTable source={source} {...selection} />
             </div>
           )}
           {group && (

@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import type { Arguments } from '../../shared/api/calls.ts';
 import type { GroupSummary } from '../../shared/api/groups.ts';
 import { call } from '../api/client.ts';
+import type { PagedSource } from '../api/queries.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { groupNamed } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 import { formatCount } from '../text/numbers.ts';
 import { ClientName } from '../ui/client-name.tsx';
 import { columnHelper } from '../ui/table/columns.ts';
-import { PagedTable, type Slotted } from '../ui/table/paged-table.tsx';
+import { PagedTable, type Selection, type Slotted } from '../ui/table/paged-table.tsx';
 import { GroupStateBadge, PROTOCOL_NAMES } from './group-state.tsx';
 
 const TOPICS_NAMED = 8;
@@ -55,27 +56,28 @@ function TopicNames({ topics }: { topics: string[] }): ReactNode {
   return <span title={text}>{text}</span>;
 }
 
-interface Props {
-  query: Omit<Arguments<'groups.list'>, 'start' | 'limit'>;
-  count: number;
-  selected: number;
-  onSelect: (slot: number) => void;
+export function groupPages(
+  query: Omit<Arguments<'groups.list'>, 'start' | 'limit'>,
+  count: number,
+): PagedSource<GroupSummary> {
+  return {
+    count,
+    pageSize: 100,
+    page: (start, limit) => ({
+      queryKey: ['groups.list', query, start, limit],
+      queryFn: async () => (await call('groups.list', { ...query, start, limit })).groups,
+    }),
+  };
 }
 
-export function GroupTable({ query, count, ...selection }: Props): ReactNode {
+export function GroupTable(
+  props: Selection<GroupSummary> & { source: PagedSource<GroupSummary> },
+): ReactNode {
   return (
     <PagedTable<GroupSummary>
-      {...selection}
+      {...props}
       label="Groups"
       columns={columns}
-      source={{
-        count,
-        pageSize: 100,
-        page: (start, limit) => ({
-          queryKey: ['groups.list', query, start, limit],
-          queryFn: async () => (await call('groups.list', { ...query, start, limit })).groups,
-        }),
-      }}
       onOpen={({ id }) => go(groupNamed(id))}
     />
   );

@@ -9,7 +9,7 @@ import { countOf, formatCount } from '../text/numbers.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
-import { GroupTable } from './group-table.tsx';
+import { groupPages, GroupTable } from './group-table.tsx';
 import { LagOrder } from './lag-order.tsx';
 import { NoGroups } from './no-groups.tsx';
 import { useGroupCount } from './use-group-count.ts';
@@ -26,7 +26,7 @@ export function GroupsScreen({ cluster }: { cluster: Overview }): ReactNode {
   function content(total: number): ReactNode {
     if (total > 0) {
       const selection = { selected: Math.min(selected, total - 1), onSelect: setSelected };
-      return <GroupTable key={search} query={{ search, byLag }} count={total} {...selection} />;
+      return <GroupTable key={search} source={groupPages({ search, byLag }, total)} {...selection} />;
     }
     if (groupCount > 0 && search !== '') {
       return (

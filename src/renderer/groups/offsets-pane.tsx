@@ -2,12 +2,13 @@ import { Bookmark } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { TopicOutline } from '../../shared/api/sources.ts';
 import type { GroupPartition, GroupSummary } from '../../shared/api/groups.ts';
-import { question, useCall } from '../api/queries.ts';
+import { type PagedSource, question, useCall } from '../api/queries.ts';
 import { useCan } from '../api/source.ts';
 import { go } from '../navigation/router.ts';
 import { countOf } from '../text/numbers.ts';
 import { Notice } from '../ui/notice.tsx';
 import { PagedTable } from '../ui/table/paged-table.tsx';
+import { usePickedRow } from '../ui/table/use-picked-row.ts';
 import { LagOrder } from './lag-order.tsx';
 import { NextRecordBar } from './next-record-bar.tsx';
 import { nextRecordOf, offsetColumns, storedOffsetColumns } from './offset-columns.tsx';
@@ -26,11 +27,17 @@ export function OffsetsPane({ group, topic, topics, children }: Props): ReactNod
   const count = group.partitionCount;
   const isLive = useCan('groups.setOffsets');
   const [byLag, setByLag] = useState(false);
-  const [picked, setPicked] = useState(0);
-  const selected = Math.max(0, Math.min(picked, count - 1));
-  const query = { group: group.id, topic, byLag };
-  const row = useCall('groups.partitions', { ...query, start: selected, limit: 1 }, { keepPrevious: true })
-    .data?.[0];
+  const source: PagedSource<GroupPartition> = {
+    count,
+    pageSize: 100,
+    page: (start, limit) => question('groups.partitions', { group: group.id, topic, byLag, start, limit }),
+  };
+  const { item, selection } = usePickedRow(source, (place) => `${place.topic}-${place.partition}`);
+  const row = useCall(
+    'groups.partitions',
+    item ? { group: group.id, topic: item.topic, partition: item.partition, start: 0, limit: 1 } : null,
+    { keepPrevious: true },
+  ).data?.[0];
 
   if (count === 0) {
     return (
@@ -46,19 +53,20 @@ export function OffsetsPane({ group, topic, topics, children }: Props): ReactNod
       <div className="pane-header">
         <h2 className="truncate">{children}</h2>
         <span className="offsets-count muted">{countOf(count, 'partition')}</span>
-        <LagOrder byLag={byLag} onChange={setByLag} />
+        <LagOrder
+          byLag={byLag}
+          onChange={(order) => {
+            setByLag(order);
+            selection.onSelect(0);
+          }}
+        />
       </div>
       <PagedTable<GroupPartition>
         label="Offsets"
         columns={isLive ? offsetColumns : storedOffsetColumns}
-        source={{
-          count,
-          pageSize: 100,
-          page: (start, limit) => question('groups.partitions', { ...query, start, limit }),
-        }}
-        selected={selected}
-        onSelect={setPicked}
-        onOpen={(item) => go(nextRecordOf(item))}
+        source={source}
+        {...selection}
+        onOpen={(place) => go(nextRecordOf(place))}
       />
       {row && isLive && <NextRecordBar group={group} topics={topics} row={row} />}
     </div>

@@ -177,6 +177,7 @@ export const calls = {
 
   /** With `topic`, only the groups that read it; with `search`, those whose id contains it, in any case. */
   'groups.list': call({
+    group: group.optional(),
     topic: topic.optional(),
     search: z.string().optional(),
     byLag,

@@ -39,10 +39,11 @@ export function controlGroups(cluster: Cluster): GroupControl {
   };
 
   return {
-    groups({ topic, search = '', byLag, start, limit }) {
+    groups({ group: groupId, topic, search = '', byLag, start, limit }) {
       const { shards, unavailablePartitions } = groupShards(cluster);
       const wanted = search.toLowerCase();
       let found = heldGroups(shards)
+        .filter(({ group }) => group.id === (groupId ?? group.id))
         .filter(({ group }) => wanted === '' || group.id.toLowerCase().includes(wanted))
         .filter((held) => topic === undefined || placesOf(held).some((place) => place.topic === topic));
       if (byLag) found = mostLagFirst(found, ({ shard, group }) => totalLag(cluster, shard, group.id, topic));

@@ -12,17 +12,27 @@ import { ROW_HEIGHT, TableView } from './table-view.tsx';
 /** An item with its place in the whole list. */
 export type Slotted<Item> = Item & { slot: number };
 
-interface Props<Item extends object> {
+export interface Selection<Item> {
+  selected: number;
+  onSelect: (slot: number) => void;
+  /** Finds the selected item wherever it has moved since `selected` was its slot. */
+  isSelected?: (item: Item) => boolean;
+}
+
+interface Props<Item extends object> extends Selection<Item> {
   label: string;
   columns: Columns<Slotted<Item>>;
   source: PagedSource<Item>;
-  selected: number;
-  onSelect: (slot: number) => void;
   onOpen?: (item: Item) => void;
 }
 
 /** A table that holds only the rows in view. */
-export function PagedTable<Item extends object>({ columns, source, ...view }: Props<Item>): ReactNode {
+export function PagedTable<Item extends object>({
+  columns,
+  source,
+  isSelected,
+  ...view
+}: Props<Item>): ReactNode {
   const viewport = useSize();
   const scroll = useRowScroll(viewport, source.count, ROW_HEIGHT);
   const pages = usePages(source, scroll.first, scroll.end);
@@ -45,6 +55,7 @@ export function PagedTable<Item extends object>({ columns, source, ...view }: Pr
     <>
       <TableView
         {...view}
+        selected={isSelected ? (data.find(isSelected)?.slot ?? -1) : view.selected}
         table={table}
         scroll={scroll}
         count={source.count}
