@@ -65,6 +65,14 @@ test('one click skips a poison record, and can be undone', async ({ page, client
   await expect.poll(() => values).toEqual(['a4', 'a5', 'a6', 'a7', 'a8', 'a9']);
 });
 
+test('a skip cannot be undone once the offset has moved again', async ({ page, clients }) => {
+  await button(page, 'Skip this record').click();
+  await expect(button(page, 'Undo')).toBeVisible();
+  await clients.commit('billing', 'orders', [8]);
+  await expect(nextRecord(page)).toContainText('value a8');
+  await expect(button(page, 'Undo')).toBeHidden();
+});
+
 test('the selection stays with its partition and its group while the rows change places', async ({
   page,
   clients,

@@ -20,10 +20,11 @@ interface Props {
 /** Shows the record that a group is about to read, so that a poison one can be skipped with one click. */
 export function NextRecordBar({ group, topics, row }: Props): ReactNode {
   const { topic, partition, nextOffset } = row;
-  const [skipped, setSkipped] = useState<GroupPartition | null>(null);
+  const [lastSkipped, setSkipped] = useState<GroupPartition | null>(null);
   const commit = useAction('groups.setOffsets');
   // Once consumers are back, the group has moved on.
-  if (skipped && group.memberCount > 0) setSkipped(null);
+  if (lastSkipped && group.memberCount > 0) setSkipped(null);
+  const skipped = lastSkipped && isJustPast(row, lastSkipped) ? lastSkipped : null;
 
   function moveTo(at: GroupPartition, offset: bigint, onSuccess: () => void): void {
     if (commit.isPending) return;
@@ -69,6 +70,16 @@ export function NextRecordBar({ group, topics, row }: Props): ReactNode {
       </DialogButton>
       <ActionFailure action={commit} what="move the offset" />
     </section>
+  );
+}
+
+/** Anywhere else, an undo would throw away a later reset or commit. */
+function isJustPast(row: GroupPartition, { topic, partition, nextOffset }: GroupPartition): boolean {
+  return (
+    row.topic === topic &&
+    row.partition === partition &&
+    nextOffset !== null &&
+    row.committedOffset === nextOffset + 1n
   );
 }
 
