@@ -65,6 +65,12 @@ test('one click skips a poison record, and can be undone', async ({ page, client
   await expect.poll(() => values).toEqual(['a4', 'a5', 'a6', 'a7', 'a8', 'a9']);
 });
 
+test('a next record that was aborted says so', async ({ page, clients }) => {
+  await (await clients.begin('shop', 'orders', [{ partition: 1, value: 'undone' }])).abort();
+  await offsets(page).last().click();
+  await expect(nextRecord(page)).toContainText(/Aborted, so read_committed passes over it.*undone/);
+});
+
 test('a skip cannot be undone once the offset has moved again', async ({ page, clients }) => {
   await button(page, 'Skip this record').click();
   await expect(button(page, 'Undo')).toBeVisible();

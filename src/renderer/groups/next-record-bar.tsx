@@ -127,6 +127,9 @@ function RecordLine({
   const record = seek.data?.record;
   return (
     <p className="next-payload truncate" aria-busy={seek.isPlaceholderData}>
+      {seek.data?.verdict === 'aborted' && (
+        <span className="muted">Aborted, so read_committed passes over it: </span>
+      )}
       {record && (
         <>
           key <PayloadText payload={record.key} /> value <PayloadText payload={record.value} />
