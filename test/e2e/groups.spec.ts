@@ -152,6 +152,9 @@ test('groups without a coordinator are said to be missing, and come back', async
   for (const broker of [0, 1, 2]) await cause(page, broker, 'Stop');
   await open(page, 'Consumer groups');
   await expect(page.getByText(/Some groups may be missing here/)).toBeVisible();
+  await page.evaluate(() => (location.hash = '/topics/orders/consumers'));
+  await expect(page.getByRole('heading', { name: 'orders' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'No groups in reach' })).toBeVisible();
   await page.evaluate(() => (location.hash = '/groups/billing'));
   await expect(page.getByRole('alert')).toContainText('has no coordinator');
 

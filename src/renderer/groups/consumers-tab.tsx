@@ -28,7 +28,11 @@ export function ConsumersTab({ cluster, topic }: { cluster: Overview; topic: str
           <UnavailableCoordinators topic={OFFSETS_TOPIC} partitions={unavailablePartitions} what="groups" />
           {total === 0 ? (
             <div className="pane">
-              <NoGroups title="No group reads this topic" cluster={cluster} topic={topic} />
+              <NoGroups
+                title={unavailablePartitions.length > 0 ? 'No groups in reach' : 'No group reads this topic'}
+                cluster={cluster}
+                topic={topic}
+              />
             </div>
           ) : (
             <div className="pane topic-groups" style={{ height: paneHeightFor(total) }}>
