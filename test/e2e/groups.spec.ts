@@ -36,6 +36,7 @@ test('a group shows its members, their partitions, and why it rebalanced', async
 
   await openTab(page, 'Config');
   await expect(page.getByRole('grid', { name: 'Settings' })).toContainText('consumer.session.timeout.ms');
+  await expect(page.getByText('This group is classic')).toBeVisible();
   await openTab(page, 'Offsets');
   await fact(page, 'Coordinator').getByRole('link', { name: '__consumer_offsets-' }).click();
   await expect(page.getByRole('grid', { name: 'Batches' })).toBeVisible();

@@ -11,6 +11,7 @@ import { NotFound } from '../navigation/not-found.tsx';
 import { PlaceTabs } from '../navigation/place-tabs.tsx';
 import { groupNamed, type GroupPlace } from '../navigation/place.ts';
 import { nameText } from '../text/client-name.ts';
+import { Caution } from '../ui/caution.tsx';
 import { ClientName } from '../ui/client-name.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
@@ -74,6 +75,12 @@ function GroupView({ cluster, place: { tab }, group }: Props & { group: GroupDet
       <PlaceTabs label="Group" tabs={tabs} isCurrent={(to) => 'tab' in to && to.tab === tab}>
         {isLive && <GroupActions group={group} topics={topics} />}
       </PlaceTabs>
+      {tab === 'config' && group.protocol === 'classic' && (
+        <Caution>
+          These count only under <code>group.protocol=consumer</code>. This group is classic, so each client
+          sets its own <code>session.timeout.ms</code> and <code>heartbeat.interval.ms</code>.
+        </Caution>
+      )}
       {tab === 'config' ? (
         <ConfigTab resource={{ type: 'group', name: id }} />
       ) : (
