@@ -110,6 +110,18 @@ test('an offline partition refuses whoever asks for its topic, not whoever lists
   expect(control.refusals()).toMatchObject([{ error: 'LEADER_NOT_AVAILABLE', topic: 't', partitions: [0] }]);
 });
 
+test('a group without a coordinator is advised once', async () => {
+  const { client, control } = await testCluster({ settings: { 'offsets.topic.replication.factor': '1' } });
+  const find = (key: string) => client.request(FindCoordinatorApi, 3, { key });
+  const { nodeId } = await find('a');
+  const key = nodeId === 0 ? 'b' : 'a';
+  await control.applyFault((await find(key)).nodeId, 'stop');
+  await find(key);
+  expect(control.refusals()).toMatchObject([
+    { reason: expect.stringMatching(/is offline\.$/), advice: 'Start a broker that is in sync.' },
+  ]);
+});
+
 test("a handler's own sentence takes the place of the stock one", async () => {
   const { client, control } = await testCluster({ brokers: 1 });
   await describeTopic(client, 'a/b', true);

@@ -37,6 +37,6 @@ function locate(keyType: number, key: string, services: Services): Endpoint {
   const partition = coordinatingPartition(topic, key);
   const leader = services.liveBrokers().find(({ id }) => id === partition.state.leader);
   if (leader) return leader;
-  const message = `There is no coordinator while ${nameOf(partition)} is offline: start a broker that is in sync.`;
+  const message = `There is no coordinator while ${nameOf(partition)} is offline. Start a broker that is in sync.`;
   throw new Refusal(ErrorCode.COORDINATOR_NOT_AVAILABLE, message);
 }
