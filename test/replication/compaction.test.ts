@@ -5,6 +5,7 @@ import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { splitBatches } from '../support/batches.ts';
 import { fetchFrom, produce } from '../support/kafka-calls.ts';
 import { keyedBatch } from '../support/keyed.ts';
+import { testCluster } from '../support/test-cluster.ts';
 import { keyedTopic, PLACE, WAIT_MS } from './keyed-topic.ts';
 
 const COMPACT = { 'log.cleanup.policy': 'compact' };
@@ -203,4 +204,22 @@ test('a value that an unfinished compaction removed comes back if an unclean lea
   await control.applyFault(0, 'start');
   await isrBecomes([0, 1]);
   expect(stored(0)).toEqual([old, '1', filler]);
+});
+
+test('compacting many partitions does not rewrite the checkpoints after each', async () => {
+  const partitions = 40;
+  const { cluster, control, client, dataFolder } = await testCluster({
+    brokers: 1,
+    settings: COMPACT,
+    topics: [{ name: 't', partitions }],
+  });
+  for (let partition = 0; partition < partitions; partition++) {
+    await produce(client, 't', keyedBatch(['a=1', 'a=2']).bytes, { partition });
+  }
+  const save = vi.spyOn(cluster.requireNode(0).broker!.store, 'saveCheckpoints');
+  await control.cleanUp({ action: 'compact', topic: 't', rollFirst: true });
+  const checkpoint = readFileSync(join(dataFolder, 'broker-0/cleaner-offset-checkpoint'), 'utf8');
+  expect(checkpoint.match(/^t \d+ 2$/gm)).toHaveLength(partitions);
+  // The broker's own timer saves too.
+  expect(save.mock.calls.length).toBeLessThan(partitions / 2);
 });

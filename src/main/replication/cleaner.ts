@@ -8,12 +8,18 @@ import type { CleanupOptions } from './cleanup-options.ts';
 import type { Replica } from './replica.ts';
 import type { ReplicaStore } from './replica-store.ts';
 
+/** Looked at before sockets and timers get a turn. */
+const SLICE_REPLICAS = 128;
+
 /** Compacts one broker's replicas, leaders and followers alike, one at a time so that there is one key map. */
 export class Cleaner {
   /** The one that is being compacted. */
   current: Replica | null = null;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private isChecking = false;
+  private queued = 0;
+  /** Those whose cleaner's point may have moved since this last saved. */
+  private readonly unsaved = new Set<Replica>();
 
   constructor(
     private readonly system: System,
@@ -28,16 +34,17 @@ export class Cleaner {
 
   /** Whatever the dirty ratio. Rejects with `Interrupted` if the log is truncated, trimmed or closed meanwhile. */
   compact(replica: Replica): Promise<CompactionResult> {
+    this.queued++;
     return this.inTurn(async () => {
-      // After a crash, it is the only bound on what this compaction has removed.
-      if (!replica.log.chores.isStopped) this.store.saveHighWatermarkOf(replica);
       this.current = replica;
       this.options.onActivity();
       try {
         return await this.run(replica, { isPreview: false, withActive: false });
       } finally {
         this.current = null;
-        if (!replica.log.chores.isStopped) this.store.saveCheckpointsSoon();
+        this.unsaved.add(replica);
+        this.queued--;
+        this.saveIfIdle();
         this.options.onActivity();
       }
     });
@@ -54,8 +61,11 @@ export class Cleaner {
   ): Promise<CompactionResult> {
     const { log, lastStableOffset } = replica;
     if (log.chores.isStopped || !log.config.compact) throw new Interrupted();
+    const until = cleanableEnd(log, lastStableOffset, this.system.clock.nowMs(), { withActive });
+    // After a crash, it is the only bound on what this compaction has removed.
+    if (!isPreview) this.store.saveHighWatermarkUpTo(replica, until);
     return compactLog(this.system, log, {
-      until: cleanableEnd(log, lastStableOffset, this.system.clock.nowMs(), { withActive }),
+      until,
       keyMapBytes: this.options.settings.number('log.cleaner.dedupe.buffer.size'),
       mayExpire: () => mayExpire(replica),
       isPreview,
@@ -65,7 +75,9 @@ export class Cleaner {
   private async checkAll(): Promise<void> {
     if (this.isChecking) return;
     this.isChecking = true;
-    for (const replica of [...this.store.all()].filter(({ log }) => log.config.compact)) {
+    const compacted = [...this.store.all()].filter(({ log }) => log.config.compact);
+    for (const [place, replica] of compacted.entries()) {
+      if ((place + 1) % SLICE_REPLICAS === 0) await this.system.clock.yield();
       try {
         if (!replica.log.chores.isStopped) await this.check(replica);
       } catch (error) {
@@ -79,6 +91,14 @@ export class Cleaner {
       }
     }
     this.isChecking = false;
+    this.saveIfIdle();
+  }
+
+  /** A checkpoint lists every partition, so saving it after each of many would take quadratic time. */
+  private saveIfIdle(): void {
+    if (this.isChecking || this.queued > 0) return;
+    if ([...this.unsaved].some(({ log }) => !log.chores.isStopped)) this.store.saveCheckpointsSoon();
+    this.unsaved.clear();
   }
 
   private async check(replica: Replica): Promise<void> {

@@ -92,9 +92,9 @@ export class ReplicaStore {
     this.isSaveDue = true;
   }
 
-  /** Costs nothing if it has not moved, so that a call for each of many partitions stays linear. */
-  saveHighWatermarkOf(replica: Replica): void {
-    if (this.savedHighWatermarks.get(replica) !== replica.highWatermark) this.saveCheckpoints();
+  /** Writes only if the saved one is below `offset`, so that a call for each of many partitions stays linear. */
+  saveHighWatermarkUpTo(replica: Replica, offset: bigint): void {
+    if ((this.savedHighWatermarks.get(replica) ?? 0n) < offset) this.saveCheckpoints();
   }
 
   saveCheckpoints(): void {
