@@ -5,7 +5,7 @@ import { CLI } from './serve.ts';
 
 /** Runs the built `cordwood open`, behind `wrapper` if there is one. The caller stops it. */
 export async function cordwoodOpen(path: string, home: string, wrapper: string[] = []) {
-  const [program = '', ...args] = [...wrapper, process.execPath, CLI, 'open', path, '--json'];
+  const [program, ...args] = [...wrapper, process.execPath, CLI, 'open', path, '--json'];
   const child = watchChild(spawn(program, args, { env: { ...process.env, CORDWOOD_HOME: home } }));
   const { ui } = JSON.parse(await child.waitFor(/\{.*\}(?=\n)/)) as { ui: string };
   return { ...child, ui, id: splitSource(new URL(ui).hash.slice(1)).source };

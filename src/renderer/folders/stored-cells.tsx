@@ -1,3 +1,4 @@
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FolderBroker, FolderTopic, StoredReplica } from '../../shared/api/sources.ts';
 import { filesOf, type FilesPlace, hrefOf } from '../navigation/place.ts';
@@ -49,17 +50,23 @@ function StoredCell({ to, replica, brokerName, tabIndex }: CellProps): ReactNode
   const isEmpty = data && data.logEndOffset <= data.logStartOffset;
   const span = data && (isEmpty ? 'empty' : formatSpan(data.logStartOffset, data.logEndOffset - 1n));
   const size = formatBytes(replica.sizeBytes);
-  const facts = [size, error?.message ?? (span && !isEmpty ? `offsets ${span}` : span)];
+  const isPartial = replica.unreadableCount > 0;
+  const facts = [
+    size,
+    isPartial && 'partly unreadable',
+    error?.message ?? (span && !isEmpty ? `offsets ${span}` : span),
+  ];
   const label = `${to.topic}-${to.partition} on ${brokerName}: ${facts.filter(Boolean).join(', ')}`;
   return (
     <a
       className="replica"
-      data-role={error ? 'out of sync' : 'follower'}
+      data-role={error || isPartial ? 'out of sync' : 'follower'}
       href={hrefOf(to)}
       tabIndex={tabIndex}
       aria-label={label}
       title={label}
     >
+      {isPartial && <TriangleAlert />}
       <span className="replica-figure truncate">{error ? 'unreadable' : span}</span>
       <span className="replica-role push">{size}</span>
     </a>

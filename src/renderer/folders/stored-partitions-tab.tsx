@@ -51,9 +51,9 @@ function columnsFor(brokers: FolderBroker[]): Columns<Slotted<StoredPartition>> 
     }),
     column.display({
       header: 'Replicas',
-      meta: { width: '3fr' },
+      meta: { width: '5fr' },
       cell: ({ row: { original } }) => (
-        <span className="row">
+        <span className="row stored-replicas">
           {original.replicas.map(({ broker, folder }) => (
             <PlaceLink
               key={broker}

@@ -2,6 +2,8 @@ import './open.css';
 import { File, Folder } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { BRIDGE_NAME } from '../../shared/bridge.ts';
+import { useCan } from '../api/source.ts';
+import { hrefOf } from '../navigation/place.ts';
 import { Field } from '../ui/field.tsx';
 import { RecentPaths } from './recent-paths.tsx';
 import { useOpenPath } from './use-open-path.ts';
@@ -14,11 +16,17 @@ function bare(typed: string): string {
 export function OpenScreen(): ReactNode {
   const bridge = window[BRIDGE_NAME];
   const [path, setPath] = useState('');
+  const hasCluster = useCan('cluster.status');
   const open = useOpenPath();
   return (
     <div className="screen open-screen fill">
       <div className="screen-title row">
         <h1>Open Kafka files</h1>
+        {hasCluster && (
+          <a className="link push" href={hrefOf({ screen: 'brokers' })}>
+            Back to the local cluster
+          </a>
+        )}
       </div>
       <p className="muted">
         A file, a partition folder, a log directory or a parent of several. It is only read, so it may belong

@@ -106,5 +106,11 @@ test('an unreadable file is reported, and the rest is listed', () => {
   const { overview, setAside } = catalogOf(root);
 
   expect(overview).toMatchObject({ unreadableCount: 1, leftoverCount: 0, topics: [{ partitions: [0, 1] }] });
-  expect(setAside).toMatchObject([{ kind: 'unreadable', path: 't-1/00000000000000009999.log' }]);
+  expect(setAside).toMatchObject([
+    {
+      kind: 'unreadable',
+      path: 't-1/00000000000000009999.log',
+      problem: 'ENOENT: no such file or directory',
+    },
+  ]);
 });

@@ -1,8 +1,7 @@
 /** Works out which log directories make one broker. */
 import { parse } from 'dot-properties';
-import { isSystemError } from '../../system/disk.ts';
-import { realDisk } from '../../system/real-disk.ts';
 import type { FoundLogDirectory } from './discover.ts';
+import { parseIfSound } from './whole-file.ts';
 
 /** Kafka's has under 200 bytes. */
 const MAX_PROPERTIES_BYTES = 64 * 1024;
@@ -57,8 +56,12 @@ export function groupByBroker(directories: readonly FoundLogDirectory[]): FoundB
 }
 
 function readIdentity({ files }: FoundLogDirectory): Identity {
-  const file = files.find(({ kind, leftover }) => kind === 'meta-properties' && leftover === null);
-  const properties = parse(file && file.sizeBytes <= MAX_PROPERTIES_BYTES ? readText(file.path) : '');
+  const file = files.find(
+    ({ kind, leftover, sizeBytes }) =>
+      kind === 'meta-properties' && leftover === null && sizeBytes <= MAX_PROPERTIES_BYTES,
+  );
+  // `trim` removes the byte order mark that some Windows editors add.
+  const properties = parseIfSound(file, (bytes) => parse(bytes.toString().trim())) ?? {};
   const text = (name: string): string | null => {
     const value = properties[name];
     return typeof value === 'string' ? value.trim() : null;
@@ -70,14 +73,4 @@ function readIdentity({ files }: FoundLogDirectory): Identity {
     clusterId: text('cluster.id'),
     directoryId: text('directory.id'),
   };
-}
-
-function readText(path: string): string {
-  try {
-    // `trim` removes the byte order mark that some Windows editors add.
-    return realDisk.readFile(path)?.toString().trim() ?? '';
-  } catch (error) {
-    if (isSystemError(error)) return '';
-    throw error;
-  }
 }

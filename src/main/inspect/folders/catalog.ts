@@ -129,7 +129,7 @@ export class Catalog {
 
   private noteLeftOut({ files, unreadable }: Omit<Listing, 'folders'>): void {
     for (const { path, problem } of unreadable) {
-      this.unreadable.push({ kind: 'unreadable', path: this.within(path), problem });
+      this.unreadable.push({ kind: 'unreadable', path: this.within(path), problem: withoutPath(problem) });
     }
     for (const { path, leftover: label, sizeBytes } of files) {
       if (label !== null) this.leftovers.push({ kind: 'file', path: this.within(path), label, sizeBytes });
@@ -151,6 +151,11 @@ function outlineTopic(name: string, partitions: StoredPartition[]): FolderTopic 
     replicationFactor: partitions.reduce((most, { replicas }) => Math.max(most, replicas.length), 0),
     sizeBytes: totalSize(partitions.flatMap(({ replicas }) => replicas)),
   };
+}
+
+/** Node's messages end with the call and the whole path, which would push the reason out of sight. */
+function withoutPath(problem: string): string {
+  return problem.replace(/, \w+ '.*$/s, '');
 }
 
 function totalSize(items: readonly { sizeBytes: number }[]): number {
