@@ -23,6 +23,21 @@ export function parseTime(text: string, zone: 'utc' | 'local'): bigint {
   );
 }
 
+/** Reads a byte position: a number, one in hex, or an error message of Kafka's, which may name the segment too. */
+export function parsePosition(text: string): { position: number; segment: bigint | null } {
+  const [, quoted = text] = /\b(?:position|byte offset|byte)[ :=]+(\d+)/i.exec(text) ?? [];
+  const value = /^0x[\da-f]{1,12}$/i.test(text.trim()) ? BigInt(text.trim()) : parseWholeNumber(quoted);
+  const [, name] = /\b(\d{20})\.log\b/.exec(text) ?? [];
+  if (value !== null && value < 10n ** 15n) {
+    return { position: Number(value), segment: name === undefined ? null : parseWholeNumber(name) };
+  }
+  throw new CordwoodError(
+    'invalid',
+    `"${text}" is not a position. Use a number of bytes from 0, or paste Kafka's message that gives one.`,
+    'position',
+  );
+}
+
 function parseWholeNumber(text: string): bigint | null {
   const trimmed = text.trim();
   if (!/^(\d{1,20}|\d{1,3}([,_ ]\d{3}){1,6})$/.test(trimmed)) return null;

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { buildBatch } from '../../src/main/format/build-batch.ts';
 import { assignOffsets } from '../../src/main/format/record-batch.ts';
 import { splitBatches } from '../support/batches.ts';
+import { brokerSettings } from '../support/mixed-log.ts';
 import { runCli } from '../support/run-cli.ts';
 import { fingerprint, scratchFolder, WORKED_EXAMPLE } from '../support/scratch.ts';
 
@@ -88,9 +89,42 @@ test('a record in a damaged batch is not passed off as sound', async () => {
   fs.writeFileSync(file, fs.readFileSync(file).fill('7', 49_416, 49_417));
   expect(await runCli('seek', folder, '--offset', '2490')).toMatchObject({
     code: 1,
-    stdout: '',
-    stderr: expect.stringMatching(/at byte 49343: .*checksum/),
+    stdout: expect.stringMatching(
+      /3\. Scan the log[^"]*Offset 2490 cannot be read.*At byte 49343, .*checksum[^"]*$/,
+    ),
   });
+  expect(await seek(file, '--position', '49400')).toMatchObject({
+    code: 1,
+    batch: { position: 49_343, damage: { from: 2490, until: 2495 } },
+    record: null,
+  });
+  expect(await seek(folder, '--offset', '2495')).toMatchObject({ code: 0, record: { value: 'msg-2495' } });
+});
+
+test.each([
+  ['00000000000000000000.log', '49416', { field: { name: 'value' }, record: { offset: 2490 } }],
+  ['00000000000000000000.log', '0xc0cf', { field: { name: 'magic' }, batch: { position: 49_343 } }],
+  ['00000000000000000000.log', '107718', { code: 1, batch: null }],
+  [
+    '.',
+    'Found invalid messages in log segment /var/kafka/first-0/00000000000000005377.log at byte offset 0: Record is corrupt',
+    { file: '00000000000000005377.log', record: { offset: 5377 } },
+  ],
+])('seek %s --position %s', async (file, position, expected) => {
+  expect(await seek(join(WORKED_EXAMPLE, file), '--position', position)).toMatchObject({
+    code: 0,
+    ...expected,
+  });
+});
+
+test('a renamed file of metadata is sought by itself, and keeps its secrets until asked', async () => {
+  const file = join(scratchFolder(), 'from prod');
+  fs.writeFileSync(file, brokerSettings(70, { 'ssl.key.password': 'hunter2' }));
+  expect(await seek(file, '--offset', '70')).toMatchObject({ record: { value: '[hidden]' } });
+  expect((await runCli('seek', file, '--position', '0')).stdout).toMatch(
+    /Config 1 ssl.key.password[^]*value +hidden/,
+  );
+  expect((await runCli('seek', file, '--offset', '70', '--show-secrets')).stdout).toContain('hunter2');
 });
 
 test.each([
@@ -122,7 +156,7 @@ test.each([
   expect(await seek(folder, ...elsewhere)).toMatchObject({ code: 0, reason: null });
   expect(await runCli('seek', folder, ...there)).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('the magic is 9'),
+    stdout: expect.stringContaining('the magic is 9'),
   });
 });
 
@@ -150,6 +184,8 @@ test('64-bit offsets and binary payloads print exactly, and control characters n
 test.each([
   [[WORKED_EXAMPLE], 'with --offset N or --time T'],
   [[WORKED_EXAMPLE, '--offset', '-1'], 'is not an offset'],
+  [[WORKED_EXAMPLE, '--position', 'here'], 'is not a position'],
+  [[WORKED_EXAMPLE, '--position', '5'], "Give that segment's file"],
   [[WORKED_EXAMPLE, '--time', 'noon'], 'is not a time'],
   [[WORKED_EXAMPLE, '--offset', '1', '--time', '1'], 'cannot be used with'],
   [[join(WORKED_EXAMPLE, 'nowhere'), '--offset', '1'], 'does not exist'],

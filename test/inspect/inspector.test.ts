@@ -72,7 +72,7 @@ test("a compressed batch's records point into its decompressed bytes, and long v
   expect(record?.fields.at(-1)).toMatchObject({ name: 'moreHeaders', length: 50 * 3 });
 });
 
-test('damage is shown where it is, after the batches that can be read', () => {
+test('damage is shown where it is, between the batches that can be read', () => {
   const folder = scratchFolder();
   cpSync(WORKED_EXAMPLE, folder, { recursive: true });
   writeFileSync(
@@ -82,13 +82,12 @@ test('damage is shown where it is, after the batches that can be read', () => {
       .fill(0x7e, 49_251 + 61, 49_251 + 62),
   );
   const view = viewFolder(folder);
-  const { batches, damage } = inspect(view, 'files.batches', {
-    ...segment,
-    position: 49_111,
-    before: 0,
-    after: 9,
-  });
-  expect([batches.map(({ position }) => position), damage?.position]).toEqual([[49_111, 49_251], 49_343]);
+  const { batches } = inspect(view, 'files.batches', { ...segment, position: 49_111, before: 0, after: 2 });
+  expect(batches).toMatchObject([
+    { position: 49_111, damage: null },
+    { position: 49_251, damage: { message: expect.stringContaining('Offsets 2488 to 2494 are unreadable') } },
+    { position: 49_483, damage: null },
+  ]);
   expect(inspect(view, 'files.batch', { ...segment, batchPosition: 49_251 })).toMatchObject({
     readableRecords: 0,
     problem: expect.stringContaining('declares 63 bytes'),

@@ -52,16 +52,23 @@ describe.skipIf(!present)('log directories that Kafka wrote', () => {
     expect(records).toHaveLength(count);
     readPartition(viewFolder(folder), (reader) => {
       for (const { offset, timestamp } of records.filter((_, index) => count < 100 || index % 37 === 0)) {
-        expect(explainSeek(reader, { by: 'offset', offset }, 0).record).toMatchObject({ offset, timestamp });
+        expect(explainSeek(reader, { by: 'offset', offset }, { maxPayloadBytes: 0 }).record).toMatchObject({
+          offset,
+          timestamp,
+        });
         const first = records.find((record) => record.timestamp >= timestamp);
-        expect(explainSeek(reader, { by: 'time', timestamp }, 0).record?.offset).toBe(first?.offset);
+        expect(explainSeek(reader, { by: 'time', timestamp }, { maxPayloadBytes: 0 }).record?.offset).toBe(
+          first?.offset,
+        );
       }
     });
   });
 
   test('a seek explains an offset that compaction removed', () => {
     const view = viewFolder(join(SAMPLES, 'offsets-compacted/__consumer_offsets-39'));
-    const { reason } = readPartition(view, (reader) => explainSeek(reader, { by: 'offset', offset: 1n }, 0));
+    const { reason } = readPartition(view, (reader) =>
+      explainSeek(reader, { by: 'offset', offset: 1n }, { maxPayloadBytes: 0 }),
+    );
     expect(reason).toBe(
       'The log has a gap at offset 1, as compaction leaves. The next record is at offset 4.',
     );

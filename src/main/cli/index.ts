@@ -87,11 +87,18 @@ program
 program
   .command('seek')
   .description("find a record in a partition's files, and explain each step")
-  .argument('<partition-dir>', 'a folder such as DATA/broker-0/orders-0; it is only read')
+  .argument('<path>', 'a folder such as DATA/broker-0/orders-0, or one file of batches; it is only read')
   .addOption(new Option('--offset <n>', 'the offset to find').conflicts('time'))
+  .addOption(
+    new Option('--position <p>', "a byte of a segment, or Kafka's message that gives one").conflicts([
+      'offset',
+      'time',
+    ]),
+  )
   .option('--time <t>', 'milliseconds since 1970, or an ISO 8601 time (UTC unless it names a zone)')
+  .option('--show-secrets', "print passwords and keys that KRaft's metadata holds")
   .option('--json', 'print one line of JSON')
-  .action(async (folder: string, flags: SeekFlags) => (await import('./seek.ts')).seek(folder, flags));
+  .action(async (path: string, flags: SeekFlags) => (await import('./seek.ts')).seek(path, flags));
 
 addDumpCommand(program);
 

@@ -1,27 +1,45 @@
 import { isUtf8 } from 'node:buffer';
+import { basename, join } from 'node:path';
 import { stringify } from 'lossless-json';
+import { HIDDEN } from '../../shared/api/decoded.ts';
 import type { Payload } from '../../shared/api/files.ts';
-import type { SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
+import type { FoundRecord, SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { parseOffset, parseTime } from '../../shared/seek-target.ts';
-import { explainSeek } from '../inspect/explain-seek.ts';
-import { viewFolder } from '../inspect/folder-view.ts';
-import { explainReadError, readPartition } from '../inspect/partition-reader.ts';
+import { parseOffset, parsePosition, parseTime } from '../../shared/seek-target.ts';
+import { parsePartitionFolderName } from '../format/partition-folder-name.ts';
+import { explainPosition } from '../inspect/explain-position.ts';
+import { explainSeek, type SeekOptions } from '../inspect/explain-seek.ts';
+import type { FolderView } from '../inspect/folder-files.ts';
+import { viewAsLog, viewFolder } from '../inspect/folder-view.ts';
+import { explainReadError, type PartitionReader, readPartition } from '../inspect/partition-reader.ts';
+import { realDisk } from '../system/real-disk.ts';
 import { ExitCode } from './exit-code.ts';
-import { describeSeek } from './seek-text.ts';
+import { describePosition, describeSeek } from './seek-text.ts';
 
 export interface SeekFlags {
   offset?: string;
   time?: string;
+  position?: string;
+  showSecrets?: true;
   json?: true;
 }
 
-export function seek(folder: string, flags: SeekFlags): void {
-  const target = parseTarget(flags);
+interface Answer {
+  text: string;
+  json: object;
+  isFound: boolean;
+}
+
+type Question = (reader: PartitionReader, options: SeekOptions) => Answer;
+
+export function seek(path: string, flags: SeekFlags): void {
+  const question =
+    flags.position === undefined ? seekRecord(parseTarget(flags)) : seekPosition(flags.position);
+  const options = { maxPayloadBytes: Infinity, showSecrets: flags.showSecrets };
   try {
-    const explanation = readPartition(viewFolder(folder), (reader) => explainSeek(reader, target, Infinity));
-    process.stdout.write(`${flags.json ? stringify(toJson(explanation)) : describeSeek(explanation)}\n`);
-    process.exitCode = explanation.record ? ExitCode.done : ExitCode.notFoundOrDamaged;
+    const { text, json, isFound } = readPartition(viewLog(path), (reader) => question(reader, options));
+    process.stdout.write(`${flags.json ? stringify(json) : text}\n`);
+    process.exitCode = isFound ? ExitCode.done : ExitCode.notFoundOrDamaged;
   } catch (error) {
     throw explainReadError(error);
   }
@@ -30,7 +48,59 @@ export function seek(folder: string, flags: SeekFlags): void {
 function parseTarget({ offset, time }: SeekFlags): SeekTarget {
   if (offset !== undefined) return { by: 'offset', offset: parseOffset(offset) };
   if (time !== undefined) return { by: 'time', timestamp: parseTime(time, 'utc') };
-  throw new CordwoodError('invalid', 'Say what to find, with --offset N or --time T.');
+  throw new CordwoodError(
+    'invalid',
+    'Say what to find, with --offset N or --time T, or with --position P in a file.',
+  );
+}
+
+function viewLog(path: string): FolderView {
+  const view = viewFolder(path);
+  const { directory, only, segments } = view;
+  if (segments.length > 0) return view;
+  if (only !== undefined) return viewAsLog(view, only);
+  const partition = realDisk
+    .list(directory)
+    .find(({ name, isDirectory }) => isDirectory && parsePartitionFolderName(name));
+  const hint = partition ? ` Try one of its partitions, such as ${join(directory, partition.name)}.` : '';
+  throw new CordwoodError(
+    'invalid',
+    `${directory} is not a partition folder: it has no segment such as 00000000000000000000.log.${hint}`,
+  );
+}
+
+function seekRecord(target: SeekTarget): Question {
+  return (reader, options) => {
+    const explanation = explainSeek(reader, target, options);
+    return {
+      text: describeSeek(explanation),
+      json: toJson(explanation),
+      isFound: explanation.record !== null,
+    };
+  };
+}
+
+function seekPosition(text: string): Question {
+  const { position, segment: named } = parsePosition(text);
+  return (reader, options) => {
+    const [first, second] = reader.segments;
+    const segment =
+      named !== null && reader.view.only === undefined ? reader.segment(named) : !second && first;
+    if (!segment) {
+      throw new CordwoodError(
+        'invalid',
+        `A position is within one segment, and this folder has ${reader.segments.length}. Give that segment's file, such as ${first?.log.path}.`,
+      );
+    }
+    const file = basename(segment.log.path);
+    const explanation = explainPosition(reader, segment, position, options);
+    const { batch, field, record } = explanation;
+    return {
+      text: describePosition(file, explanation),
+      json: { file, position, batch, field, record: recordJson(record) },
+      isFound: batch !== null && batch.damage === null,
+    };
+  };
 }
 
 function toJson({
@@ -43,6 +113,8 @@ function toJson({
   reason,
   transaction,
   nextOffset,
+  notes,
+  damage,
 }: SeekExplanation): object {
   return {
     segment: segmentStep?.baseOffset ?? null,
@@ -50,22 +122,31 @@ function toJson({
     indexEntry: indexStep?.found?.entry ?? null,
     batchesScanned: scanStep?.batchCount ?? 0,
     batchPosition: record?.batchPosition ?? null,
-    record: record && {
+    record: recordJson(record),
+    verdict,
+    reason,
+    transaction,
+    nextOffset,
+    notes,
+    damage,
+  };
+}
+
+function recordJson(record: FoundRecord | null): object | null {
+  return (
+    record && {
       offset: record.offset,
       timestamp: record.timestamp,
       key: payloadJson(record.key),
       value: payloadJson(record.value),
       headers: record.headers.map(({ key, value }) => ({ key, value: payloadJson(value) })),
-    },
-    verdict,
-    reason,
-    transaction,
-    nextOffset,
-  };
+    }
+  );
 }
 
 function payloadJson(payload: Payload | null): string | { base64: string } | null {
   if (payload === null) return null;
+  if (payload.isHidden) return HIDDEN;
   const bytes = Buffer.from(payload.bytes);
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') };
 }

@@ -1,82 +1,161 @@
-import type { BatchPage, BatchSummary } from '../../shared/api/files.ts';
-import { compressionOf } from '../format/record-batch.ts';
-import { type LocatedBatch, LogDamage } from '../log/batch-scanner.ts';
-import type { SegmentReader } from '../log/segment-reader.ts';
+import type { BatchPage, BatchRow, DamagedStretch } from '../../shared/api/files.ts';
+import { type BatchHeader, compressionOf } from '../format/record-batch.ts';
+import type { InspectedSegment } from './inspected-segment.ts';
+import type { FlawedStretch, Stretch } from './log-walk.ts';
 import type { PartitionReader } from './partition-reader.ts';
+import { WrapperBudget } from './tolerant-scanner.ts';
 import { findTransactions } from './transactions.ts';
 
-/**
- * The batches around a byte position. A `.log` can only be read forwards from the start of a batch,
- * so the offset index, whose positions ascend too, supplies a start near enough.
- */
+interface Surroundings {
+  position: number;
+  before: number;
+  after: number;
+}
+
+/** Stretches in file order. Those outside `[first, end)` only tell which offsets a damaged one costs. */
+interface Neighbours {
+  stretches: Stretch[];
+  first: number;
+  /** The one that holds the byte. */
+  middle: number;
+  end: number;
+}
+
+const FIRST_REACH_BYTES = 4096;
+
+/** The batch or damage that holds a byte (past the end: the last), and its neighbours. */
 export function readBatchPage(
   reader: PartitionReader,
-  segment: SegmentReader,
-  query: { position: number; before: number; after: number },
+  segment: InspectedSegment,
+  query: Surroundings,
 ): BatchPage {
-  const { position, before, after } = query;
-  const nearest = segment.offsetIndex.search((entry) => entry.position <= position).found?.slot ?? -1;
-  // Each entry is at least one batch, so going back `before` entries is always enough, and usually far too much.
-  for (let entriesBack = 0; ; entriesBack = entriesBack * 4 + 1) {
-    const slot = Math.max(nearest - entriesBack, -1);
-    const start = slot < 0 ? 0 : (segment.offsetIndex.entries(slot, 1)[0]?.position ?? 0);
-    const { upTo, beyond, damage } = scanAround(segment, start, query);
-    if (upTo.length <= before && slot >= 0) continue;
-    const batches = [...upTo.slice(-(before + 1)), ...beyond.slice(0, after)];
-    return { batches: summarizeBatches(reader, segment, batches), segmentBytes: segment.sizeBytes, damage };
+  return {
+    batches: toRows(reader, segment, findNeighbours(segment, query)),
+    segmentBytes: segment.sizeBytes,
+  };
+}
+
+/** As a page of one. Null for an empty file. */
+export function readRow(
+  reader: PartitionReader,
+  segment: InspectedSegment,
+  position: number,
+): BatchRow | null {
+  return readBatchPage(reader, segment, { position, before: 0, after: 0 }).batches[0] ?? null;
+}
+
+export function findStretch(segment: InspectedSegment, position: number): Stretch | undefined {
+  const { stretches, middle } = findNeighbours(segment, { position, before: 0, after: 0 });
+  return stretches[middle];
+}
+
+/** A file can only be read forwards from the start of a batch, so this starts ever further back until it has enough. */
+function findNeighbours(segment: InspectedSegment, { position, before, after }: Surroundings): Neighbours {
+  const wanted = before + 2;
+  for (let from = Math.min(position, segment.sizeBytes); ;) {
+    const start = segment.startNear(from);
+    const upTo: Stretch[] = [];
+    const beyond: Stretch[] = [];
+    for (const stretch of segment.walk(start)) {
+      if (stretch.position <= position) upTo.push(stretch);
+      else if (beyond.push(stretch) > after) break;
+      // The scan may be long, and must not keep all that it passes.
+      if (upTo.length > 2 * wanted) upTo.splice(0, wanted);
+    }
+    if (upTo.length >= wanted || start === 0) {
+      const middle = upTo.length - 1;
+      const end = upTo.length + Math.min(after, beyond.length);
+      return { stretches: [...upTo, ...beyond], first: Math.max(0, middle - before), middle, end };
+    }
+    const typicalBytes = upTo.find(({ flaw }) => !flaw)?.header?.sizeBytes ?? 0;
+    const spanBytes = Math.min((upTo.at(-1)?.position ?? start) - start, start);
+    from = Math.max(0, start - Math.max(FIRST_REACH_BYTES, spanBytes, typicalBytes * (wanted - upTo.length)));
   }
 }
 
-/** `batches` must be neighbours, in file order. */
-export function summarizeBatches(
-  reader: PartitionReader,
-  segment: SegmentReader,
-  batches: readonly LocatedBatch[],
-): BatchSummary[] {
-  const start = batches[0]?.position ?? 0;
+function toRows(reader: PartitionReader, segment: InspectedSegment, neighbours: Neighbours): BatchRow[] {
+  const { stretches, first, middle, end } = neighbours;
+  const shown = stretches.slice(first, end);
+  const start = shown[0]?.position ?? 0;
   const firstSlot = (segment.offsetIndex.search((entry) => entry.position < start).found?.slot ?? -1) + 1;
   const indexed = new Set(
-    segment.offsetIndex.entries(firstSlot, batches.length).map((entry) => entry.position),
+    segment.offsetIndex.entries(firstSlot, shown.length).map((entry) => entry.position),
   );
-  const transactions = findTransactions(
-    reader,
-    batches.map(({ header }) => header),
+  const sound = shown.filter((stretch) => stretch.flaw === null);
+  // A file that is not part of the log has no say in its transactions.
+  const outcomes = reader.segments.includes(segment)
+    ? findTransactions(
+        reader,
+        sound.map(({ header }) => header),
+      )
+    : [];
+  const transactions = new Map(sound.map((stretch, place) => [stretch.position, outcomes[place]]));
+
+  const budget = new WrapperBudget();
+  const completed = new Map<number, BatchHeader | null>();
+  const nearestFirst = [...stretches.entries()].toSorted(
+    ([a], [b]) => Math.abs(a - middle) - Math.abs(b - middle),
   );
-  return batches.map(({ position, header }, place) => ({
-    position,
-    sizeBytes: header.sizeBytes,
-    baseOffset: header.baseOffset,
-    lastOffset: header.lastOffset,
-    recordCount: header.recordCount,
-    maxTimestamp: header.maxTimestamp,
-    compression: compressionOf(header) ?? 'none',
-    indexed: indexed.has(position),
-    transaction: transactions[place] ?? null,
-  }));
+  for (const [place, stretch] of nearestFirst) {
+    const isNeeded = (place >= first && place < end) || stretches[place - 1]?.flaw;
+    if (isNeeded && !stretch.flaw) completed.set(place, budget.complete(segment.log, stretch));
+  }
+
+  return shown.map((stretch, index): BatchRow => {
+    const { position, header } = stretch;
+    const place = first + index;
+    const row = {
+      position,
+      sizeBytes: stretch.end - position,
+      compression: (header && compressionOf(header)) ?? 'none',
+      indexed: indexed.has(position),
+      transaction: transactions.get(position) ?? null,
+    };
+    if (stretch.flaw) {
+      const previous = stretches.findLast((other, at) => at < place && !other.flaw)?.header;
+      const from = previous ? previous.lastOffset + 1n : segment.baseOffset;
+      const next =
+        completed.get(place + 1) ?? stretches.find((other, at) => at > place && !other.flaw)?.header;
+      const until = next?.baseOffset ?? reader.segmentAfter(segment)?.baseOffset ?? null;
+      return { ...row, damage: describeDamage(stretch, stretch.end >= segment.sizeBytes, from, until) };
+    }
+    const whole = completed.get(place);
+    const { magic, baseOffset, lastOffset, maxTimestamp } = whole ?? stretch.header;
+    return {
+      ...row,
+      damage: null,
+      magic,
+      baseOffset,
+      lastOffset,
+      maxTimestamp,
+      recordCount: whole?.recordCount ?? null,
+    };
+  });
 }
 
-function scanAround(
-  segment: SegmentReader,
-  start: number,
-  { position, before, after }: { position: number; before: number; after: number },
-): { upTo: LocatedBatch[]; beyond: LocatedBatch[]; damage: BatchPage['damage'] } {
-  const upTo: LocatedBatch[] = [];
-  const beyond: LocatedBatch[] = [];
-  const scanner = segment.scan(start);
-  try {
-    for (let batch = scanner.next(); batch; batch = scanner.next()) {
-      if (batch.position <= position) upTo.push(batch);
-      else if (beyond.push(batch) >= after) break;
-      // With a huge index interval the scan is long, and must not keep all that it passes.
-      if (upTo.length > 2 * (before + 1)) upTo.splice(0, before + 1);
-    }
-    return { upTo, beyond, damage: null };
-  } catch (error) {
-    if (!(error instanceof LogDamage)) throw error;
-    return {
-      upTo,
-      beyond,
-      damage: { position: error.position, message: `At byte ${error.position}, ${error.problem}.` },
-    };
+function describeDamage(
+  { position, flaw }: FlawedStretch,
+  isLast: boolean,
+  from: bigint,
+  until: bigint | null,
+): DamagedStretch['damage'] {
+  const costsNothing = until === null || until <= from;
+  if (flaw.fault === 'zeros' && isLast && costsNothing) {
+    const message = `From byte ${position} on there are only zeros, as preallocation or a crash leaves them. They hold no record.`;
+    return { kind: 'unused', message, from, until };
   }
+  const cause = `At byte ${position}, ${flaw.problem}.`;
+  if (flaw.fault === 'cut' && isLast && until === null) {
+    const message = `${cause} An unfinished write or copy leaves this. The readable offsets end before ${from}.`;
+    return { kind: 'torn', message, from, until };
+  }
+  return { kind: 'damaged', message: `${cause} ${describeLoss(from, until)}`, from, until };
+}
+
+function describeLoss(from: bigint, until: bigint | null): string {
+  if (until === null) return `Offsets from ${from} on are unreadable.`;
+  if (until <= from) return 'No offset is missing.';
+  return until === from + 1n
+    ? `Offset ${from} is unreadable.`
+    : `Offsets ${from} to ${until - 1n} are unreadable.`;
 }

@@ -1,6 +1,5 @@
-import type { FoundRecord, SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
+import type { SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
 import { isControl } from '../format/record-batch.ts';
-import { recordAt } from '../format/records.ts';
 import {
   batchesFrom,
   findBatch,
@@ -10,31 +9,54 @@ import {
   newestTimestamp,
   type RecordLocation,
 } from '../log/lookup.ts';
+import { openBatch } from './opened-batch.ts';
 import type { PartitionReader } from './partition-reader.ts';
-import { toPayload } from './payload.ts';
+import { findObstacles, reviewSteps } from './seek-obstacles.ts';
 import { findTransactions } from './transactions.ts';
 import { judge, type Judgement } from './verdict.ts';
 
 /** The largest time that a Date can print. */
 const MAX_DATE_MS = 8_640_000_000_000_000n;
 
-type Miss = Judgement & { nextOffset?: bigint | null };
+type Miss = Judgement & { nextOffset?: bigint | null; damage?: SeekExplanation['damage'] };
 
-/** Runs the broker's own lookup, and reports each step. Payloads are cut at `maxPayloadBytes`. */
+export interface SeekOptions {
+  /** Keys, values and headers are cut here. */
+  maxPayloadBytes: number;
+  showSecrets?: boolean;
+}
+
+/** Runs the broker's own lookup, and reports each step. */
 export function explainSeek(
   reader: PartitionReader,
   target: SeekTarget,
-  maxPayloadBytes: number,
+  options: SeekOptions,
 ): SeekExplanation {
   const steps: LookupSteps = { segmentStep: null, timeIndexStep: null, indexStep: null, scanStep: null };
+  for (const segment of reader.segments) segment.passedDamage.clear();
   const outcome =
     target.by === 'offset' ? byOffset(reader, target.offset, steps) : byTime(reader, target.timestamp, steps);
-  const nothing = { target, ...steps, record: null, transaction: null, nextOffset: null };
+  const notes = reviewSteps(reader, steps);
+  if (!('damage' in outcome)) {
+    notes.push(...findObstacles(reader).map(({ message }) => `The scan stepped over damage in ${message}`));
+  }
+  const nothing = {
+    target,
+    ...steps,
+    notes,
+    record: null,
+    transaction: null,
+    nextOffset: null,
+    damage: null,
+  };
   if ('verdict' in outcome) return { ...nothing, ...outcome };
   const [transaction = null] = findTransactions(reader, [outcome.header]);
   const judged = { ...nothing, transaction, ...judge(reader.view, outcome, transaction) };
   if (isControl(outcome.header)) return { ...judged, nextOffset: nextRecord(reader, outcome.offset + 1n) };
-  return { ...judged, record: describe(outcome, maxPayloadBytes) };
+  const { position, index } = outcome;
+  const segment = reader.segment(outcome.segment.baseOffset);
+  const found = openBatch(segment, position, options.showSecrets).found(index, options.maxPayloadBytes);
+  return { ...judged, record: { segment: segment.baseOffset, batchPosition: position, ...found } };
 }
 
 export function formatTimestamp(timestamp: bigint): string {
@@ -46,8 +68,15 @@ export function formatTimestamp(timestamp: bigint): string {
 function byOffset(reader: PartitionReader, offset: bigint, steps: LookupSteps): RecordLocation | Miss {
   const { view, segments } = reader;
   const { logStartOffset, logEndOffset } = view;
-  // This throws if the log only seems to end there, at damage.
-  if (offset >= logEndOffset) segments.at(-1)?.tail();
+  if (segments.length === 0) {
+    return { verdict: 'past-end', reason: 'There is no segment here, so only a position can be sought.' };
+  }
+  if (offset >= logEndOffset) {
+    // The log may only seem to end there, at damage.
+    findBatch(segments, logEndOffset);
+    const hidden = hiddenByDamage(reader, offset);
+    if (hidden) return hidden;
+  }
   const empty = `The partition is empty. Its next record will get offset ${logEndOffset}.`;
   if (offset < logStartOffset) {
     const rest = logStartOffset === logEndOffset ? empty : `The log now begins at ${logStartOffset}.`;
@@ -65,12 +94,28 @@ function byOffset(reader: PartitionReader, offset: bigint, steps: LookupSteps): 
   const batch = findBatch(segments, offset, steps);
   const record = batch && findRecordInBatch(batch, offset);
   if (record?.offset === offset) return record;
+  const hidden = hiddenByDamage(reader, offset);
   const nextOffset = nextRecord(reader, offset);
+  if (hidden) return { ...hidden, nextOffset };
   const next = nextOffset === null ? 'No record follows it.' : `The next record is at offset ${nextOffset}.`;
   return {
     verdict: 'compacted',
     reason: `The log has a gap at offset ${offset}, as compaction leaves. ${next}`,
     nextOffset,
+  };
+}
+
+function hiddenByDamage(reader: PartitionReader, offset: bigint): Miss | null {
+  const obstacle = findObstacles(reader).find(
+    ({ damage: { kind, from, until } }) =>
+      kind === 'damaged' && from <= offset && offset < (until ?? Infinity),
+  );
+  if (!obstacle) return null;
+  const { segment, position, message } = obstacle;
+  return {
+    verdict: 'damaged',
+    reason: `Offset ${offset} cannot be read. ${message}`,
+    damage: { segment: segment.baseOffset, position },
   };
 }
 
@@ -96,18 +141,4 @@ function nextRecord({ segments }: PartitionReader, from: bigint): bigint | null 
     if (record) return record.offset;
   }
   return null;
-}
-
-function describe({ segment, position, header, cursor }: RecordLocation, maxBytes: number): FoundRecord {
-  const { offset, timestamp, key, value, headers } = recordAt(header, cursor);
-  return {
-    segment: segment.baseOffset,
-    batchPosition: position,
-    index: cursor.index,
-    offset,
-    timestamp,
-    key: toPayload(key, maxBytes),
-    value: toPayload(value, maxBytes),
-    headers: headers.map((entry) => ({ key: entry.key, value: toPayload(entry.value, maxBytes) })),
-  };
 }

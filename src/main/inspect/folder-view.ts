@@ -5,31 +5,45 @@ import { highest, lowest } from '../../shared/offsets.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { parseOffsetCheckpoint } from '../format/checkpoint.ts';
 import { FormatError } from '../format/format-error.ts';
-import { parsePartitionFolderName, partitionFolderName } from '../format/partition-folder-name.ts';
+import { partitionFolderName } from '../format/partition-folder-name.ts';
 import { parseProducerSnapshot } from '../format/producer-snapshot.ts';
-import { LogDamage } from '../log/batch-scanner.ts';
 import { NO_GENERATION } from '../log/generation.ts';
 import {
   CLEAN_SHUTDOWN_MARKER,
   HIGH_WATERMARK_CHECKPOINT,
   LOG_START_CHECKPOINT,
 } from '../log/log-directory.ts';
-import type { PartitionView } from '../log/partition-view.ts';
 import { listOffsets, measureSegment, type SegmentReader } from '../log/segment-reader.ts';
+import type { SparseIndex } from '../log/sparse-index.ts';
 import { isSystemError } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';
+import type { FolderView } from './folder-files.ts';
 import { readPartition } from './partition-reader.ts';
 
+/** Above any producer snapshot or checkpoint that is worth parsing for every question. */
+const MAX_PARSED_BYTES = 16 * 1024 * 1024;
+
 /**
- * A view of a partition folder that no cluster of ours describes. A broker may be writing to it or
- * may have crashed, so preallocated index slots and a torn last batch are left out.
+ * A view of a folder, or of one file, that no cluster of ours describes. A broker may be writing to it or
+ * may have crashed, so preallocated index slots are left out, and the log ends at its last readable batch.
  */
-export function viewFolder(path: string): PartitionView {
-  const directory = resolve(path);
-  const bases = findSegments(directory);
+export function viewFolder(given: string): FolderView {
+  const path = resolve(given);
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found) throw new CordwoodError('invalid', `${path} does not exist.`);
+  if (!found.isDirectory() && !found.isFile())
+    throw new CordwoodError('invalid', `${path} is neither a file nor a folder.`);
+  const only = found.isFile() ? basename(path) : undefined;
+  const directory = only === undefined ? path : dirname(path);
+  const names =
+    only === undefined
+      ? realDisk.list(path).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name))
+      : [only];
+  const bases = listOffsets(names, 'log');
   const firstOffset = bases[0] ?? 0n;
   const measured = {
     directory,
+    only,
     segments: bases.map((baseOffset) => measureSegment(realDisk, directory, baseOffset)),
     generation: NO_GENERATION,
     logStartOffset: firstOffset,
@@ -41,14 +55,15 @@ export function viewFolder(path: string): PartitionView {
   return readPartition(measured, ({ segments }) => {
     for (const segment of segments) dropUnusedSlots(segment);
     const last = segments.at(-1);
-    const logEndOffset = last ? findEnd(last) : firstOffset;
-    const saved = (name: string): bigint | undefined => readCheckpoint(directory, name);
+    const logEndOffset = last ? (ifReadable(() => last.readableEnd()) ?? last.baseOffset) : firstOffset;
+    const saved = (name: string): bigint | undefined =>
+      only === undefined ? readCheckpoint(directory, name) : undefined;
     const logStartOffset = highest(firstOffset, lowest(saved(LOG_START_CHECKPOINT) ?? 0n, logEndOffset));
     // Otherwise the checkpoint may be seconds old, and would call replicated records unreplicated.
     const stoppedCleanly = realDisk.size(join(dirname(directory), CLEAN_SHUTDOWN_MARKER)) !== null;
     const checkpointed = stoppedCleanly ? saved(HIGH_WATERMARK_CHECKPOINT) : undefined;
     const highWatermark = highest(logStartOffset, lowest(checkpointed ?? logEndOffset, logEndOffset));
-    const openTransactions = readOpenTransactions(directory, logEndOffset);
+    const openTransactions = only === undefined ? readOpenTransactions(directory, logEndOffset) : null;
     const firstOpen = [...(openTransactions?.values() ?? [])].reduce(
       (low, next) => lowest(low, next),
       highWatermark,
@@ -62,6 +77,27 @@ export function viewFolder(path: string): PartitionView {
       logEndOffset,
       openTransactions,
     };
+  });
+}
+
+/** A lone file of batches that is not named like a segment, taken as a log by itself. */
+export function viewAsLog(view: FolderView, name: string): FolderView {
+  return readPartition(view, (reader) => {
+    if (reader.open(name)[1].form !== 'batches') {
+      throw new CordwoodError(
+        'invalid',
+        `${name} holds no records. Give a partition's folder, or a .log file.`,
+      );
+    }
+    const segment = reader.batches({ file: name });
+    const end = segment.readableEnd();
+    const offsets = {
+      logStartOffset: segment.baseOffset,
+      lastStableOffset: end,
+      highWatermark: end,
+      logEndOffset: end,
+    };
+    return { ...view, ...offsets, segments: [segment.extent()] };
   });
 }
 
@@ -84,49 +120,34 @@ function readOpenTransactions(directory: string, logEndOffset: bigint): Map<bigi
 }
 
 function parseIfSound<Parsed>(path: string, parse: (bytes: Buffer) => Parsed): Parsed | null {
-  try {
-    const bytes = realDisk.readFile(path);
+  return ifReadable(() => {
+    const found = statSync(path, { throwIfNoEntry: false });
+    const bytes = found?.isFile() && found.size <= MAX_PARSED_BYTES ? realDisk.readFile(path) : null;
     return bytes && parse(bytes);
+  });
+}
+
+/** One file that cannot be read must not hide the rest. It says why when it is opened. */
+function ifReadable<Answer>(read: () => Answer): Answer | null {
+  try {
+    return read();
   } catch (error) {
     if (error instanceof FormatError || isSystemError(error)) return null;
     throw error;
   }
 }
 
-function findSegments(directory: string): bigint[] {
-  const refuse = (problem: string): never => {
-    throw new CordwoodError('invalid', `${directory} ${problem}`);
+function dropUnusedSlots({ offsetIndex, timeIndex, baseOffset, sizeBytes }: SegmentReader): void {
+  narrow(offsetIndex, ({ position }) => position > 0 && position < sizeBytes);
+  narrow(timeIndex, ({ timestamp, offset }) => timestamp !== 0n || offset !== baseOffset);
+}
+
+/** An index whose last entry is in use is whole, whatever is wrong inside it. */
+function narrow<Entry>(index: SparseIndex<Entry>, isUsed: (entry: Entry) => boolean): void {
+  const usedCount = (): number => {
+    const last = index.last();
+    if (last && !isUsed(last)) index.narrow(isUsed);
+    return index.entryCount;
   };
-  const found = statSync(directory, { throwIfNoEntry: false }) ?? refuse('does not exist.');
-  if (!found.isDirectory()) refuse(`is a file. Give its partition's folder, ${dirname(directory)}.`);
-  const entries = realDisk.list(directory);
-  const bases = listOffsets(
-    entries.map(({ name }) => name),
-    'log',
-  );
-  if (bases.length > 0) return bases;
-  const partition = entries.find(({ name, isDirectory }) => isDirectory && parsePartitionFolderName(name));
-  const hint = partition ? ` Try one of its partitions, such as ${join(directory, partition.name)}.` : '';
-  return refuse(`is not a partition folder: it has no segment such as 00000000000000000000.log.${hint}`);
-}
-
-function dropUnusedSlots(segment: SegmentReader): void {
-  const { offsetIndex, timeIndex, baseOffset } = segment;
-  offsetIndex.narrow(({ position }) => position > 0 && position < segment.sizeBytes);
-  timeIndex.narrow(({ timestamp, offset }) => timestamp !== 0n || offset !== baseOffset);
-}
-
-/** The offset after the last readable batch. A torn write is left out of the segment; damage stays in, to be shown. */
-function findEnd(segment: SegmentReader): bigint {
-  try {
-    return segment.tail().endOffset;
-  } catch (error) {
-    if (!(error instanceof LogDamage)) throw error;
-    const { sizeBytes } = segment;
-    segment.sizeBytes = error.position;
-    dropUnusedSlots(segment);
-    const endOffset = findEnd(segment);
-    if (!error.isTorn) segment.sizeBytes = sizeBytes;
-    return endOffset;
-  }
+  index.entryCount = ifReadable(usedCount) ?? 0;
 }

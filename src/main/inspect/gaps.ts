@@ -1,9 +1,9 @@
 import type { OffsetGap } from '../../shared/api/files.ts';
 import { highest } from '../../shared/offsets.ts';
-import { offsetAt, openRecords } from '../format/records.ts';
 import { NO_GENERATION } from '../log/generation.ts';
 import type { SegmentReader } from '../log/segment-reader.ts';
 import type { PartitionReader } from './partition-reader.ts';
+import { isWrapper } from './tolerant-scanner.ts';
 
 const MAX_GAPS = 256;
 const REMEMBERED_LOGS = 64;
@@ -46,10 +46,13 @@ class SegmentScan extends GapList {
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
       const { header } = batch;
       const end = header.lastOffset + 1n;
-      if (header.recordCount > header.lastOffsetDelta) this.cover(header.baseOffset, end);
+      if (header.recordCount > header.lastOffsetDelta && !isWrapper(header))
+        this.cover(header.baseOffset, end);
       else {
-        const cursor = openRecords(scanner.read(batch));
-        while (cursor.next()) this.cover(offsetAt(header, cursor), offsetAt(header, cursor) + 1n);
+        scanner.findRecord(batch, ({ offset }) => {
+          this.cover(offset, offset + 1n);
+          return false;
+        });
         this.cover(end, end);
       }
       this.position = batch.position + header.sizeBytes;

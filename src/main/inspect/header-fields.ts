@@ -17,19 +17,19 @@ const FLAGS = ['logAppendTime', 'transactional', 'control', 'deleteHorizon'] as 
 /** A batch's header fields, placed in the file by the batch's `position`. */
 export function describeHeader({ header, bytes }: Batch, position: number): Field[] {
   const values: Record<FieldName, FieldValue> = {
-    baseOffset: number(header.baseOffset),
-    batchLength: number(header.sizeBytes - BATCH_PREFIX_BYTES),
-    partitionLeaderEpoch: optional(header.partitionLeaderEpoch),
-    magic: number(header.magic),
+    baseOffset: numberValue(header.baseOffset),
+    batchLength: numberValue(header.sizeBytes - BATCH_PREFIX_BYTES),
+    partitionLeaderEpoch: optionalValue(header.partitionLeaderEpoch),
+    magic: numberValue(header.magic),
     crc: { kind: 'checksum', stored: header.crc, computed: computeBatchChecksum(bytes) },
     attributes: { kind: 'number', value: BigInt(header.attributes), meaning: describeAttributes(header) },
-    lastOffsetDelta: number(header.lastOffsetDelta),
+    lastOffsetDelta: numberValue(header.lastOffsetDelta),
     baseTimestamp: { kind: 'timestamp', value: header.baseTimestamp },
     maxTimestamp: { kind: 'timestamp', value: header.maxTimestamp },
-    producerId: optional(header.producerId),
-    producerEpoch: optional(header.producerEpoch),
-    baseSequence: optional(header.baseSequence),
-    recordCount: number(header.recordCount),
+    producerId: optionalValue(header.producerId),
+    producerEpoch: optionalValue(header.producerEpoch),
+    baseSequence: optionalValue(header.baseSequence),
+    recordCount: numberValue(header.recordCount),
   };
   const starts = Object.entries(BatchField) as [FieldName, number][];
   return starts.map(([name, start], index) => ({
@@ -40,16 +40,16 @@ export function describeHeader({ header, bytes }: Batch, position: number): Fiel
   }));
 }
 
-function describeAttributes(header: BatchHeader): string {
+export function describeAttributes(header: BatchHeader): string {
   const compression = compressionOf(header) ?? 'unknown compression';
   const flags = FLAGS.filter((flag) => header.attributes & BatchAttribute[flag]);
   return [compression === 'none' ? 'uncompressed' : compression, ...flags].join(', ');
 }
 
-function number(value: number | bigint): FieldValue {
+export function numberValue(value: number | bigint): FieldValue {
   return { kind: 'number', value: BigInt(value) };
 }
 
-function optional(value: number | bigint): FieldValue {
-  return value < 0 ? { kind: 'number', value: BigInt(value), meaning: 'none' } : number(value);
+export function optionalValue(value: number | bigint): FieldValue {
+  return value < 0 ? { kind: 'number', value: BigInt(value), meaning: 'none' } : numberValue(value);
 }

@@ -1,126 +1,174 @@
-import type { BatchDetail, Field, RecordDetail } from '../../shared/api/files.ts';
+import type { Decoder } from '../../shared/api/decoded.ts';
+import type { BatchContent, ByteRange, Field, RecordDetail } from '../../shared/api/files.ts';
+import type { FoundRecord } from '../../shared/api/seek.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { PAYLOAD_PREVIEW_BYTES } from '../../shared/limits.ts';
-import { FormatError } from '../format/format-error.ts';
-import { type Batch, BATCH_HEADER_BYTES, compressionOf } from '../format/record-batch.ts';
-import { isPayloadField, RecordCursor } from '../format/record-cursor.ts';
-import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
+import { type Batch, compressionOf, isControl } from '../format/record-batch.ts';
 import { bisect } from '../log/bisect.ts';
-import type { SegmentReader } from '../log/segment-reader.ts';
-import { summarizeBatches } from './batch-page.ts';
-import { describeHeader } from './header-fields.ts';
-import type { PartitionReader } from './partition-reader.ts';
+import { readBytes } from '../system/disk.ts';
+import { findStretch } from './batch-page.ts';
+import { type BatchRecords, locateRecords } from './batch-records.ts';
+import { decodeRecord } from './decode/decode-record.ts';
+import { decodedFields, summarize } from './decoded-fields.ts';
+import { smallestEntryBytes } from './entry-probe.ts';
+import { decoderOf } from './file-decoder.ts';
+import type { InspectedSegment } from './inspected-segment.ts';
+import type { Stretch } from './log-walk.ts';
 import { toPayload } from './payload.ts';
 
-/** Enough for 250 headers. Those after them are shown as one field, whose bytes the hex pane has. */
-const MAX_RECORD_FIELDS = 1009;
+/** How much of a damaged stretch is read for the records that it may still hold. */
+const MAX_DAMAGED_BYTES = 16 * 1024 * 1024;
+/** Larger keys and values are not decoded, since a tree takes many times the memory of its bytes. */
+const MAX_DECODED_BYTES = 8 * 1024 * 1024;
 
-/** A batch with its records decompressed and located, so that any page of them is at hand. */
+/** A batch's fields and records as they are shown: decoded where Kafka wrote them, and with secrets hidden. */
 export class OpenedBatch {
-  private cursor = new RecordCursor(Buffer.alloc(0), 0);
-  /** Where each readable record starts in the cursor's bytes, and then where the last one ends. */
-  private readonly bounds: number[] = [0];
-  private problem: string | null = null;
-  private readonly isCompressed: boolean;
-  /** Turns a position in the cursor's bytes into one that the hex pane shows. */
-  private readonly origin: number;
+  readonly isCompressed: boolean;
+  private readonly decoder: Decoder | 'control' | null;
 
   constructor(
-    readonly batch: Batch,
-    readonly position: number,
+    readonly stretch: Stretch,
+    private readonly located: BatchRecords | null,
+    private readonly fileDecoder: Decoder | null,
+    private readonly showSecrets: boolean,
   ) {
-    this.isCompressed = compressionOf(batch.header) !== 'none';
-    this.origin = this.isCompressed ? 0 : position + BATCH_HEADER_BYTES;
-    try {
-      this.cursor = openRecords(batch);
-      while (this.cursor.next()) this.bounds.push(this.cursor.end);
-    } catch (error) {
-      if (!(error instanceof FormatError)) throw error;
-      this.problem = `Damaged: ${error.message}.`;
-    }
+    const { header } = stretch;
+    this.isCompressed = header !== null && compressionOf(header) !== 'none';
+    this.decoder = header && isControl(header) ? 'control' : fileDecoder;
   }
 
-  detail(reader: PartitionReader, segment: SegmentReader): BatchDetail {
-    const { batch, position, problem } = this;
-    const [summary] = summarizeBatches(reader, segment, [{ position, header: batch.header }]);
-    if (!summary) throw new Error('One batch has one summary.');
-    const decompressedBytes = (this.isCompressed && this.cursor.bytes.length) || null;
+  get count(): number {
+    return Math.max(0, (this.located?.bounds.length ?? 0) - 1);
+  }
+
+  get recordBytes(): Buffer {
+    return this.located?.bytes ?? Buffer.alloc(0);
+  }
+
+  /** In the metadata log, bytes that cannot be read for what they are may be any record's. */
+  get isUnvetted(): boolean {
+    return this.hidesSecrets && (this.stretch.flaw !== null || this.located?.problem !== null);
+  }
+
+  content(): BatchContent {
     return {
-      ...summary,
-      fields: describeHeader(batch, position),
-      decompressedBytes,
-      readableRecords: this.bounds.length - 1,
-      problem,
+      fields: this.located?.header ?? [],
+      decompressedBytes: (this.isCompressed && this.recordBytes.length) || null,
+      readableRecords: this.count,
+      problem: this.located?.problem ?? null,
+      mayHoldSecrets: this.fileDecoder === 'cluster-metadata',
     };
   }
 
   records(start: number, limit: number): RecordDetail[] {
-    return this.bounds
-      .slice(start, Math.min(start + limit, this.bounds.length - 1))
-      .map((at, index) => this.record(start + index, at));
+    const length = Math.max(0, Math.min(limit, this.count - start));
+    return Array.from({ length }, (_, index) => this.record(start + index));
   }
 
   recordAtByte(byte: number): number | null {
-    const index = bisect(this.bounds.length, (place) => (this.bounds[place] ?? 0) + this.origin <= byte);
-    return index >= 0 && index < this.bounds.length - 1 ? index : null;
+    const { bounds = [], origin = 0 } = this.located ?? {};
+    const index = bisect(bounds.length, (place) => (bounds[place] ?? 0) + origin <= byte);
+    return index >= 0 && index < this.count ? index : null;
   }
 
-  decompressedBytes(start: number, length: number): Uint8Array {
-    return new Uint8Array(this.cursor.bytes.subarray(start, start + length));
-  }
-
-  private record(index: number, start: number): RecordDetail {
-    const { cursor, origin } = this;
-    const { header } = this.batch;
-    const fields: Field[] = [];
-    const payload = (from: number, to: number): Field['value'] => ({
-      kind: 'payload',
-      value: toPayload(cursor.bytes.subarray(from, to), PAYLOAD_PREVIEW_BYTES),
-    });
-    let described = start;
-    cursor.moveBefore(index, start);
-    cursor.next((name, from, to, number) => {
-      if (fields.length === MAX_RECORD_FIELDS) return;
-      described = to;
-      let value: Field['value'] = { kind: 'number', value: BigInt(number) };
-      if (isPayloadField(name)) value = number < 0 ? { kind: 'payload', value: null } : payload(from, to);
-      fields.push({ name, start: origin + from, length: to - from, value });
-    });
-    if (described < cursor.end) {
-      fields.push({
-        name: 'moreHeaders',
-        start: origin + described,
-        length: cursor.end - described,
-        value: payload(described, cursor.end),
-      });
+  /** The values that hold secrets, among the records in a range that is counted as they count theirs. */
+  *secretsIn({ start, length }: ByteRange): Generator<ByteRange> {
+    if (!this.hidesSecrets || !this.located) return;
+    const { bounds, origin } = this.located;
+    for (let index = this.recordAtByte(start) ?? 0; index < this.count; index++) {
+      if ((bounds[index] ?? 0) + origin >= start + length) return;
+      const { value, fields } = this.record(index);
+      if (value?.isHidden) yield* fields.filter(({ name, depth }) => name === 'value' && !depth);
     }
-    const [key = null, value = null] = fields.flatMap((field) =>
-      field.value.kind === 'payload' ? [field.value.value] : [],
-    );
-    const [offset, timestamp] = [offsetAt(header, cursor), timestampAt(header, cursor)];
+  }
+
+  /** With its payloads cut only at `maxBytes`. */
+  found(index: number, maxBytes: number): Omit<FoundRecord, 'segment' | 'batchPosition'> {
+    const { offset, timestamp, summary, fields, key, value } = this.record(index);
+    const headers = this.isUnvetted ? [] : (this.located?.headersOf(index) ?? []);
+    return {
+      index,
+      offset,
+      timestamp,
+      summary,
+      key: key?.isHidden ? key : toPayload(this.payload(fields, 'key'), maxBytes),
+      value: value?.isHidden ? value : toPayload(this.payload(fields, 'value'), maxBytes),
+      headers: headers.map((entry) => ({ key: entry.key, value: toPayload(entry.value, maxBytes) })),
+    };
+  }
+
+  record(index: number): RecordDetail {
+    if (!this.located) throw new Error('Only a batch has records.');
+    const { bounds, origin } = this.located;
+    const { offset, timestamp, fields: stored } = this.located.describe(index);
+    const [key, value] = [this.payload(stored, 'key'), this.payload(stored, 'value')];
+    const { decoder, showSecrets, isUnvetted } = this;
+    const isSmall = (key?.length ?? 0) + (value?.length ?? 0) <= MAX_DECODED_BYTES;
+    const decoded =
+      decoder && isSmall && !isUnvetted ? decodeRecord(decoder, key, value, { showSecrets }) : null;
+    const hasSecret = this.hidesSecrets && (decoded?.hasSecret ?? true);
+    const fields = stored.flatMap((field) => [
+      isUnvetted || (hasSecret && field.name === 'value') ? hide(field) : field,
+      ...(decoded ? decodedFields(decoded, field) : []),
+    ]);
+    const shown = (name: string): RecordDetail['key'] => {
+      const found = fields.find((field) => field.name === name && !field.depth)?.value;
+      return found?.kind === 'payload' ? found.value : null;
+    };
+    const start = bounds[index] ?? 0;
     return {
       index,
       start: origin + start,
-      length: cursor.end - start,
+      length: (bounds[index + 1] ?? start) - start,
       offset,
       timestamp,
-      key,
-      value,
+      key: shown('key'),
+      value: shown('value'),
+      summary: decoded && summarize(decoded, value === null),
       fields,
     };
   }
+
+  private get hidesSecrets(): boolean {
+    return this.fileDecoder === 'cluster-metadata' && !this.showSecrets;
+  }
+
+  private payload(fields: Field[], name: 'key' | 'value'): Buffer | null {
+    const field = fields.find((candidate) => candidate.name === name && !candidate.depth);
+    if (field?.value.kind !== 'payload' || !field.value.value) return null;
+    const start = field.start - (this.located?.origin ?? 0);
+    return this.recordBytes.subarray(start, start + field.length);
+  }
 }
 
-let recent: OpenedBatch | undefined;
+function hide(field: Field): Field {
+  if (field.value.kind !== 'payload' || !field.value.value?.length) return field;
+  return {
+    ...field,
+    value: { kind: 'payload', value: { bytes: new Uint8Array(), length: field.length, isHidden: true } },
+  };
+}
+
+/** Opens the batch, or the damaged stretch, that holds a byte. */
+export function openBatch(segment: InspectedSegment, position: number, showSecrets = false): OpenedBatch {
+  const stretch = position < segment.sizeBytes ? findStretch(segment, position) : undefined;
+  if (!stretch) throw new CordwoodError('not-found', `The file ends before byte ${position}.`);
+  return new OpenedBatch(stretch, recordsOf(segment, stretch), decoderOf(segment), showSecrets);
+}
+
+let recent: { batch: Batch; position: number; records: BatchRecords } | undefined;
 
 /** Remembers the last batch, since the panes ask about the same one many times in a row. */
-export function openBatch(segment: SegmentReader, position: number): OpenedBatch {
-  const scanner = segment.scan(position);
-  const located = scanner.next();
-  if (!located) throw new CordwoodError('not-found', `The segment ends before byte ${position}.`);
-  const batch = scanner.read(located);
-  if (recent?.position !== position || !recent.batch.bytes.equals(batch.bytes)) {
-    recent = new OpenedBatch(batch, position);
+export function recordsOf(
+  { log }: InspectedSegment,
+  { position, end, header, flaw }: Stretch,
+): BatchRecords | null {
+  if (!header) return null;
+  const sizeBytes = Math.min(end - position, flaw?.fault === 'length' ? Infinity : header.sizeBytes);
+  const bytes = readBytes(log, position, flaw ? Math.min(sizeBytes, MAX_DAMAGED_BYTES) : sizeBytes);
+  if (bytes.length < (smallestEntryBytes(header.magic) ?? Infinity)) return null;
+  if (recent?.position !== position || !recent.batch.bytes.equals(bytes)) {
+    const batch = { header, bytes };
+    recent = { batch, position, records: locateRecords(batch, position) };
   }
-  return recent;
+  return recent.records;
 }

@@ -76,6 +76,13 @@ export class SalvageScanner {
     for (let stretch = this.next(); stretch; stretch = this.next()) yield stretch;
   }
 
+  /** Goes on from a later entry, for a caller that has read the sound ones between by itself. */
+  skipTo(position: number, minOffset: bigint): void {
+    this.position = position;
+    this.minOffset = minOffset;
+    this.previousOffset = minOffset - 1n;
+  }
+
   next(): SoundBatch | Damage | null {
     while (this.position < this.window.sizeBytes) {
       try {

@@ -5,8 +5,9 @@ import { AbortLookup } from '../log/aborted-transactions.ts';
 import { batchesFrom } from '../log/lookup.ts';
 import type { PartitionReader } from './partition-reader.ts';
 
-/** How far to read for a commit marker when the outcome is known without it. */
+/** How far to read for a commit marker. A small batch counts for more than its size, as it costs more. */
 const MAX_SEARCH_BYTES = 256 * 1024 * 1024;
+const MIN_BATCH_COST_BYTES = 1024;
 
 /**
  * How each batch's transaction ended; null for a batch outside any. The headers must ascend. An abort is in a
@@ -29,7 +30,8 @@ export function findTransactions(
       marker: null,
     };
     if (transaction.isMarker) {
-      return header.recordCount > 0 ? { ...transaction, ...markerAt(reader, baseOffset) } : null;
+      const ending = header.recordCount > 0 ? markerAt(reader, baseOffset) : undefined;
+      return ending ? { ...transaction, ...ending } : null;
     }
     if (baseOffset >= (openTransactions?.get(producerId) ?? Infinity)) return transaction;
     const aborted = aborts.find(header);
@@ -40,8 +42,8 @@ export function findTransactions(
   });
 
   const from = headers[0]?.baseOffset ?? 0n;
-  const maxBytes = openTransactions ? MAX_SEARCH_BYTES : Infinity;
-  for (const { producerId, ...ending } of sought.size > 0 ? markersFrom(reader, from, maxBytes) : []) {
+  const search = { bytesLeft: MAX_SEARCH_BYTES };
+  for (const { producerId, ...ending } of sought.size > 0 ? markersFrom(reader, from, search) : []) {
     const waiting = sought.get(producerId) ?? [];
     while (waiting[0] && waiting[0].header.baseOffset < ending.marker.offset) {
       Object.assign(waiting[0].transaction, ending);
@@ -49,6 +51,9 @@ export function findTransactions(
     }
     if (waiting.length === 0) sought.delete(producerId);
     if (sought.size === 0) break;
+  }
+  if (search.bytesLeft < 0 && !openTransactions) {
+    for (const { transaction } of [...sought.values()].flat()) transaction.outcome = 'unknown';
   }
   return transactions;
 }
@@ -60,13 +65,16 @@ interface Ending {
 }
 
 function markerAt(reader: PartitionReader, offset: bigint): Ending | undefined {
-  const [ending] = markersFrom(reader, offset, 0);
+  const [ending] = markersFrom(reader, offset, { bytesLeft: 0 });
   return ending;
 }
 
-/** Ends at damage, which is shown where it lies and must not hide the batches before it. */
-function* markersFrom({ segments }: PartitionReader, from: bigint, maxBytes: number): Generator<Ending> {
-  let bytes = 0;
+/** Ends at a marker that cannot be read, which must not hide the batches before it. */
+function* markersFrom(
+  { segments }: PartitionReader,
+  from: bigint,
+  search: { bytesLeft: number },
+): Generator<Ending> {
   try {
     for (const batch of batchesFrom(segments, from)) {
       const { header, segment, position, scanner } = batch;
@@ -83,7 +91,7 @@ function* markersFrom({ segments }: PartitionReader, from: bigint, maxBytes: num
           },
         };
       }
-      if ((bytes += header.sizeBytes) > maxBytes) return;
+      if ((search.bytesLeft -= Math.max(header.sizeBytes, MIN_BATCH_COST_BYTES)) < 0) return;
     }
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;

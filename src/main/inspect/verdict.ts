@@ -36,6 +36,12 @@ export function judge(
       reason: `Offset ${offset} belongs to ${owner} that is still open. A read_committed consumer gets it only if that commits.`,
     };
   }
+  if (transaction?.outcome === 'unknown') {
+    return {
+      verdict: 'open',
+      reason: `Offset ${offset} belongs to ${owner} whose marker was not found nearby. It may be open, or committed much later.`,
+    };
+  }
   if (offset < lastStableOffset) return { verdict: 'visible', reason: null };
   return {
     verdict: 'held-back',

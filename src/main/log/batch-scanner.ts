@@ -11,6 +11,7 @@ import {
   MAGIC,
   readBatchHeader,
 } from '../format/record-batch.ts';
+import { offsetAt, openRecords, timestampAt } from '../format/records.ts';
 import { readBytes } from '../system/disk.ts';
 import type { CachedFile } from '../system/file-cache.ts';
 
@@ -23,6 +24,13 @@ export const MAX_BATCH_BYTES = 256 * 1024 * 1024;
 export interface LocatedBatch {
   position: number;
   header: BatchHeader;
+}
+
+export interface RecordPlace {
+  /** In its batch, from 0. */
+  index: number;
+  offset: bigint;
+  timestamp: bigint;
 }
 
 /** Bytes in a `.log` file that are not a sound batch. */
@@ -100,6 +108,21 @@ export class BatchScanner {
     const problem = `the batch's checksum is ${stored}, but its bytes give ${computed.toString(16)}`;
     const isLast = located.position + batch.bytes.length === this.end;
     throw new LogDamage(this.file.path, located.position, problem, isLast);
+  }
+
+  /** The first record that matches, in a batch that `next` returned. */
+  findRecord(located: LocatedBatch, matches: (record: RecordPlace) => boolean): RecordPlace | null {
+    const { header } = located;
+    const cursor = openRecords(this.readChecked(located));
+    while (cursor.next()) {
+      const record = {
+        index: cursor.index,
+        offset: offsetAt(header, cursor),
+        timestamp: timestampAt(header, cursor),
+      };
+      if (matches(record)) return record;
+    }
+    return null;
   }
 
   /** The marker in a batch that `next` returned, if it holds one. */

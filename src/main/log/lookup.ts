@@ -4,12 +4,10 @@
  * so what it shows is what a consumer's request does.
  */
 import type { OffsetIndexEntry } from '../../shared/api/files.ts';
-import type { SeekExplanation } from '../../shared/api/seek.ts';
+import type { IndexStep, SeekExplanation } from '../../shared/api/seek.ts';
 import { highest } from '../../shared/offsets.ts';
 import { NO_TIMESTAMP } from '../format/record-batch.ts';
-import type { RecordCursor } from '../format/record-cursor.ts';
-import { offsetAt, openRecords, readRecords, timestampAt } from '../format/records.ts';
-import { type BatchScanner, type LocatedBatch, LogDamage } from './batch-scanner.ts';
+import { type BatchScanner, type LocatedBatch, LogDamage, type RecordPlace } from './batch-scanner.ts';
 import { bisect } from './bisect.ts';
 import type { SegmentReader } from './segment-reader.ts';
 
@@ -19,12 +17,7 @@ export interface BatchLocation extends LocatedBatch {
   segment: SegmentReader;
 }
 
-export interface RecordLocation extends BatchLocation {
-  /** On the record. */
-  cursor: RecordCursor;
-  offset: bigint;
-  timestamp: bigint;
-}
+export type RecordLocation = BatchLocation & RecordPlace;
 
 const MAX_NOTED = 64;
 
@@ -69,11 +62,12 @@ export function findRecordByTime(
     note(probes, place);
     if (newestIn(segment, segments) < timestamp) continue;
     const timeIndexStep = segment.timeIndex.search((entry) => entry.timestamp <= timestamp);
+    if (timeIndexStep.found && !segment.confirms(timeIndexStep.found.entry)) reject(timeIndexStep);
     if (steps) {
       steps.segmentStep = { segmentCount: segments.length, probes, place, baseOffset: segment.baseOffset };
       steps.timeIndexStep = timeIndexStep;
     }
-    const indexed = timeIndexStep.found?.entry.offset ?? segment.baseOffset;
+    const indexed = segment.skipToTime(timeIndexStep.found?.entry.offset ?? segment.baseOffset, timestamp);
     for (const batch of scanFromIndex(segment, indexed > startOffset ? indexed : startOffset, steps)) {
       if (batch.header.maxTimestamp < timestamp) continue;
       const record = firstRecord(
@@ -107,9 +101,10 @@ function newestRecordIn(segment: SegmentReader, startOffset: bigint): bigint {
     if (header.recordCount === 0 || header.maxTimestamp <= newest) continue;
     if (header.baseOffset >= startOffset) newest = header.maxTimestamp;
     else {
-      for (const { offset, timestamp } of readRecords(batch.scanner.readChecked(batch))) {
+      batch.scanner.findRecord(batch, ({ offset, timestamp }) => {
         if (offset >= startOffset) newest = highest(newest, timestamp);
-      }
+        return false;
+      });
     }
   }
   return newest;
@@ -148,11 +143,11 @@ function* scanFromIndex(
   let startPosition = indexStep.found?.entry.position ?? 0;
   let scanner = segment.scan(startPosition);
   if (indexStep.found && !startsAtOrBefore(scanner, indexStep.found.entry)) {
-    // The index has no checksum, and trusting a wrong entry would skip records unnoticed.
-    indexStep.rejected = indexStep.found;
-    indexStep.found = null;
+    reject(indexStep);
     scanner = segment.scan((startPosition = 0));
   }
+  const nearer = segment.skipToOffset(startPosition, offset);
+  if (nearer > startPosition) scanner = segment.scan((startPosition = nearer));
   if (steps) {
     steps.indexStep = indexStep;
     steps.scanStep = { startPosition, batchCount: 0, batches: [] };
@@ -167,6 +162,12 @@ function* scanFromIndex(
   }
 }
 
+/** An index has no checksum, and trusting a wrong entry would skip records unnoticed. */
+function reject<Entry>(step: IndexStep<Entry>): void {
+  if (step.found) step.rejected = step.found;
+  step.found = null;
+}
+
 function startsAtOrBefore(scanner: BatchScanner, entry: OffsetIndexEntry): boolean {
   try {
     return entry.position >= 0 && (scanner.peek()?.baseOffset ?? entry.offset + 1n) <= entry.offset;
@@ -178,17 +179,10 @@ function startsAtOrBefore(scanner: BatchScanner, entry: OffsetIndexEntry): boole
 
 function firstRecord(
   location: BatchLocation,
-  matches: (record: { offset: bigint; timestamp: bigint }) => boolean,
+  matches: (record: RecordPlace) => boolean,
 ): RecordLocation | null {
-  const cursor = openRecords(location.segment.scan().readChecked(location));
-  while (cursor.next()) {
-    const record = {
-      offset: offsetAt(location.header, cursor),
-      timestamp: timestampAt(location.header, cursor),
-    };
-    if (matches(record)) return { ...location, cursor, ...record };
-  }
-  return null;
+  const record = location.segment.scan().findRecord(location, matches);
+  return record && { ...location, ...record };
 }
 
 function note<Item>(recent: Item[], item: Item): void {

@@ -84,6 +84,21 @@ export class SegmentReader {
     return new BatchScanner(this.log, position, this.sizeBytes);
   }
 
+  /** A broker wrote or rebuilt its indexes, so it trusts them and needs no more. The inspector overrides these three. */
+  confirms(_entry: TimeIndexEntry): boolean {
+    return true;
+  }
+
+  /** Where to scan from for an offset, given that the index leads to `position`. */
+  skipToOffset(position: number, _offset: bigint): number {
+    return position;
+  }
+
+  /** The offset to look from for a time, given that the time index leads to `offset`. */
+  skipToTime(offset: bigint, _timestamp: bigint): bigint {
+    return offset;
+  }
+
   /** Found on first use, from the last index entries and the few batches after them. Throws `LogDamage`. */
   tail(): SegmentTail {
     if (this.knownTail) return this.knownTail;

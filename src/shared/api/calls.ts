@@ -21,10 +21,14 @@ import type {
   AbortedTransaction,
   BatchDetail,
   BatchPage,
+  FileEntry,
+  FileOutline,
   OffsetGap,
   OffsetIndexEntry,
   RecordDetail,
   ReplicaFiles,
+  ShownBytes,
+  TextLine,
   TimeIndexEntry,
 } from './files.ts';
 import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
@@ -70,7 +74,13 @@ const segment = { ...replica, segment: int64 };
 const group = z.string();
 /** Puts the most lag first. */
 const byLag = z.boolean().optional();
-const batch = { ...segment, batchPosition: count };
+/** The name of any file in the replica's folder. */
+const file = z.string().max(1024);
+const showSecrets = z.boolean().optional();
+/** A run of batches: a `file`, or else a `segment`. */
+const batches = { ...replica, segment: int64.optional(), file: file.optional() };
+/** The batch, or the damaged stretch, that holds that byte. */
+const batch = { ...batches, batchPosition: count, showSecrets };
 const resource = z.strictObject({ type: z.enum(['topic', 'broker', 'group']), name: z.string() });
 /** Without a `partition`, the whole topic. `rollFirst` lets compaction reach the active segment's records. */
 const cleanup = {
@@ -223,8 +233,8 @@ export const calls = {
   'transactions.abort': call({ producerId: int64 }).returns<null>(),
 
   'files.list': call(replica).returns<ReplicaFiles>(),
-  /** The batch that holds byte `position` (past the end: the last one), and its neighbours. */
-  'files.batches': call({ ...segment, position: count, before: rows, after: rows }).returns<BatchPage>(),
+  /** The batch or damage that holds byte `position` (past the end: the last one), and its neighbours. */
+  'files.batches': call({ ...batches, position: count, before: rows, after: rows }).returns<BatchPage>(),
   'files.batch': call(batch).returns<BatchDetail>(),
   'files.records': call({ ...batch, ...page }).returns<RecordDetail[]>(),
   /** The index of the record that holds a byte, counted as `RecordDetail` counts; null when none does. */
@@ -232,10 +242,14 @@ export const calls = {
   'files.offsetIndex': call({ ...segment, ...page }).returns<OffsetIndexEntry[]>(),
   'files.timeIndex': call({ ...segment, ...page }).returns<TimeIndexEntry[]>(),
   'files.transactionIndex': call({ ...segment, ...page }).returns<AbortedTransaction[]>(),
+  /** Of an index, a producer snapshot or a text file. */
+  'files.outline': call({ ...replica, file, byte: count.optional() }).returns<FileOutline>(),
+  'files.entries': call({ ...replica, file, ...page }).returns<FileEntry[]>(),
+  'files.lines': call({ ...replica, file, ...page }).returns<TextLine[]>(),
   'files.gaps': call(replica).returns<OffsetGap[]>(),
   /** Bytes of any file in the replica's folder, by its name; fewer than asked at the file's end. */
-  'files.bytes': call({ ...replica, file: z.string(), ...byteRange }).returns<Uint8Array>(),
-  'files.decompressedBytes': call({ ...batch, ...byteRange }).returns<Uint8Array>(),
+  'files.bytes': call({ ...replica, file, ...byteRange, showSecrets }).returns<ShownBytes>(),
+  'files.decompressedBytes': call({ ...batch, ...byteRange }).returns<ShownBytes>(),
   'files.seek': call({
     ...replica,
     target: z.discriminatedUnion('by', [

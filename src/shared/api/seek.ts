@@ -14,6 +14,10 @@ export interface SeekExplanation {
   verdict: SeekVerdict;
   /** The verdict in a sentence or two; null when it is `visible`. */
   reason: string | null;
+  /** What the lookup had to work around: a missing or wrong index, or damage. */
+  notes: string[];
+  /** The stretch that hides the target, when the verdict is `damaged`. */
+  damage: { segment: bigint; position: number } | null;
   /** Of the batch that holds the record or the marker. */
   transaction: BatchTransaction | null;
   /** Where the next record is, when there is none at the target. */
@@ -22,7 +26,7 @@ export interface SeekExplanation {
 
 /** With these there is a record: every consumer gets it, or some do not (yet). */
 type FoundVerdict = 'visible' | 'aborted' | 'open' | 'held-back' | 'unreplicated';
-type AbsentVerdict = 'deleted' | 'compacted' | 'marker' | 'past-end';
+type AbsentVerdict = 'deleted' | 'compacted' | 'marker' | 'past-end' | 'damaged';
 export type SeekVerdict = FoundVerdict | AbsentVerdict;
 
 export interface SegmentStep {
@@ -41,6 +45,8 @@ export interface IndexStep<Entry> {
   found: { slot: number; entry: Entry } | null;
   /** The entry that the search ended at, if the log shows it to be wrong. `found` is then null. */
   rejected?: { slot: number; entry: Entry };
+  /** There is no such file. */
+  isMissing?: true;
 }
 
 export interface ScanStep {
@@ -61,4 +67,6 @@ export interface FoundRecord {
   key: Payload | null;
   value: Payload | null;
   headers: { key: string; value: Payload | null }[];
+  /** As `RecordDetail` has it. */
+  summary: string | null;
 }

@@ -2,7 +2,7 @@
 import { realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
-import { classifyFile, type LogFileKind } from '../../../shared/log-file-name.ts';
+import { classifyFile, type LogFileKind, type LogFileName } from '../../../shared/log-file-name.ts';
 import { parsePartitionFolderName, type TopicPartition } from '../../format/partition-folder-name.ts';
 import { errorCodeOf } from '../../system/disk.ts';
 import { type FoundFile, type Listing, listFolder, type Unreadable } from './listing.ts';
@@ -93,11 +93,14 @@ function statOrRefuse(path: string): Stats {
 }
 
 /** A file that was renamed on its way here is taken for a segment, unless its extension says otherwise. */
+export function classifyLoneFile(name: string): LogFileName {
+  const named = classifyFile(name);
+  return named.kind === 'other' ? { ...named, kind: KINDS_BY_EXTENSION[extname(name)] ?? 'log' } : named;
+}
+
 function discoverFile(path: string, sizeBytes: number): Found {
   const name = basename(path);
-  const named = classifyFile(name);
-  const kind = named.kind === 'other' ? (KINDS_BY_EXTENSION[extname(name)] ?? 'log') : named.kind;
-  const file = { ...named, kind, name, path, sizeBytes };
+  const file = { ...classifyLoneFile(name), name, path, sizeBytes };
   const folder = dirname(path);
   const listing = listFolder(folder);
   const directory = holds(listing, PARTITION_FILES)
