@@ -1,6 +1,6 @@
 import { Hourglass, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ReplicaFiles, SegmentSummary } from '../../shared/api/files.ts';
+import type { OtherFile, ReplicaFiles, SegmentSummary } from '../../shared/api/files.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
@@ -14,25 +14,29 @@ import { offsetsOf, searchSegments } from './segments/segment-blocks.ts';
 interface Props {
   place: FilesPlace;
   files: ReplicaFiles;
-  segment: SegmentSummary;
+  /** Undefined in a folder that has none. */
+  segment: SegmentSummary | undefined;
+  /** The open file, if it is not the segment's. */
+  otherFile: OtherFile | undefined;
   highWatermark: bigint | null;
 }
 
-/** Picks the segment, and which of its files or of the folder's others is open. */
-export function FileBar({ place, files, segment, highWatermark }: Props): ReactNode {
-  const { baseOffset } = segment;
-  const otherFile = files.otherFiles.find(({ name }) => name === place.file);
-  const pending = highWatermark === null ? 0n : files.logEndOffset - highWatermark;
+function SegmentFiles({ place, files, segment }: Props & { segment: SegmentSummary }): ReactNode {
+  const { baseOffset, missingIndexes } = segment;
+  const index = (file: 'index' | 'timeindex', count: number): { file: string; detail: string } => ({
+    file,
+    detail: missingIndexes.includes(file) ? 'missing' : countOf(count, 'entry', 'entries'),
+  });
   const suffixes = [
     { file: undefined, detail: formatBytes(segment.sizeBytes) },
-    { file: 'index', detail: countOf(segment.indexEntries, 'entry', 'entries') },
-    { file: 'timeindex', detail: countOf(segment.timeIndexEntries, 'entry', 'entries') },
+    index('index', segment.indexEntries),
+    index('timeindex', segment.timeIndexEntries),
     ...(segment.abortedTransactions > 0
       ? [{ file: 'txnindex', detail: `${formatCount(segment.abortedTransactions)} aborted` }]
       : []),
   ];
   return (
-    <nav className="file-bar row" aria-label="Files">
+    <>
       <Picker
         label="Segment"
         placeholder="Find the segment that holds an offset"
@@ -60,21 +64,34 @@ export function FileBar({ place, files, segment, highWatermark }: Props): ReactN
           .{file ?? 'log'} <span className="file-detail">{detail}</span>
         </a>
       ))}
+    </>
+  );
+}
+
+/** Picks the segment, and which of its files or of the folder's others is open. */
+export function FileBar(props: Props): ReactNode {
+  const { place, files, segment, otherFile, highWatermark } = props;
+  const baseOffset = segment?.baseOffset;
+  const pending = highWatermark === null ? 0n : files.logEndOffset - highWatermark;
+  return (
+    <nav className="file-bar row" aria-label="Files">
+      {segment && <SegmentFiles {...props} segment={segment} />}
       <Picker
-        label="Other files"
+        label={segment ? 'Other files' : 'Files'}
         placeholder="Find a file"
         isHighlighted={otherFile !== undefined}
         search={(text) => files.otherFiles.filter(({ name }) => name.includes(text))}
         isCurrent={(file) => file === otherFile}
-        renderItem={({ name, sizeBytes }) => (
+        renderItem={(file) => (
           <>
-            <code className="truncate">{name}</code>
-            <span className="muted push">{formatBytes(sizeBytes)}</span>
+            <code className="truncate">{file.name}</code>
+            {file.leftover && <Badge tone="warning">leftover</Badge>}
+            <span className="muted push">{formatBytes(file.sizeBytes)}</span>
           </>
         )}
         onPick={({ name }) => go(openFile(place, baseOffset, name))}
       >
-        Other files
+        {segment ? 'Other files' : countOf(files.otherFiles.length, 'file')}
       </Picker>
       <span className="push" />
       {pending > 0n && (

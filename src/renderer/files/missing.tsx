@@ -12,7 +12,16 @@ interface Props {
 export function Missing({ title, place, children }: Props): ReactNode {
   return (
     <div className="pane">
-      <NotFound title={title} wayOut={{ label: `Open the log of partition ${place.partition}`, place }}>
+      <NotFound
+        title={title}
+        wayOut={{
+          label:
+            place.folder === undefined
+              ? `Open the log of partition ${place.partition}`
+              : 'Back to the folder',
+          place,
+        }}
+      >
         {children}
       </NotFound>
     </div>

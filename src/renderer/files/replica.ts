@@ -15,6 +15,30 @@ export interface SegmentProps {
   hit: SeekExplanation | undefined;
 }
 
+/** A run of batches: a segment's `.log`, or a file outside the log. */
+export interface BatchFile {
+  name: string;
+  sizeBytes: number;
+  /** Roughly; it sizes a column. */
+  endOffset: bigint;
+  /** A base offset, if it is a segment's. */
+  segment?: bigint;
+}
+
+export interface BatchFileProps extends Omit<SegmentProps, 'segment'> {
+  batches: BatchFile;
+  /** Null where nothing is pending, or nobody knows. */
+  highWatermark: bigint | null;
+}
+
+/** How calls name it. */
+export function addressOf(
+  replica: Replica,
+  { name, segment }: BatchFile,
+): Omit<Arguments<'files.batch'>, 'batchPosition'> {
+  return segment === undefined ? { ...replica, file: name } : { ...replica, segment };
+}
+
 /** Whose files a place means. */
 export function brokerOf(place: FilesPlace, summary: PartitionSummary): number {
   return place.broker ?? summary.leader ?? summary.replicas[0]?.broker ?? 0;
@@ -22,7 +46,7 @@ export function brokerOf(place: FilesPlace, summary: PartitionSummary): number {
 
 /** The same replica and seek, with another segment or file open and nothing in it selected. */
 export function openFile(place: FilesPlace, segment: bigint | undefined, file?: string): FilesPlace {
-  return { ...place, segment, file, batch: undefined, entry: undefined };
+  return { ...place, segment, file, batch: undefined, entry: undefined, byte: undefined };
 }
 
 export function seekOffset(place: FilesPlace, offset: bigint): FilesPlace {

@@ -26,7 +26,7 @@ export function useRewrites(
     const growth = segment.sizeBytes - before.segment.sizeBytes;
     if (growth === 0 || (growth > 0 && before.segment === before.files.segments.at(-1))) return;
     setRewrites((count) => count + 1);
-    go({ ...place, batch: undefined, entry: undefined }, { replace: true });
+    go({ ...place, batch: undefined, entry: undefined, byte: undefined }, { replace: true });
   }, [place, files, segment]);
   return rewrites;
 }

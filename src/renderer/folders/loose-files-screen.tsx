@@ -32,7 +32,7 @@ export function LooseFilesScreen({ overview, folder, place }: Props): ReactNode 
               <h1 className="truncate" title={name}>
                 {name}
               </h1>
-              {hasSegments && <SeekForm place={place} />}
+              <SeekForm key={`${hasSegments}`} place={place} hasOffsets={hasSegments} />
             </div>
             {fate && (
               <Caution>

@@ -6,6 +6,7 @@ import { visibleText } from '../text/visible-text.ts';
 export function PayloadText({ payload }: { payload: Payload | null }): ReactNode {
   const isCut = payload !== null && payload.bytes.length < payload.length;
   const pieces = useMemo(() => (payload ? visibleText(payload.bytes, isCut) : []), [payload, isCut]);
+  if (payload?.isHidden) return <span className="payload-absent">hidden</span>;
   if (!payload?.length) return <span className="payload-absent">{payload ? 'empty' : 'null'}</span>;
   return (
     <span className="payload mono">

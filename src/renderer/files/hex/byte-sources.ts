@@ -4,11 +4,16 @@ import type { Replica } from '../replica.ts';
 
 const PAGE_BYTES = 4096;
 
-export function fileBytes(replica: Replica, file: string, sizeBytes: number): PagedSource<number> {
+export function fileBytes(
+  replica: Replica,
+  file: string,
+  sizeBytes: number,
+  showSecrets?: boolean,
+): PagedSource<number> {
   return {
     count: sizeBytes,
     pageSize: PAGE_BYTES,
-    page: (start, length) => question('files.bytes', { ...replica, file, start, length }),
+    page: (start, length) => question('files.bytes', { ...replica, file, start, length, showSecrets }),
   };
 }
 

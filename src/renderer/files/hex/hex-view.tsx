@@ -1,6 +1,6 @@
 import './hex.css';
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useState } from 'react';
-import type { ByteRange } from '../../../shared/api/files.ts';
+import { type ByteRange, HIDDEN_BYTE } from '../../../shared/api/files.ts';
 import { type PagedSource, usePages } from '../../api/queries.ts';
 import { clamp, formatHex } from '../../text/numbers.ts';
 import type { Tone } from '../../ui/badge.tsx';
@@ -14,6 +14,7 @@ import { useSize } from '../../ui/use-size.ts';
 import { addressDigits, bytesPerRow, characterOf, holds } from './hex-layout.ts';
 
 const ROW_HEIGHT = 22;
+const MARK_CONTEXT_ROWS = 4;
 
 export interface BytePaint {
   tone?: Tone;
@@ -28,6 +29,8 @@ interface Props {
   entryBytes?: number;
   /** Scrolled into view when it changes. */
   selection?: ByteRange;
+  /** The one byte that was asked for. */
+  mark?: number;
   /** Brought into view with the selection, where both fit. */
   context?: ByteRange;
   paint?: (byte: number) => BytePaint;
@@ -35,7 +38,7 @@ interface Props {
 }
 
 export function HexView(props: Props): ReactNode {
-  const { label, source, entryBytes, selection, context, paint, onPick } = props;
+  const { label, source, entryBytes, selection, mark, context, paint, onPick } = props;
   const id = useId();
   const viewport = useSize();
   const rowLength = entryBytes ?? bytesPerRow(viewport.width, source.count);
@@ -46,8 +49,12 @@ export function HexView(props: Props): ReactNode {
   const reveal = ({ start, length }: ByteRange): void =>
     scroll.reveal(rowOf(start), rowOf(start + Math.max(0, length - 1)));
 
-  useChange(viewport.height > 0 ? `${selection?.start} ${selection?.length}` : null, () => {
+  useChange(viewport.height > 0 ? `${selection?.start} ${selection?.length} ${mark}` : null, () => {
     if (!selection || viewport.height === 0) return;
+    if (mark !== undefined) {
+      scroll.reveal(Math.max(0, rowOf(mark) - MARK_CONTEXT_ROWS), rowOf(mark) + MARK_CONTEXT_ROWS);
+      return setCursor(mark);
+    }
     // A selection that came from a byte in view must not move that byte.
     if (holds(selection, cursor) && rowOf(cursor) >= scroll.first && rowOf(cursor) < scroll.end) return;
     if (context) reveal(context);
@@ -55,7 +62,7 @@ export function HexView(props: Props): ReactNode {
     setCursor(selection.start);
   });
   useChange(rowLength, () => {
-    if (viewport.height > 0) reveal(selection ?? { start: cursor, length: 1 });
+    if (viewport.height > 0) reveal((mark === undefined && selection) || { start: cursor, length: 1 });
   });
 
   function pick(byte: number): void {
@@ -89,9 +96,10 @@ export function HexView(props: Props): ReactNode {
           data-byte={byte}
           data-tone={tone}
           data-weight={weight}
+          data-mark={byte === mark || undefined}
           data-cursor={byte === cursor || undefined}
         >
-          {value !== undefined && (isHex ? formatHex(value, 2) : characterOf(value))}
+          {value !== undefined && textOf(value, isHex)}
         </span>
       );
     });
@@ -127,6 +135,11 @@ export function HexView(props: Props): ReactNode {
       <PaneProblem message={bytes.error?.message} />
     </>
   );
+}
+
+function textOf(value: number, isHex: boolean): string {
+  if (value === HIDDEN_BYTE) return isHex ? '••' : '•';
+  return isHex ? formatHex(value, 2) : characterOf(value);
 }
 
 function byteForKey(

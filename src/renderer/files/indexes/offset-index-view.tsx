@@ -5,12 +5,7 @@ import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
 import { openFile, type SegmentProps } from '../replica.ts';
-import { type EntryLayout, IndexView } from './index-view.tsx';
-
-const LAYOUT: EntryLayout = [
-  { name: 'offset − base', bytes: 4, tone: 'blue' },
-  { name: 'position', bytes: 4, tone: 'violet' },
-];
+import { IndexView } from './index-view.tsx';
 
 const column = columnHelper<Slotted<OffsetIndexEntry>>();
 const figure = { width: '1fr', kind: 'number' } as const;
@@ -39,9 +34,7 @@ export function OffsetIndexView(props: SegmentProps): ReactNode {
     <IndexView<OffsetIndexEntry>
       {...props}
       suffix="index"
-      layout={LAYOUT}
       note="An entry is a batch's last offset and the byte at which that batch starts. A position opens it in the log."
-      count={segment.indexEntries}
       page={(start, limit) =>
         question('files.offsetIndex', { ...replica, segment: baseOffset, start, limit })
       }

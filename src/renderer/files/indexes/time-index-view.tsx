@@ -8,12 +8,7 @@ import { useStore } from '../../ui/store.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
 import { seekOffset, type SegmentProps } from '../replica.ts';
-import { type EntryLayout, IndexView } from './index-view.tsx';
-
-const LAYOUT: EntryLayout = [
-  { name: 'timestamp', bytes: 8, tone: 'ok' },
-  { name: 'offset − base', bytes: 4, tone: 'blue' },
-];
+import { IndexView } from './index-view.tsx';
 
 const column = columnHelper<Slotted<TimeIndexEntry>>();
 
@@ -40,9 +35,7 @@ export function TimeIndexView(props: SegmentProps): ReactNode {
     <IndexView<TimeIndexEntry>
       {...props}
       suffix="timeindex"
-      layout={LAYOUT}
       note="An entry is the largest timestamp so far and the last offset of its batch. An offset seeks it in the log."
-      count={segment.timeIndexEntries}
       page={(start, limit) =>
         question('files.timeIndex', { ...replica, segment: segment.baseOffset, start, limit })
       }

@@ -5,15 +5,7 @@ import { PlaceLink } from '../../navigation/place-link.tsx';
 import { columnHelper } from '../../ui/table/columns.ts';
 import type { Slotted } from '../../ui/table/paged-table.tsx';
 import { seekOffset, type SegmentProps } from '../replica.ts';
-import { type EntryLayout, IndexView } from './index-view.tsx';
-
-const LAYOUT: EntryLayout = [
-  { name: 'version', bytes: 2, tone: 'neutral' },
-  { name: 'producer', bytes: 8, tone: 'violet' },
-  { name: 'first', bytes: 8, tone: 'blue' },
-  { name: 'marker', bytes: 8, tone: 'warning' },
-  { name: 'last stable', bytes: 8, tone: 'ok' },
-];
+import { IndexView } from './index-view.tsx';
 
 const column = columnHelper<Slotted<AbortedTransaction>>();
 const figure = { width: '1fr', kind: 'number' } as const;
@@ -37,9 +29,7 @@ export function TransactionIndexView(props: SegmentProps): ReactNode {
     <IndexView<AbortedTransaction>
       {...props}
       suffix="txnindex"
-      layout={LAYOUT}
       note="An entry is a transaction that a marker in this segment aborted. A read_committed fetch carries these, so that the consumer can drop their records."
-      count={segment.abortedTransactions}
       page={(start, limit) =>
         question('files.transactionIndex', { ...replica, segment: segment.baseOffset, start, limit })
       }

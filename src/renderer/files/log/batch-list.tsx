@@ -1,50 +1,49 @@
 import { useTable } from '@tanstack/react-table';
 import { type ReactNode, useMemo } from 'react';
-import type { BatchSummary } from '../../../shared/api/files.ts';
+import type { BatchRow } from '../../../shared/api/files.ts';
 import type { SeekExplanation } from '../../../shared/api/seek.ts';
 import type { FilesPlace } from '../../navigation/place.ts';
 import { formatSpan } from '../../text/numbers.ts';
 import { formatTimeOfDay, type Zone } from '../../text/time.ts';
 import { Badge } from '../../ui/badge.tsx';
-import { Loaded, PaneProblem } from '../../ui/notice.tsx';
+import { Loaded } from '../../ui/notice.tsx';
 import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
 import { columnHelper, type Columns, features } from '../../ui/table/columns.ts';
 import { TableView } from '../../ui/table/table-view.tsx';
 import { useChange } from '../../ui/use-change.ts';
 import { useSize } from '../../ui/use-size.ts';
-import type { SegmentProps } from '../replica.ts';
+import { holds } from '../hex/hex-layout.ts';
+import { addressOf, type BatchFileProps } from '../replica.ts';
+import { DamageTag } from './stretch-notes.tsx';
 import { OutcomeTag } from './transaction-parts.tsx';
 import { useBatchScroll } from './use-batch-scroll.ts';
 
 const CHARACTER_WIDTH = 7.3;
-const TAG_WIDTH = 58;
+const TAG_WIDTH = 64;
 const OUTCOME_WIDTH = 76;
-const column = columnHelper<BatchSummary>();
+const column = columnHelper<BatchRow>();
 
-interface Props extends SegmentProps {
-  highWatermark: bigint | null;
-  /** A batch's position. */
+interface Props extends BatchFileProps {
+  /** A byte of the selected batch. */
   selected: number;
   onSelect: (position: number, isKeyPress: boolean) => void;
   onSelectLast: () => void;
 }
 
 export function BatchList(props: Props): ReactNode {
-  const { place, replica, segment, hit, highWatermark, selected, onSelect, onSelectLast } = props;
+  const { place, replica, batches, hit, highWatermark, selected, onSelect, onSelectLast } = props;
   const viewport = useSize();
   const zone = useStore(zonePreference);
-  const { query, page, scroll, reveal } = useBatchScroll(
-    { ...replica, segment: segment.baseOffset },
-    viewport,
-    selected,
-  );
+  const { query, page, scroll, reveal } = useBatchScroll(addressOf(replica, batches), viewport, selected);
   useChange(selected, () => {
     if (viewport.height > 0) reveal(selected);
   });
 
-  const positionWidth = Math.max(50, `${segment.sizeBytes}`.length * CHARACTER_WIDTH);
-  const offsetsWidth = Math.max(56, (2 * `${segment.endOffset}`.length + 1) * CHARACTER_WIDTH);
+  const positionWidth = Math.max(50, `${batches.sizeBytes}`.length * CHARACTER_WIDTH);
+  const last = page.batches.findLast((batch) => batch.damage === null);
+  const offsetDigits = Math.max(`${batches.endOffset}`.length, `${last?.lastOffset ?? 0}`.length);
+  const offsetsWidth = Math.max(56, (2 * offsetDigits + 1) * CHARACTER_WIDTH);
   const room = viewport.width - positionWidth - offsetsWidth;
   const hasOutcomes = page.batches.some(({ transaction }) => transaction !== null);
   const columns = useMemo(
@@ -62,7 +61,7 @@ export function BatchList(props: Props): ReactNode {
 
   return (
     <Loaded query={query} what="the batches">
-      {({ damage }) => (
+      {() => (
         <div className="batch-list fill">
           <TableView
             label="Batches"
@@ -71,10 +70,11 @@ export function BatchList(props: Props): ReactNode {
             count={rows.length}
             isPartial
             rowAt={(row) => rows[row]}
-            selected={page.batches.findIndex((batch) => batch.position === selected)}
+            selected={page.batches.findIndex(({ position, sizeBytes }) =>
+              holds({ start: position, length: sizeBytes }, selected),
+            )}
             onSelect={select}
           />
-          <PaneProblem message={damage?.message} />
         </div>
       )}
     </Loaded>
@@ -93,12 +93,12 @@ interface Layout {
   highWatermark: bigint | null;
 }
 
-function batchColumns(layout: Layout): Columns<BatchSummary> {
+function batchColumns(layout: Layout): Columns<BatchRow> {
   const { place, positionWidth, hasOutcomes, zone, hit, highWatermark } = layout;
   // In a narrow pane, a batch's outcome takes the place of its tag.
   const isShared = hasOutcomes && layout.room < 190;
   const room = layout.room - (isShared ? OUTCOME_WIDTH - TAG_WIDTH : hasOutcomes ? OUTCOME_WIDTH + 10 : 0);
-  const outcomeOf = ({ transaction }: BatchSummary): ReactNode =>
+  const outcomeOf = ({ transaction }: BatchRow): ReactNode =>
     transaction && <OutcomeTag place={place} transaction={transaction} />;
   const outcome = column.display({
     header: 'Transaction',
@@ -106,12 +106,12 @@ function batchColumns(layout: Layout): Columns<BatchSummary> {
     cell: ({ row }) => outcomeOf(row.original),
   });
   const hasSpans = room >= 94;
-  const offsets = column.accessor(
-    (batch) => formatSpan(batch.baseOffset, hasSpans ? batch.lastOffset : batch.baseOffset),
-    { header: hasSpans ? 'Offsets' : 'From', meta: { width: '1fr', kind: 'mono' } },
-  );
+  const offsets = column.accessor((batch) => offsetsOf(batch, hasSpans), {
+    header: hasSpans ? 'Offsets' : 'From',
+    meta: { width: '1fr', kind: 'mono' },
+  });
   const size = column.accessor('sizeBytes', { header: 'Bytes', meta: { width: '52px', kind: 'number' } });
-  const time = column.accessor((batch) => formatTimeOfDay(batch.maxTimestamp, zone), {
+  const time = column.accessor((batch) => (batch.damage ? '' : formatTimeOfDay(batch.maxTimestamp, zone)), {
     header: 'Latest time',
     meta: { width: '96px', kind: 'mono' },
   });
@@ -133,11 +133,19 @@ function batchColumns(layout: Layout): Columns<BatchSummary> {
   ]);
 }
 
-function tagOf(
-  { position, lastOffset, indexed, compression }: BatchSummary,
-  hit: SeekExplanation | undefined,
-  highWatermark: bigint | null,
-): ReactNode {
+function offsetsOf(batch: BatchRow, hasSpans: boolean): string {
+  if (!batch.damage) {
+    if (batch.recordCount === null) return `…${batch.lastOffset}`;
+    return formatSpan(batch.baseOffset, hasSpans ? batch.lastOffset : batch.baseOffset);
+  }
+  const { kind, from, until } = batch.damage;
+  if (kind === 'unused' || (until !== null && until <= from)) return '';
+  return until === null ? `${from}…` : formatSpan(from, hasSpans ? until - 1n : from);
+}
+
+function tagOf(batch: BatchRow, hit: SeekExplanation | undefined, highWatermark: bigint | null): ReactNode {
+  if (batch.damage) return <DamageTag damage={batch.damage} />;
+  const { position, lastOffset, indexed, compression, magic } = batch;
   const foundAt = hit?.record?.batchPosition ?? -1;
   if (position === foundAt) return <Badge tone="accent">found</Badge>;
   if (highWatermark !== null && lastOffset >= highWatermark) {
@@ -157,5 +165,10 @@ function tagOf(
   if (position >= (hit?.scanStep?.startPosition ?? 0) && position < foundAt) {
     return <Badge tone="neutral">scanned</Badge>;
   }
-  return compression !== 'none' && <code className="muted">{compression}</code>;
+  const traits = [magic < 2 && `v${magic}`, compression !== 'none' && compression].filter(Boolean);
+  return (
+    <code className="muted batch-traits" title={`Message format ${magic}, compression ${compression}`}>
+      {traits.join(' ')}
+    </code>
+  );
 }

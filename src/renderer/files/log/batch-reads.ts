@@ -21,7 +21,10 @@ export function recordSource(batch: BatchAddress, count: number): PagedSource<Re
 }
 
 /** The position of the batch that holds a byte of the `.log`. */
-export async function batchAtByte(file: Omit<BatchAddress, 'batchPosition'>, byte: number): Promise<number> {
+export async function batchAtByte(
+  file: Omit<BatchAddress, 'batchPosition' | 'showSecrets'>,
+  byte: number,
+): Promise<number> {
   const { batches } = await ask('files.batches', { ...file, position: byte, before: 0, after: 0 });
   return batches[0]?.position ?? 0;
 }
@@ -31,6 +34,7 @@ export async function nodeOnDisk(address: BatchAddress, byte: number): Promise<B
   const batch = await ask('files.batch', address);
   const field = batch.fields.findIndex((candidate) => holds(candidate, byte));
   if (field >= 0) return { kind: 'header', field };
+  if (batch.fields.length === 0) return { kind: 'batch' };
   return batch.compression === 'none' ? nodeInRecords(address, byte) : { kind: 'records' };
 }
 

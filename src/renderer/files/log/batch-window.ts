@@ -1,6 +1,6 @@
-import type { BatchPage, BatchSummary } from '../../../shared/api/files.ts';
+import type { BatchPage, BatchRow } from '../../../shared/api/files.ts';
 
-type Extent = Pick<BatchSummary, 'position' | 'sizeBytes'>;
+type Extent = Pick<BatchRow, 'position' | 'sizeBytes'>;
 
 /** Batches read on each side of the centre. */
 export const WINDOW_REACH = 200;
@@ -15,8 +15,8 @@ export function endOf(batch: Extent | undefined): number {
   return batch ? batch.position + batch.sizeBytes : 0;
 }
 
-export function reachesEnd({ batches, segmentBytes, damage }: BatchPage): boolean {
-  return damage !== null || endOf(batches.at(-1)) >= segmentBytes;
+export function reachesEnd({ batches, segmentBytes }: BatchPage): boolean {
+  return endOf(batches.at(-1)) >= segmentBytes;
 }
 
 /** The row of the batch that holds a byte, or -1 when that is outside the window. */

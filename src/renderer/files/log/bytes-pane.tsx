@@ -1,9 +1,9 @@
+import { Eye, EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { segmentFileName } from '../../../shared/segment-file-name.ts';
 import { formatBytes } from '../../text/numbers.ts';
 import { decompressedBytes, fileBytes } from '../hex/byte-sources.ts';
 import { HexView } from '../hex/hex-view.tsx';
-import type { Replica } from '../replica.ts';
+import type { BatchFile, Replica } from '../replica.ts';
 import { SelectedBytes } from '../selected-bytes.tsx';
 import { ViewSwitch } from '../view-switch.tsx';
 import type { BatchAddress } from './batch-reads.ts';
@@ -13,19 +13,24 @@ import { batchRange, type ByteView, painterFor, rangeOf, type Selected } from '.
 interface Props {
   replica: Replica;
   address: BatchAddress;
-  segmentBytes: number;
+  batches: BatchFile;
+  /** The byte that a seek or a link names. */
+  mark: number | undefined;
   /** Undefined while no batch can be read; the bytes are shown all the same. */
   selected: Selected | undefined;
+  onSecrets: (show: boolean) => void;
   onView: (view: ByteView) => void;
   onPick: (byte: number, view: ByteView) => void;
 }
 
-export function BytesPane({ replica, address, segmentBytes, selected, onView, onPick }: Props): ReactNode {
+export function BytesPane(props: Props): ReactNode {
+  const { replica, address, batches, mark, selected, onSecrets, onView, onPick } = props;
+  const { name, sizeBytes } = batches;
+  const { showSecrets = false } = address;
   const view = selected?.view ?? 'disk';
   const batch = selected?.batch;
   const plainBytes = batch?.decompressedBytes ?? null;
   const range = selected && rangeOf(selected);
-  const name = segmentFileName(address.segment, 'log');
   const shared = {
     selection: range,
     paint: selected && painterFor(selected),
@@ -51,12 +56,22 @@ export function BytesPane({ replica, address, segmentBytes, selected, onView, on
             <code className="muted truncate push">{name}</code>
           </>
         )}
+        {batch?.mayHoldSecrets && (
+          <button
+            type="button"
+            className="button quiet secrets-switch"
+            onClick={() => onSecrets(!showSecrets)}
+          >
+            {showSecrets ? <EyeOff /> : <Eye />} {showSecrets ? 'Hide secrets' : 'Show secrets'}
+          </button>
+        )}
       </div>
       {view === 'disk' ? (
         <HexView
           {...shared}
           label="Bytes on disk"
-          source={fileBytes(replica, name, segmentBytes)}
+          source={fileBytes(replica, name, sizeBytes, showSecrets)}
+          mark={mark}
           context={batch && batchRange(batch)}
         />
       ) : (

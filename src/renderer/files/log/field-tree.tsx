@@ -15,10 +15,14 @@ import { useSize } from '../../ui/use-size.ts';
 import { type BatchAddress, recordSource } from './batch-reads.ts';
 import { FieldValueText } from './field-value.tsx';
 import { HEADER_TONES, type Selected, storedRecords } from './selection.ts';
+import { titleOf } from './stretch-notes.tsx';
 import { decodedMarkerPart } from './transaction-parts.tsx';
 import { type BatchNode, recordIndexOf, treeRows } from './tree-rows.ts';
 
 const ROW_HEIGHT = 20;
+/** The first follows log.css. */
+const FIELD_INDENT = 32;
+const DEPTH_INDENT = 10;
 const LEVELS = { batch: 0, header: 1, records: 1, record: 2, field: 3 };
 
 interface Props {
@@ -54,7 +58,7 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
   });
   const rowsToValue =
     node.kind === 'record' && open.has(node.index)
-      ? (record?.fields.findIndex(({ name }) => name === 'value') ?? -1) + 1
+      ? (record?.fields.findLastIndex(({ name, depth }) => name === 'value' || depth) ?? -1) + 1
       : 0;
   useChange(`${selectedRow} ${rowsToValue} ${viewport.height}`, () => {
     if (viewport.height > 0 && selectedRow >= 0) scroll.reveal(selectedRow, selectedRow + rowsToValue);
@@ -79,7 +83,9 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
   return (
     <>
       <div className="pane-header">
-        <h2 className="truncate">Batch at {batch.position}</h2>
+        <h2 className="truncate">
+          {titleOf(batch)} at {batch.position}
+        </h2>
         <ChecksumBadge batch={batch} />
       </div>
       <ScrollArea
@@ -94,6 +100,7 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
         {rowIndexes(scroll).map((row) => {
           const rowNode = rows.nodeAt(row);
           const rowRecord = 'index' in rowNode ? records.at(rowNode.index) : undefined;
+          const depth = (rowNode.kind === 'field' && rowRecord?.fields[rowNode.field]?.depth) || 0;
           const isOpen = rowNode.kind === 'record' ? open.has(rowNode.index) : undefined;
           return (
             <div
@@ -101,10 +108,14 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
               id={`${id}-${row}`}
               className="row"
               role="treeitem"
-              aria-level={LEVELS[rowNode.kind]}
+              aria-level={LEVELS[rowNode.kind] + depth}
               aria-expanded={isOpen}
               aria-selected={row === selectedRow}
-              style={{ height: ROW_HEIGHT }}
+              style={{
+                height: ROW_HEIGHT,
+                paddingLeft: depth > 0 ? FIELD_INDENT + depth * DEPTH_INDENT : undefined,
+              }}
+              data-decoded={depth > 0 || undefined}
               onClick={() => {
                 if (rowNode.kind === 'record') setRecordOpen(rowRecord, !isOpen);
                 step(rowNode);
@@ -115,12 +126,13 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
           );
         })}
       </ScrollArea>
-      <PaneProblem message={batch.problem ?? records.error?.message} />
+      <PaneProblem message={(batch.damage ? null : batch.problem) ?? records.error?.message} />
     </>
   );
 }
 
 function ChecksumBadge({ batch }: { batch: BatchDetail }): ReactNode {
+  if (batch.fields.length === 0 || batch.damage?.kind === 'torn') return null;
   const isValid = batch.fields.every(
     ({ value }) => value.kind !== 'checksum' || value.stored === value.computed,
   );
@@ -146,7 +158,7 @@ interface ContentProps {
 function NodeContent({ node, batch, record, isOpen }: ContentProps): ReactNode {
   if (node.kind === 'records') {
     return (
-      <Line name="records">
+      <Line name={batch.fields.length === 0 ? 'bytes' : 'records'}>
         {formatBytes(storedRecords(batch).length)}
         {batch.compression !== 'none' && `, ${batch.compression}`}
       </Line>
@@ -161,7 +173,8 @@ function NodeContent({ node, batch, record, isOpen }: ContentProps): ReactNode {
         {record &&
           (isOpen
             ? formatBytes(record.length)
-            : (decodedMarkerPart(batch.transaction, 'key') ?? <PayloadText payload={record.value} />))}
+            : (decodedMarkerPart(batch.transaction, 'key') ??
+              record.summary ?? <PayloadText payload={record.value} />))}
       </Line>
     );
   }

@@ -21,6 +21,8 @@ export function FieldValueText({ value, isBrief }: { value: FieldValue; isBrief?
       if (value.stored === value.computed) return `${stored} ✓`;
       return isBrief ? `${stored} ✕` : `${stored}, but the bytes give ${formatHex(value.computed, 8)}`;
     }
+    case 'text':
+      return value.value;
     case 'payload':
       return <PayloadText payload={value.value} />;
   }

@@ -6,6 +6,7 @@ import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';
 import { FieldValueText } from './field-value.tsx';
 import { fieldOf, type Selected } from './selection.ts';
+import { titleOf } from './stretch-notes.tsx';
 import { decodedMarkerPart } from './transaction-parts.tsx';
 
 const HEADER_MEANINGS: Partial<Record<string, string>> = {
@@ -34,6 +35,17 @@ const RECORD_MEANINGS: Partial<Record<string, string>> = {
   headerCount: 'How many headers follow, as a zigzag varint.',
 };
 
+const LEGACY_MEANINGS: Partial<Record<string, string>> = {
+  offset: "A wrapper has its last message's offset. Inside one of format 1, offsets are relative.",
+  messageSize: 'The bytes after this field: how a scan hops to the next message.',
+  crc: "CRC-32 of everything from magic to the message's end.",
+  magic: 'The message format: 0 before Kafka 0.10, and 1 before 0.11.',
+  attributes: 'Bits for the codec and, in format 1, the timestamp type.',
+  timestamp: "A wrapper has its latest message's, or the broker's time for all of them.",
+  keyLength: 'An int32; -1 means null.',
+  valueLength: "An int32; -1 means null. A wrapper's value is its messages, compressed.",
+};
+
 const MARKER_MEANINGS: Partial<Record<string, string>> = {
   key: 'Two int16s: a version, then 0 for abort or 1 for commit.',
   value: "An int16 version, then the coordinator's epoch, which fences an older coordinator.",
@@ -44,11 +56,23 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
   const zone = useStore(zonePreference);
   const { batch, node, record } = selected;
   const field = fieldOf(selected);
+  const isLegacy = batch.fields[0]?.name === 'offset';
+  if (field?.depth) {
+    return (
+      <Note name={field.name} detail="decoded from the marked bytes">
+        <FieldValueText value={field.value} />
+      </Note>
+    );
+  }
   if (field) {
     const decoded = decodedMarkerPart(batch.transaction, field.name);
     const meanings = node.kind === 'header' ? HEADER_MEANINGS : decoded ? MARKER_MEANINGS : RECORD_MEANINGS;
     return (
-      <Note name={field.name} detail={countOf(field.length, 'byte')} meaning={meanings[field.name]}>
+      <Note
+        name={field.name}
+        detail={countOf(field.length, 'byte')}
+        meaning={(isLegacy ? LEGACY_MEANINGS : meanings)[field.name]}
+      >
         {decoded ?? <FieldValueText value={field.value} />}
       </Note>
     );
@@ -65,6 +89,15 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
       </Note>
     );
   }
+  if (batch.damage) {
+    const meaning =
+      batch.fields.length > 0
+        ? 'Its fields are what the bytes claim, and none can be trusted.'
+        : 'These bytes do not begin like a batch.';
+    return <Note name={titleOf(batch)} detail={formatBytes(batch.sizeBytes)} meaning={meaning} />;
+  }
+  const records = batch.recordCount === null ? 'records' : countOf(batch.recordCount, 'record');
+  const header = isLegacy ? `A header of message format ${batch.magic}` : 'A 61-byte header';
   const storage =
     batch.compression === 'none' ? 'stored plain' : `compressed together with ${batch.compression}`;
   return (
@@ -74,7 +107,7 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
       meaning={
         batch.recordCount === 0
           ? "Compaction took its records, and kept the header for its producer's sake."
-          : `A 61-byte header, then ${countOf(batch.recordCount, 'record')}, ${storage}. Click any byte.`
+          : `${header}, then ${records}, ${storage}. Click any byte.`
       }
     />
   );

@@ -2,6 +2,7 @@ import type { BatchDetail, ByteRange, Field, RecordDetail } from '../../../share
 import type { Tone } from '../../ui/badge.tsx';
 import { holds } from '../hex/hex-layout.ts';
 import type { BytePaint } from '../hex/hex-view.tsx';
+import { damageTone } from './stretch-notes.tsx';
 import { type BatchNode, recordIndexOf } from './tree-rows.ts';
 
 export type ByteView = 'disk' | 'decompressed';
@@ -25,10 +26,13 @@ export interface Selected {
 
 export const HEADER_TONES: Partial<Record<string, Tone>> = {
   baseOffset: 'blue',
+  offset: 'blue',
   batchLength: 'violet',
+  messageSize: 'violet',
   crc: 'warning',
   baseTimestamp: 'ok',
   maxTimestamp: 'ok',
+  timestamp: 'ok',
 };
 
 export function viewFor(batch: BatchDetail, { node, view }: Selection): ByteView {
@@ -75,7 +79,11 @@ export function painterFor(selected: Selected): (byte: number) => BytePaint {
   return (byte) => {
     if (view === 'disk' && !holds(batchRange(batch), byte)) return { weight: 'faint' };
     const header = view === 'disk' ? batch.fields.find((field) => holds(field, byte)) : undefined;
-    const tone = header && HEADER_TONES[header.name];
+    const tone = header
+      ? HEADER_TONES[header.name]
+      : view === 'disk' && batch.damage
+        ? damageTone(batch.damage)
+        : undefined;
     if (isField && range && holds(range, byte)) return { tone: tone ?? 'accent', weight: 'solid' };
     return { tone: node.kind !== 'batch' && around && holds(around, byte) ? 'accent' : tone };
   };

@@ -10,6 +10,7 @@ const TONES: Record<BatchTransaction['outcome'], Tone> = {
   committed: 'ok',
   aborted: 'danger',
   open: 'violet',
+  unknown: 'neutral',
 };
 
 interface Props {
@@ -65,6 +66,8 @@ export function TransactionNote({ place, transaction }: Props): ReactNode {
     <p className="pane-note" role="note" aria-label="Transaction" data-tone={TONES[outcome]}>
       {isMarker ? (
         `This marker ${outcome} the transaction of ${owner}. Applications never see it.`
+      ) : outcome === 'unknown' ? (
+        `In a transaction of ${owner} whose marker was not found nearby: it is open, or was committed much later.`
       ) : outcome === 'open' ? (
         <>
           In an <PlaceLink to={{ screen: 'transactions' }}>open transaction</PlaceLink> of {owner}: no marker

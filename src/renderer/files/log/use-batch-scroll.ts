@@ -7,7 +7,7 @@ import { maxTop, rowWindow, topRevealing } from '../../ui/scroll/row-window.ts';
 import type { Scroll } from '../../ui/scroll/use-row-scroll.ts';
 import { ROW_HEIGHT } from '../../ui/table/table-view.tsx';
 import type { Measured } from '../../ui/use-size.ts';
-import type { Replica } from '../replica.ts';
+import type { BatchAddress } from './batch-reads.ts';
 import {
   type Anchor,
   anchorAt,
@@ -20,7 +20,7 @@ import {
 
 /** Shown above a batch that is jumped to. */
 const CONTEXT_ROWS = 5;
-const NO_BATCHES: BatchPage = { batches: [], segmentBytes: 0, damage: null };
+const NO_BATCHES: BatchPage = { batches: [], segmentBytes: 0 };
 
 interface BatchScroll {
   query: UseQueryResult<BatchPage>;
@@ -35,7 +35,7 @@ interface BatchScroll {
  * window of them that is read again around wherever it has scrolled, and its scrollbar counts bytes.
  */
 export function useBatchScroll(
-  file: Replica & { segment: bigint },
+  file: Omit<BatchAddress, 'batchPosition' | 'showSecrets'>,
   viewport: Measured,
   start: number,
 ): BatchScroll {

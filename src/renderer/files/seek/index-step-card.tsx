@@ -19,6 +19,7 @@ export function IndexStepCard({ place, seek }: StepProps): ReactNode {
   const segment = seek.segmentStep?.baseOffset;
   const timeEntry = timeStep?.found?.entry;
   const entry = step?.found?.entry;
+  const unindexed = `scan from byte ${seek.scanStep?.startPosition ?? 0}`;
   const wantedOffset = target.by === 'offset' ? target.offset : (timeEntry?.offset ?? segment ?? 0n);
   const offsetTrail = (step?.probes ?? []).map((probe) => ({
     seen: `entry ${probe.slot}: offset ${probe.entry.offset}`,
@@ -41,19 +42,27 @@ export function IndexStepCard({ place, seek }: StepProps): ReactNode {
     const noEntry = step?.entryCount
       ? `No entry is at or below ${target.offset}, so`
       : 'The index has no entries yet, so';
-    const missed = step?.rejected ? `Entry ${step.rejected.slot} does not match the log, so` : noEntry;
+    const missed = step?.rejected
+      ? `Entry ${step.rejected.slot} does not match the log, so`
+      : step?.isMissing
+        ? 'The index is missing, so'
+        : noEntry;
     return (
       <StepCard number={2} title="Search its sparse index" details={offsetDetails}>
         <Bisection
           {...offsetIndex}
           caption={entry ? `Bisecting ${entries} ends at` : missed}
-          result={entry ? `offset ${entry.offset} → position ${entry.position}` : 'scan from byte 0'}
+          result={entry ? `offset ${entry.offset} → position ${entry.position}` : unindexed}
         />
       </StepCard>
     );
   }
 
-  const noTimeEntry = timeStep?.rejected ? 'entry does not match the log' : 'no entry so early';
+  const noTimeEntry = timeStep?.rejected
+    ? 'entry does not match the log'
+    : timeStep?.isMissing
+      ? 'no such file'
+      : 'no entry so early';
   const timeTrail = (timeStep?.probes ?? []).map((probe) => ({
     seen: `${probe.slot}: ${formatTime(probe.entry.timestamp, zone)}`,
     verdict: verdictOn(probe.entry.timestamp, target.timestamp),
@@ -82,7 +91,7 @@ export function IndexStepCard({ place, seek }: StepProps): ReactNode {
         <Bisection
           {...offsetIndex}
           caption=".index: its position"
-          result={entry ? `${entry.offset} → ${entry.position}` : 'scan from byte 0'}
+          result={entry ? `${entry.offset} → ${entry.position}` : unindexed}
         />
       </div>
     </StepCard>
@@ -123,7 +132,9 @@ function Bisection({ step, place, caption, result }: BisectionProps): ReactNode 
             {turn > 0 && labelThatFits(width / cells.length - 2, [`${turn}`])}
           </a>
         ))}
-        {!step?.entryCount && <span data-state="none">{step ? 'empty' : 'not needed'}</span>}
+        {!step?.entryCount && (
+          <span data-state="none">{step?.isMissing ? 'missing' : step ? 'empty' : 'not needed'}</span>
+        )}
       </div>
       <p className="muted">{caption}</p>
       <a className="step-result mono truncate" href={hrefOf(place)} title={result}>

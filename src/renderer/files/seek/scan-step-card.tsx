@@ -60,7 +60,7 @@ export function ScanStepCard({ place, seek: { scanStep: step, record, target } }
             : 'The record is in the first batch read'}
         </p>
         <a className="step-result mono truncate" href={hrefOf(openFile(place, undefined))}>
-          {`${record.offset}`} <PayloadText payload={record.value} />
+          {`${record.offset}`} {record.summary ?? <PayloadText payload={record.value} />}
         </a>
       </div>
     </StepCard>

@@ -9,6 +9,7 @@ const TITLES: Partial<Record<SeekVerdict, string>> = {
   deleted: 'Deleted',
   compacted: 'Compacted away',
   marker: 'A marker, not a record',
+  damaged: 'Lost to damage',
 };
 
 interface Props {
@@ -25,7 +26,11 @@ export function SeekMiss({ place, files, miss }: Props): ReactNode {
   const ends: Record<string, bigint> =
     first <= last && (isError || miss.verdict === 'past-end') ? { first, last } : {};
   return (
-    <section className="card overview-card seek-miss" role="alert" data-tone={isError ? 'danger' : 'warning'}>
+    <section
+      className="card overview-card seek-miss"
+      role="alert"
+      data-tone={isError || miss.verdict === 'damaged' ? 'danger' : 'warning'}
+    >
       <header className="row">
         <SearchX />
         <h2>{isError ? 'The seek failed' : (TITLES[miss.verdict] ?? 'No such record')}</h2>

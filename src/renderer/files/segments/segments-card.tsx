@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SegmentSummary } from '../../../shared/api/files.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { useCan } from '../../api/source.ts';
 import { PlaceLink } from '../../navigation/place-link.tsx';
 import type { FilesPlace } from '../../navigation/place.ts';
 import { countOf, formatBytes, sum } from '../../text/numbers.ts';
@@ -16,6 +17,7 @@ interface Props {
 }
 
 export function SegmentsCard({ place, segments, current }: Props): ReactNode {
+  const canClean = useCan('cleanup.run');
   const segment = segments.find(({ baseOffset }) => baseOffset === current);
   return (
     <section className="card overview-card" aria-label="Segments">
@@ -24,7 +26,9 @@ export function SegmentsCard({ place, segments, current }: Props): ReactNode {
         <span className="muted">
           {formatBytes(sum(segments.map(({ sizeBytes }) => sizeBytes)))}, drawn to scale
         </span>
-        <PlaceLink to={{ screen: 'retention', topic: place.topic }}>Roll, compact or delete</PlaceLink>
+        {canClean && (
+          <PlaceLink to={{ screen: 'retention', topic: place.topic }}>Roll, compact or delete</PlaceLink>
+        )}
       </header>
       <div className="step-body">
         <SegmentStrip place={place} segments={segments} chosen={current} />
