@@ -30,6 +30,7 @@ export function folderApi(
     ...Object.fromEntries(
       GROUP_CALLS.map((name) => [name, (input: object) => threads.askGroups(path, name, input)]),
     ),
+    ...threads.health.api(path, () => notify('data')),
     async 'folder.refresh'() {
       await threads.relist(path).finally(() => notify('status'));
       return null;

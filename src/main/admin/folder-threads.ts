@@ -1,8 +1,10 @@
 import type { CallName } from '../../shared/api/calls.ts';
+import { HealthJobs } from './health-jobs.ts';
 import { InspectorThread } from './inspector-thread.ts';
 
 /** Reads opened paths, apart from the local cluster's inspector: a slow mount must not hold that up. */
 export class FolderThreads {
+  readonly health = new HealthJobs();
   private readonly files = new InspectorThread();
   /** A replay of `__consumer_offsets` may take minutes, and the files stay in reach meanwhile. */
   private readonly groups = new InspectorThread();
@@ -27,6 +29,7 @@ export class FolderThreads {
   }
 
   async close(): Promise<void> {
+    await this.health.close();
     await Promise.all([this.files.close(), this.groups.close()]);
   }
 }

@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto';
 import { access } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Api, Change } from '../../shared/api/calls.ts';
 import type { KnownPath } from '../../shared/api/sources.ts';
@@ -13,6 +11,7 @@ import { isWithin } from '../system/paths.ts';
 import { folderApi } from './folder-api.ts';
 import { FolderThreads } from './folder-threads.ts';
 import { home, recentPaths, saveRecentPaths } from './home.ts';
+import { resolveTyped } from './typed-path.ts';
 
 /** A dead network mount may never say whether a path is there. */
 const PRESENCE_WAIT_MS = 500;
@@ -83,13 +82,6 @@ export class OpenedPaths {
 
 function idOf(path: string): string {
   return createHash('sha256').update(path).digest('hex').slice(0, 12);
-}
-
-function resolveTyped(typed: string): string {
-  if (typed === '') throw new CordwoodError('invalid', 'Give the path of a file or a folder.', 'path');
-  if (typed.includes('\0'))
-    throw new CordwoodError('invalid', 'A path cannot contain a NUL character.', 'path');
-  return resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
 }
 
 function remember(paths: string[]): void {

@@ -6,6 +6,7 @@ import { useCall } from '../api/queries.ts';
 import { SourceContext } from '../api/source.ts';
 import { GroupScreen } from '../groups/group-screen.tsx';
 import { GroupsScreen } from '../groups/groups-screen.tsx';
+import { HealthScreen } from '../health/health-screen.tsx';
 import { folderAt, hrefOf, type Place } from '../navigation/place.ts';
 import { Redirect } from '../navigation/redirect.tsx';
 import { Frame } from '../shell/frame.tsx';
@@ -50,7 +51,7 @@ function Screen({ folder, place }: { folder: FolderOverview; place: Place }): Re
     return <LooseFilesScreen key={place.folder} overview={folder} folder={place.folder} place={place} />;
   }
   if ('topic' in place) return <FolderTopicScreen key={place.topic} folder={folder} place={place} />;
-  if (place.screen === 'health') return null; // HEALTH: <HealthScreen />
+  if (place.screen === 'health') return <HealthScreen folder={folder} place={place} />;
   if (place.screen === 'set-aside') return <SetAsideScreen folder={folder} />;
   if (place.screen === 'groups') return <GroupsScreen cluster={folder} />;
   if (place.screen === 'group') return <GroupScreen key={place.group} cluster={folder} place={place} />;

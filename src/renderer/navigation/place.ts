@@ -36,10 +36,11 @@ export interface GroupPlace {
 }
 
 export type TopicPlace = FilesPlace | { screen: (typeof TOPIC_TABS)[number]; topic: string };
+export type HealthPlace = { screen: 'health'; tab?: 'compare' | 'rescue' };
 export type Place =
   | { screen: 'brokers' | 'topics' | 'events' | 'refusals' | 'groups' | 'transactions' }
   | { screen: 'open' | 'set-aside' }
-  | { screen: 'health' }
+  | HealthPlace
   | GroupPlace
   | { screen: 'broker'; broker: number }
   | { screen: 'broker-config'; broker?: number }
@@ -81,6 +82,7 @@ export function pathOf(place: Place): string {
   if (place.screen === 'broker') return `/brokers/${place.broker}`;
   if (place.screen === 'broker-config' && place.broker !== undefined) return `/broker-config/${place.broker}`;
   if (place.screen === 'group') return `/groups/${encodeURIComponent(place.group)}/${place.tab}`;
+  if (place.screen === 'health' && place.tab) return `/health/${place.tab}`;
   if (!('topic' in place)) return `/${place.screen}`;
   const path = `/topics/${encodeURIComponent(place.topic)}/${place.screen}`;
   if (place.screen !== 'files') return path;
@@ -113,7 +115,11 @@ export function placeOf(path: string): Place {
     return { screen: section };
   }
   if (section === 'open' || section === 'set-aside') return { screen: section };
-  if (section === 'health') return { screen: section };
+  if (section === 'health') {
+    return subject === 'compare' || subject === 'rescue'
+      ? { screen: section, tab: subject }
+      : { screen: section };
+  }
   if (section === 'groups') {
     // A group's id may be empty. The tab after it tells that from the list.
     if (!subject && !tab) return { screen: 'groups' };

@@ -32,6 +32,7 @@ import type {
   TimeIndexEntry,
 } from './files.ts';
 import type { GroupDetail, GroupList, GroupMember, GroupPartition, OffsetChange } from './groups.ts';
+import type { CompareReport, HealthJob, RescueReport, VerifyReport } from './health.ts';
 import type { RefusedRequest } from './refusals.ts';
 import type { SeekExplanation } from './seek.ts';
 import type {
@@ -108,6 +109,20 @@ export const calls = {
   /** What cannot be read, then leftover folders and files. */
   'folder.setAside': call(page).returns<SetAside[]>(),
   'folder.locate': call({ folder: z.string() }).returns<FolderLocation>(),
+
+  /** These three start a job, and the three after `health.cancel` tell of the latest of each kind. */
+  'health.verify': call({}).returns<null>(),
+  'health.compare': call({ other: z.string().max(MAX_PATH_LENGTH).optional() }).returns<null>(),
+  /** All of the opened path, or one `folder` in it. */
+  'health.rescue': call({
+    folder: z.string().max(MAX_PATH_LENGTH).optional(),
+    out: z.string().max(MAX_PATH_LENGTH),
+  }).returns<null>(),
+  /** Resolves once the job has ended, and a rescue's unfinished files are gone. */
+  'health.cancel': call({ task: z.enum(['verify', 'compare', 'rescue']) }).returns<null>(),
+  'health.verification': call({}).returns<HealthJob<VerifyReport> | null>(),
+  'health.comparison': call({}).returns<HealthJob<CompareReport> | null>(),
+  'health.rescued': call({}).returns<HealthJob<RescueReport> | null>(),
 
   'cluster.status': call({}).returns<ClusterStatus>(),
   /** Tries again after a failure. A `port` that works is remembered for the next launch. */
