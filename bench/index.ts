@@ -8,6 +8,7 @@ import { measureInspecting } from './inspect.ts';
 import { measureOpening } from './open-folder.ts';
 import { measureStartUp } from './start-up.ts';
 import { formatTable } from './table.ts';
+import { measureVerify } from './verify.ts';
 
 const MIB = 1024 ** 2;
 const GIB = 1024 ** 3;
@@ -32,9 +33,13 @@ console.error('Restarting…');
 rows.push(...(await measureStartUp(LOG_SIZES, logs)));
 console.error('Compacting…');
 rows.push(...(await measureCompaction()));
+console.error('Verifying 10 GiB…');
+const verified = await measureVerify();
 
 console.log(`
 ${formatTable(rows)}
+
+${verified}
 
 Measured on ${availableParallelism()} cores (${cpus()[0]?.model}) with ${Math.round(totalmem() / GIB)} GiB of memory, ${type()} and Node ${process.versions.node}.
 The load average was ${load.toFixed(1)} at the start.`);

@@ -6,7 +6,17 @@ import { parseProducerSnapshot } from '../../src/main/format/producer-snapshot.t
 import { rescue } from '../../src/main/inspect/rescue/rescue.ts';
 import { verify } from '../../src/main/inspect/verify/verify.ts';
 import { fingerprint, scratchFolder } from '../support/scratch.ts';
-import { batchAt, flip, KRAFT_PROPERTIES, logBytes, markerAt, named, PARTITION_METADATA, transactionalAt, writeFiles } from './stored-logs.ts';
+import {
+  batchAt,
+  flip,
+  KRAFT_PROPERTIES,
+  logBytes,
+  markerAt,
+  named,
+  PARTITION_METADATA,
+  transactionalAt,
+  writeFiles,
+} from './stored-logs.ts';
 
 function source(files: Parameters<typeof writeFiles>[1] = { [`t-0/${named(0)}`]: batchAt(0) }) {
   const root = scratchFolder();
@@ -28,14 +38,26 @@ test('a log directory keeps its identity and its log starts, and gets epochs and
     '.kafka_cleanshutdown': '',
   });
   const before = fingerprint(logs);
-  expect(rescue(logs, out)).toMatchObject({ isComplete: true, partitions: [{ folder: 't-0', records: 60, logEndOffset: 70n, cautions: [] }] });
+  expect(rescue(logs, out)).toMatchObject({
+    isComplete: true,
+    partitions: [{ folder: 't-0', records: 60, logEndOffset: 70n, cautions: [] }],
+  });
   expect(fingerprint(logs)).toEqual(before);
 
-  expect(fs.readdirSync(out).sort()).toEqual(['log-start-offset-checkpoint', 'meta.properties', 'rescue-report.json', 't-0']);
+  expect(fs.readdirSync(out).sort()).toEqual([
+    'log-start-offset-checkpoint',
+    'meta.properties',
+    'rescue-report.json',
+    't-0',
+  ]);
   const read = (name: string) => fs.readFileSync(join(out, 't-0', name));
   expect(String(read('leader-epoch-checkpoint'))).toBe('0\n2\n2 10\n5 40\n');
   expect(String(read('partition.metadata'))).toBe(PARTITION_METADATA);
-  expect([read(named(10, 'index')).length, read(named(10, 'timeindex')).length, read(named(70)).length]).toEqual([16, 36, 0]);
+  expect([
+    read(named(10, 'index')).length,
+    read(named(10, 'timeindex')).length,
+    read(named(70)).length,
+  ]).toEqual([16, 36, 0]);
   expect(verify(out).findings).toEqual([]);
 });
 
@@ -47,8 +69,20 @@ test('it never writes into its source or over a file, and leaves nothing when it
   for (const inside of ['logs/t-0', 'logs/t-0/new', 'logs/beside-0', 'link/deep/new']) {
     expect(() => rescue(join(logs, 't-0'), join(root, inside))).toThrow('which a rescue only reads');
   }
-  for (const taken of [out, join(out, 'precious')]) expect(() => rescue(logs, taken)).toThrow('already exists');
+  for (const taken of [out, join(out, 'precious')])
+    expect(() => rescue(logs, taken)).toThrow('already exists');
   expect(fingerprint(root)).toEqual(before);
+});
+
+test('zeros at the end are a loss only if the broker had written there', () => {
+  const outcomes = ['.lock', '.kafka_cleanshutdown'].map((marker) => {
+    const { logs, out } = source({
+      [`t-0/${named(0)}`]: [batchAt(0), Buffer.alloc(3_000_000)],
+      [marker]: '',
+    });
+    return rescue(logs, out).partitions[0]!.lostBytes;
+  });
+  expect(outcomes).toEqual([0, 3_000_000]);
 });
 
 test('a rescue that fails leaves no folder', () => {
@@ -63,13 +97,20 @@ test('a rescue that fails leaves no folder', () => {
 test('a renamed segment is rescued under the name that its offsets give it', () => {
   const root = writeFiles(scratchFolder(), { 'copy.bin': [batchAt(40), batchAt(41)] });
   rescue(join(root, 'copy.bin'), join(root, 'out'));
-  expect(fs.readFileSync(join(root, 'out/rescued-0', named(40)))).toEqual(fs.readFileSync(join(root, 'copy.bin')));
+  expect(fs.readFileSync(join(root, 'out/rescued-0', named(40)))).toEqual(
+    fs.readFileSync(join(root, 'copy.bin')),
+  );
 });
 
 describe('with a lost marker', () => {
   /** Producer 7 runs two transactions, and the first one's marker is damaged. */
   function rescueTwo(first: 'commit' | 'abort', second: 'commit' | 'abort' | null, hasIndex = true) {
-    const log = [transactionalAt(0, 7n), markerAt(1, 7n, first), second ? transactionalAt(2, 7n) : batchAt(2), second ? markerAt(3, 7n, second) : batchAt(3)];
+    const log = [
+      transactionalAt(0, 7n),
+      markerAt(1, 7n, first),
+      second ? transactionalAt(2, 7n) : batchAt(2),
+      second ? markerAt(3, 7n, second) : batchAt(3),
+    ];
     const sound = source({ [`t-0/${named(0)}`]: log });
     rescue(sound.logs, sound.out);
     const folder = join(sound.out, 't-0');
@@ -97,9 +138,15 @@ describe('with a lost marker', () => {
   });
 
   test('what cannot be known is reported', () => {
-    expect(rescueTwo('abort', 'commit', false).transactions).toMatchObject([{ producerId: 7n, firstOffset: 0n, outcome: 'committed' }]);
+    expect(rescueTwo('abort', 'commit', false).transactions).toMatchObject([
+      { producerId: 7n, firstOffset: 0n, outcome: 'committed' },
+    ]);
     const { transactions, folder } = rescueTwo('commit', null);
-    expect(transactions).toMatchObject([{ outcome: 'open', message: expect.stringContaining('may have been lost') }]);
-    expect(parseProducerSnapshot(fs.readFileSync(join(folder, named(4, 'snapshot'))))).toMatchObject([{ currentTxnFirstOffset: 0n }]);
+    expect(transactions).toMatchObject([
+      { outcome: 'open', message: expect.stringContaining('may have been lost') },
+    ]);
+    expect(parseProducerSnapshot(fs.readFileSync(join(folder, named(4, 'snapshot'))))).toMatchObject([
+      { currentTxnFirstOffset: 0n },
+    ]);
   });
 });

@@ -69,3 +69,21 @@ test("a batch inside a damaged batch's value is not taken for one of the log", (
 test('a file that shrinks under the scan ends where it now does', () => {
   expect(scan(Buffer.concat(EVEN).subarray(0, 600), 1024)).toEqual([0, 1, ['cut', 512, 600]]);
 });
+
+test('huge false lengths between sound batches cost reads in proportion to the file', () => {
+  const liar = Buffer.from(EVEN[0]!.subarray(0, 61));
+  liar.writeInt32BE(2_000_000, 8);
+  const pairs = Array.from({ length: 20_000 }, (_, offset) => [batchAt(offset, Buffer.alloc(0)), liar]);
+  const bytes = Buffer.concat([...pairs.flat(), Buffer.alloc(2_000_000, 9)]);
+  let readBytes = 0;
+  const file = {
+    read(target: Buffer, position: number) {
+      // Every one of the claims together would be 40 GB.
+      if ((readBytes += target.length) > 3e9) throw new Error('It reads too much.');
+      return bytes.copy(target, 0, position);
+    },
+  };
+  const stretches = [...new SalvageScanner(file, bytes.length)];
+  expect(stretches.at(-1)).toMatchObject({ kind: 'damage', end: bytes.length });
+  expect(stretches.filter(({ kind }) => kind === 'batch').length).toBeGreaterThan(2000);
+});

@@ -32,7 +32,8 @@ export function smallestEntryBytes(magic: number): number | null {
       : null;
 }
 
-export function probeEntry(window: FileWindow, position: number): BatchHeader | Flaw {
+/** An entry that claims more than `maxBytes` is refused without the cost of its checksum. */
+export function probeEntry(window: FileWindow, position: number, maxBytes = Infinity): BatchHeader | Flaw {
   const remaining = window.sizeBytes - position;
   const bytes = window.view(position, BATCH_HEADER_BYTES);
   const flaw = (fault: DamageKind, problem: string, claimed: BatchHeader | null = null): Flaw => ({
@@ -55,6 +56,13 @@ export function probeEntry(window: FileWindow, position: number): BatchHeader | 
   }
   if (sizeBytes > remaining) {
     return flaw('cut', `the file ends ${remaining} bytes into a batch of ${sizeBytes}`, header);
+  }
+  if (sizeBytes > maxBytes) {
+    return flaw(
+      'length',
+      `a length of ${sizeBytes - BATCH_PREFIX_BYTES} is not believed after so many false ones`,
+      header,
+    );
   }
   const computed = checksumOf(window, header, position, position + sizeBytes);
   if (computed === header.crc) return header;

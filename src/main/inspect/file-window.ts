@@ -40,3 +40,8 @@ export class FileWindow {
     if (this.end < position + length) throw new FileShrank(this.end);
   }
 }
+
+/** Whether all bytes are zero: the first is, and each equals the next. */
+export function isBlank(bytes: Buffer): boolean {
+  return !bytes[0] && bytes.subarray(1).equals(bytes.subarray(0, -1));
+}

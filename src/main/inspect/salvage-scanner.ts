@@ -16,7 +16,7 @@ import {
   probeEntry,
   smallestEntryBytes,
 } from './entry-probe.ts';
-import { FileShrank, FileWindow, WINDOW_BYTES } from './file-window.ts';
+import { FileShrank, FileWindow, isBlank, WINDOW_BYTES } from './file-window.ts';
 
 /** An entry whose checksum is right. Its bytes last only until the scanner's next step. */
 export interface SoundBatch extends Batch {
@@ -57,6 +57,8 @@ export class SalvageScanner {
   private minOffset: bigint;
   private previousOffset: bigint;
   private spentBytes = 0;
+  /** Checksummed in vain where an entry was due. Crafted bytes could claim a huge one after every sound one. */
+  private refutedBytes = 0;
   /** Where a run of damaged entries is known to end, so that each of them need not search for that. */
   private nextSound = 0;
 
@@ -97,7 +99,8 @@ export class SalvageScanner {
 
   private step(): SoundBatch | Damage {
     const { window, position } = this;
-    const probed = probeEntry(window, position);
+    const allowance = FREE_CHECKSUM_BYTES + position * CHECKSUM_BYTES_PER_BYTE - this.refutedBytes;
+    const probed = probeEntry(window, position, allowance);
     if (!isFlaw(probed)) {
       const bytes = window.view(position, probed.sizeBytes);
       this.position += probed.sizeBytes;
@@ -106,6 +109,7 @@ export class SalvageScanner {
       this.previousOffset = probed.lastOffset;
       return { kind: 'batch', position, header: probed, bytes };
     }
+    if (probed.fault === 'checksum') this.refutedBytes += probed.claimed?.sizeBytes ?? 0;
     const end = this.findResumption(position, probed);
     this.position = end;
     return { kind: 'damage', position, end, ...this.reconsider(probed, position, end) };
@@ -184,6 +188,8 @@ export class SalvageScanner {
     ) {
       this.start.onSearch?.(start);
       const bytes = this.searchWindow.view(start, length + BATCH_HEADER_BYTES);
+      // A preallocated segment may end in a gigabyte of zeros.
+      if (isBlank(bytes)) continue;
       const count = Math.min(length, until - start, bytes.length - BatchField.magic);
       for (let at = 0; at < count; at++) {
         const smallest = smallestEntryBytes(bytes[at + BatchField.magic] ?? -1);
@@ -206,10 +212,8 @@ export class SalvageScanner {
   }
 
   private isZeros(start: number, end: number): boolean {
-    const zeros = Buffer.alloc(Math.min(WINDOW_BYTES, end - start));
-    for (let position = start; position < end; position += zeros.length) {
-      const piece = this.searchWindow.view(position, Math.min(zeros.length, end - position));
-      if (!piece.equals(zeros.subarray(0, piece.length))) return false;
+    for (let position = start; position < end; position += WINDOW_BYTES) {
+      if (!isBlank(this.searchWindow.view(position, Math.min(WINDOW_BYTES, end - position)))) return false;
     }
     return true;
   }

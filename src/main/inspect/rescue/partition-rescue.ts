@@ -35,6 +35,8 @@ export class PartitionRescue {
     private readonly target: string,
     folder: string,
     private readonly nameOf: (path: string) => string,
+    /** The broker had finished writing everything below it. */
+    private readonly flushedOffset: bigint,
     /** How many more entries the whole report has room for. */
     private readonly room: { entries: number },
   ) {
@@ -122,8 +124,9 @@ export class PartitionRescue {
 
   private lose({ file }: LogSegment, { position, end, offsets, problem, fault, isUnfinished }: Lost): void {
     const { report } = this;
-    // Preallocated zeros were never records.
-    if (fault === 'zeros' && isUnfinished && !(offsets && offsets.last !== null)) return;
+    // Zeros at the end are preallocation, unless the broker is known to have written further.
+    const isOwed = offsets !== null && (offsets.last !== null || offsets.first < this.flushedOffset);
+    if (fault === 'zeros' && isUnfinished && !isOwed) return;
     report.lostBytes += end - position;
     this.list(report.losses, {
       file: this.nameOf(file.path),

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { stringify } from 'lossless-json';
 import type { RescuedPartition, RescueReport } from '../../../shared/api/health.ts';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
+import { MAX_INT64 } from '../../../shared/seek-target.ts';
 import { PARTITION_METADATA } from '../../format/identity.ts';
 import { isSystemError, readBytes } from '../../system/disk.ts';
 import { discover, type Found, type FoundPartition } from '../folders/discover.ts';
@@ -16,11 +17,10 @@ import { Meter, type ProgressListener } from '../walk/meter.ts';
 import { bytesOf, chosenSegments, nameWithin } from '../walk/segments.ts';
 import { withSource } from '../walk/source-file.ts';
 import { checkDestination, publish } from './destination.ts';
-import { draftFor } from './draft.ts';
+import { draftFor, REPORT_FILE } from './draft.ts';
 import { NewFile, syncFolder, writeNewFile } from './new-file.ts';
 import { PartitionRescue } from './partition-rescue.ts';
 
-const REPORT_FILE = 'rescue-report.json';
 const MAX_ENTRIES = 10_000;
 const MAX_SKIPPED = 1000;
 const COPY_BYTES = 1024 * 1024;
@@ -112,7 +112,12 @@ class Rescue {
 
   run(partitions: FoundPartition[]): RescueReport {
     const { found, report, draft } = this;
-    for (const partition of partitions) report.partitions.push(this.rescuePartition(partition));
+    const brokers = new Map(found.logDirectories.map(({ path, files }) => [path, new BrokerState(files)]));
+    for (const partition of partitions) {
+      report.partitions.push(
+        this.rescuePartition(partition, brokers.get(dirname(partition.path)) ?? new BrokerState([])),
+      );
+    }
     for (const { path, files, partitions: all } of this.isWholeDirectories ? found.logDirectories : []) {
       const target = join(draft, nameWithin(found, path));
       mkdirSync(target, { recursive: true });
@@ -133,7 +138,7 @@ class Rescue {
     return report;
   }
 
-  private rescuePartition(listed: FoundPartition): RescuedPartition {
+  private rescuePartition(listed: FoundPartition, broker: BrokerState): RescuedPartition {
     const { found } = this;
     // A running broker may have moved on since the whole path was listed.
     const partition = found.file ? listed : { ...listed, ...listFolder(listed.path) };
@@ -145,17 +150,20 @@ class Rescue {
     const folder = this.isWholeDirectories ? nameWithin(found, partition.path) : ownName;
     const target = join(this.draft, folder);
     mkdirSync(target, { recursive: true });
-    const rescued = new PartitionRescue(target, folder, (path) => nameWithin(found, path), this.room).run(
-      chosenSegments(found, partition),
-      partition.files,
-      this.meter,
-    );
+    const flushedOffset = broker.hasStoppedCleanly ? MAX_INT64 : broker.recoveryPointOf(partition);
+    const rescued = new PartitionRescue(
+      target,
+      folder,
+      (path) => nameWithin(found, path),
+      flushedOffset,
+      this.room,
+    ).run(chosenSegments(found, partition), partition.files, this.meter);
     const carried = this.carryOver(partition.files, target);
     syncFolder(target);
 
     if (rescued.losses.length > 0) this.report.isComplete = false;
     for (const { path, problem } of found.file ? [] : partition.unreadable) this.skip(path, problem);
-    if (!carried.includes(PARTITION_METADATA)) {
+    if (!carried.includes(PARTITION_METADATA) && (broker.isKRaft || broker.identity === null)) {
       rescued.cautions.push(
         'It has no partition.metadata. Under KRaft, copy that from another folder of the same topic before a broker starts on it.',
       );

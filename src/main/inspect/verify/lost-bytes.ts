@@ -63,11 +63,11 @@ function foresee(context: SegmentContext, { fault }: Lost): string {
   if (fault === 'offset')
     return 'Kafka may not notice. If it recovers this segment, it may fail to index it and not start.';
   const later = laterSegments === 0 ? '' : ` and deletes the ${counted(laterSegments, 'later segment')}`;
-  const cut = `cuts this file at its first damage${later}, with every sound batch in that part`;
+  const cut = `cuts this file at its first damage${later}, so every batch after the damage is lost too`;
   if (!broker.isKnown)
     return `If Kafka recovers this segment, as after an unclean stop, it ${cut}. Otherwise it does not notice.`;
   if (!indexes.index)
-    return 'Kafka rebuilds the missing index, and cuts this file at its first damage, with every sound batch after that.';
+    return 'Kafka rebuilds the missing index, and cuts this file at its first damage, so its later batches are lost too.';
   if (isRecovered(context)) return `The broker did not stop cleanly, so Kafka ${cut}.`;
   return laterSegments === 0
     ? 'Kafka does not check this segment. It reads only its end, and may fail to start if the damage is there.'

@@ -4,6 +4,7 @@ import { counted } from '../../../shared/health-text.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
 import type { FoundPartition } from '../folders/discover.ts';
 import type { FoundFile, Listing } from '../folders/listing.ts';
+import { REPORT_FILE } from '../rescue/draft.ts';
 import { LogWalk } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
 import { loneSegment, type LogSegment, segmentsOf } from '../walk/segments.ts';
@@ -125,6 +126,7 @@ export function checkOtherFiles(
   const activeOffset = segments.at(-1)?.baseOffset ?? 0n;
   for (const { path, problem } of unreadable) findings.add('unreadable', path, null, problem);
   for (const file of files) {
+    if (file.name === REPORT_FILE) continue;
     if (file.leftover && inLog.has(file)) {
       findings.add(
         'other-moment',

@@ -33,8 +33,13 @@ export class EpochJudge {
     else if (epoch < previous) witness = `an earlier batch has ${previous}`;
     else if (epoch !== listed && epoch !== next) {
       const isListBinding = this.isListComplete || place < this.listed.length - 1;
-      if (next !== null && next >= Math.max(previous, 0) && next < epoch)
-        witness = `the next batch has ${next}`;
+      // If the epoch comes back after the next batch, it is that batch which is wrong.
+      const isSpike =
+        next !== null &&
+        next >= Math.max(previous, 0) &&
+        next < epoch &&
+        ahead(2)?.partitionLeaderEpoch !== epoch;
+      if (isSpike) witness = `the next batch has ${next}`;
       else if (listed !== null && (isListBinding || epoch < listed)) {
         witness = `leader-epoch-checkpoint gives ${listed}`;
       }

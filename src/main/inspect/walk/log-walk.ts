@@ -2,7 +2,7 @@ import type { OffsetRange } from '../../../shared/api/health.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { EpochEntry } from '../../format/checkpoint.ts';
 import { type Batch, BATCH_HEADER_BYTES } from '../../format/record-batch.ts';
-import { errorCodeOf, isSystemError, readBytes } from '../../system/disk.ts';
+import { errorCodeOf, isSystemError } from '../../system/disk.ts';
 import type { DamageKind } from '../entry-probe.ts';
 import { FileWindow } from '../file-window.ts';
 import { type Damage, SalvageScanner, type SoundBatch } from '../salvage-scanner.ts';
@@ -37,7 +37,6 @@ export interface Lost {
 
 /** A batch that ends in so many zeros, with only zeros after it, was not written to its end. */
 const UNWRITTEN_BYTES = 8;
-const ZEROS = Buffer.alloc(64 * 1024);
 
 /**
  * Reads one log's segments in order, and decides which batches can be believed. Kept batches ascend strictly.
@@ -177,10 +176,5 @@ function isUnfinished({ fault, position, end, claimed }: Damage, file: Forgiving
   if (fault === 'zeros') return end >= file.sizeBytes;
   // In a preallocated file, a write that stops short is followed by zeros instead of the file's end.
   const size = fault === 'checksum' && claimed ? claimed.sizeBytes : BATCH_HEADER_BYTES;
-  if (position + size >= file.sizeBytes) return false;
-  for (let from = position + size - UNWRITTEN_BYTES; from < file.sizeBytes; from += ZEROS.length) {
-    const piece = readBytes(file, from, Math.min(ZEROS.length, file.sizeBytes - from));
-    if (!piece.equals(ZEROS.subarray(0, piece.length))) return false;
-  }
-  return true;
+  return position + size < file.sizeBytes && file.zerosFrom() <= position + size - UNWRITTEN_BYTES;
 }

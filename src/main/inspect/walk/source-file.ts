@@ -3,6 +3,7 @@ import { type EpochEntry, parseEpochCheckpoint } from '../../format/checkpoint.t
 import { FormatError } from '../../format/format-error.ts';
 import { errorCodeOf, isSystemError, type ReadableFile, readBytes } from '../../system/disk.ts';
 import { realDisk } from '../../system/real-disk.ts';
+import { isBlank, WINDOW_BYTES } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
 
 /** Files that are read whole: text files and producer snapshots. */
@@ -11,7 +12,8 @@ const BLOCK_BYTES = 4096;
 
 /** Reads the blocks that a failing disk refuses as zeros, so that they cost their own batches and not the file. */
 export class ForgivingFile implements ReadableFile {
-  readonly badBlocks = new Set<number>();
+  private readonly badBlocks = new Set<number>();
+  private dataEnd: number | null = null;
 
   constructor(
     private readonly file: ReadableFile,
@@ -31,7 +33,18 @@ export class ForgivingFile implements ReadableFile {
       }
       from += piece.length;
     }
-    return end - position;
+    return Math.max(0, end - position);
+  }
+
+  /** Where the zeros that end the file begin. */
+  zerosFrom(): number {
+    for (let end = this.sizeBytes; this.dataEnd === null; end -= WINDOW_BYTES) {
+      const start = Math.max(0, end - WINDOW_BYTES);
+      const piece = readBytes(this, start, end - start);
+      if (start > 0 && isBlank(piece)) continue;
+      this.dataEnd = start + piece.findLastIndex((byte) => byte !== 0) + 1;
+    }
+    return this.dataEnd;
   }
 
   isRefused(start: number, end: number): boolean {
