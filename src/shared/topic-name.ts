@@ -15,6 +15,8 @@ export function topicNameProblem(name: string): string | null {
 
 export const OFFSETS_TOPIC = '__consumer_offsets';
 export const TRANSACTIONS_TOPIC = '__transaction_state';
+/** KRaft's log. It has a partition's folder, though no client sees it as a topic. */
+export const METADATA_TOPIC = '__cluster_metadata';
 
 export type InternalTopicName = typeof OFFSETS_TOPIC | typeof TRANSACTIONS_TOPIC;
 

@@ -3,7 +3,7 @@ import { CordwoodError } from '../../shared/errors.ts';
 import { MAX_INT64, parseOffset, parseTime } from '../../shared/seek-target.ts';
 import { dump as dumpPath } from '../inspect/dump/dump.ts';
 import type { DumpItem, DumpOptions, Range } from '../inspect/dump/items.ts';
-import { print, type Tally, withSummary } from '../inspect/dump/print/print.ts';
+import { print, type Tally } from '../inspect/dump/print/print.ts';
 import { discover } from '../inspect/folders/discover.ts';
 import { ExitCode } from './exit-code.ts';
 
@@ -36,8 +36,9 @@ export async function dump(paths: string[], flags: DumpFlags): Promise<void> {
 
   const tally: Tally = { files: 0, batches: 0, records: 0, entries: 0, problems: 0 };
   const chunks = print(
-    dumpGroups ? items() : withSummary(items(), tally),
+    items(),
     {
+      withSummary: !dumpGroups,
       json: flags.json === true,
       isTerminal: process.stdout.isTTY,
       show: flags.dataOnly ? 'data' : flags.data ? 'all' : 'metadata',
@@ -58,7 +59,7 @@ const NO_GROUPS =
   'No group was found. They are kept in __consumer_offsets, of which a broker holds only some partitions.';
 
 /** Waits for the reader, so that a slow one holds the dump back. False once it has gone. */
-function write(chunk: string): Promise<boolean> {
+function write(chunk: Buffer): Promise<boolean> {
   return new Promise((resolve) => process.stdout.write(chunk, (error) => resolve(!error)));
 }
 

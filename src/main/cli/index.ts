@@ -132,7 +132,9 @@ program
 // A reader such as `head` may leave early, which is no failure.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
-    if (errorCodeOf(error) !== 'EPIPE') throw error;
+    if (errorCodeOf(error) === 'EPIPE') return;
+    if (stream === process.stdout) console.error(`cordwood: The output cannot be written: ${error.message}`);
+    process.exit(ExitCode.couldNotRun);
   });
 }
 

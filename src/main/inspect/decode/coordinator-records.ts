@@ -41,7 +41,8 @@ export function decodeGroupRecord(key: Buffer | null, value: Buffer | null): Dec
 
 export function decodeTransactionRecord(key: Buffer | null, value: Buffer | null): DecodedRecord {
   const record = decodePair(TRANSACTION_KEYS, TRANSACTION_VALUES, key, value);
-  if (record.value) record.value.state = TRANSACTION_STATES[Number(record.value.transactionStatus)] ?? null;
+  const status = Number(record.value?.transactionStatus);
+  if (record.value) record.value.transactionStatus = TRANSACTION_STATES[status] ?? String(status);
   return record;
 }
 

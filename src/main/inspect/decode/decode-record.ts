@@ -1,13 +1,11 @@
 /** The records of Kafka's internal logs as plain trees. No bytes make these throw: what cannot be read is opaque. */
 import type { DecodedRecord, Decoder } from '../../../shared/api/decoded.ts';
 import type { LogFileKind } from '../../../shared/log-file-name.ts';
-import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../shared/topic-name.ts';
+import { METADATA_TOPIC, OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../shared/topic-name.ts';
 import { decodeControlRecord } from './control-records.ts';
 import { decodeGroupRecord, decodeShareStateRecord, decodeTransactionRecord } from './coordinator-records.ts';
 import { decodeMetadataRecord, decodeRemoteLogRecord } from './metadata-records.ts';
 import { hideSecrets, mayHoldSecret } from './secrets.ts';
-
-export const METADATA_TOPIC = '__cluster_metadata';
 
 const DECODERS_BY_TOPIC = new Map<string, Decoder>([
   [OFFSETS_TOPIC, 'offsets'],

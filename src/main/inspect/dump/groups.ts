@@ -16,27 +16,16 @@ export function* dumpGroups(found: Found, topic?: string): Generator<PlainItem> 
     for (const { isAwaited: _, ...member } of folder['groups.members']({ ...ALL, group })) {
       yield { type: 'member', fields: { group, ...member } };
     }
-    for (const place of folder['groups.partitions']({ ...ALL, group, topic, byLag: false })) {
-      const { committedOffset: offset, committedAtMs: commitTimestamp, highWatermark, lag } = place;
-      if (offset === null) continue;
-      const logEndOffset = highWatermark < 0n ? null : highWatermark;
-      yield {
-        type: 'committedOffset',
-        fields: {
-          group,
-          topic: place.topic,
-          partition: place.partition,
-          offset,
-          commitTimestamp,
-          logEndOffset,
-          lag,
-        },
-      };
+    for (const offset of folder.committedOffsets(group)) {
+      if (offset.topic === (topic ?? offset.topic)) {
+        yield { type: 'committedOffset', fields: { group, ...offset } };
+      }
     }
   }
   for (const { id, ...transaction } of folder.transactionalIds()) {
-    if (topic !== undefined && !transaction.partitions.some((partition) => partition.topic === topic))
+    if (topic !== undefined && !transaction.partitions.some((partition) => partition.topic === topic)) {
       continue;
+    }
     yield { type: 'transactionalId', fields: { transactionalId: id, ...transaction } };
   }
   for (const { path, offset } of folder.losses()) {

@@ -25,8 +25,9 @@ export function dumpOffsetIndex(file: FoundFile, options: DumpOptions, isLast: b
     if (found.kind === 'damage') return log.isTorn(found) ? PAST_THE_END : null;
     if (found.position !== position) return `points into the batch at position ${found.position}`;
     const { baseOffset } = found.header;
-    if (!isLegacy(found.header) && offset < baseOffset)
+    if (!isLegacy(found.header) && offset < baseOffset) {
       return `points to a batch that starts at offset ${baseOffset}`;
+    }
     // Kafka 2.0 to 4.0 may name the last of several batches that were appended together.
     const holder = log.advance((stretch) => stretch.kind === 'damage' || stretch.header.lastOffset >= offset);
     return holder ? null : PAST_THE_END;
@@ -70,8 +71,9 @@ function* dumpSparseIndex<Entry extends { offset: bigint }>(
   // An active segment's indexes are preallocated, and a truncation leaves old entries in them.
   const isUntrimmed = slotCount > 1 && isZeros(readRange(file, (slotCount - 1) * entryBytes, entryBytes));
   let log = LogWalk.beside(file);
-  if (!log && slotCount > 0)
+  if (!log && slotCount > 0) {
     yield remark('note', file.path, 'Its segment is not beside it, so its entries are not checked.');
+  }
   try {
     let before: Entry | null = null;
     for (const [slot, position] of slotsOf(file, entryBytes)) {

@@ -65,14 +65,14 @@ class SegmentDump {
       if (isDamage) {
         if (wasPastRange) return;
         const isUnused = stretch.fault === 'zeros' && stretch.end === file.sizeBytes && this.context.isLast;
-        if (isUnused)
+        if (isUnused) {
           yield remark(
             'note',
             file.path,
             `The last ${stretch.end - position} bytes are zeros, as preallocation leaves them.`,
             position,
           );
-        else yield* this.damage(stretch);
+        } else yield* this.damage(stretch);
         isAfterDamage ||= !isUnused;
         continue;
       }

@@ -15,8 +15,9 @@ export function* dumpSmallFile(file: FoundFile): Generator<PlainItem> {
   const bytes = readWhole(file);
   const isShort = bytes.length <= MAX_SHORT_FILE_BYTES;
   if (file.kind === 'producer-snapshot') {
-    for (const entry of parseProducerSnapshot(bytes))
+    for (const entry of parseProducerSnapshot(bytes)) {
       yield { type: 'producer', fields: producerFields(entry) };
+    }
   } else if (file.kind === 'offset-checkpoint' || file.kind === 'leader-epoch-checkpoint') {
     const isOffsets = file.kind === 'offset-checkpoint';
     try {
@@ -30,15 +31,17 @@ export function* dumpSmallFile(file: FoundFile): Generator<PlainItem> {
   } else if (!isShort) throw new FormatError(`it has ${bytes.length} bytes, where a few lines should be`);
   else if (file.kind === 'meta-properties' || file.kind === 'partition-metadata') {
     for (const [name, value] of Object.entries(parse(bytes.toString()))) {
-      if (typeof value === 'string')
+      if (typeof value === 'string') {
         yield { type: 'property', fields: { name, value }, message: `${name}: ${value}` };
+      }
     }
   } else yield* linesOf(bytes);
 }
 
 function* linesOf(bytes: Buffer): Generator<PlainItem> {
-  for (const line of bytes.toString().split(/\r?\n/))
+  for (const line of bytes.toString().split(/\r?\n/)) {
     if (line !== '') yield { type: 'line', fields: {}, message: line };
+  }
 }
 
 function producerFields(entry: ProducerEntry): PlainItem['fields'] {

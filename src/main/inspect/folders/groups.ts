@@ -4,6 +4,7 @@ import type { GroupSummary } from '../../../shared/api/groups.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../shared/topic-name.ts';
 import type { ReplayedState } from '../../coordinator/state-log.ts';
+import type { TopicPartition } from '../../format/partition-folder-name.ts';
 import { compareText, mostLagFirst } from '../../groups/places.ts';
 import { type Transaction, TransactionStore } from '../../transactions/transaction-store.ts';
 import type { Found, FoundLogDirectory } from './discover.ts';
@@ -16,11 +17,20 @@ type CallName =
   'groups.list' | 'groups.describe' | 'groups.members' | 'groups.partitions' | 'transactions.list';
 
 export type FolderGroups = { [Name in CallName]: (input: Arguments<Name>) => Result<Name> } & {
+  /** In order of topic and partition. Unlike `groups.partitions`, it looks up no records. */
+  committedOffsets(group: string): OffsetAndLag[];
   /** Every id's latest transaction, open or not, sorted by id. */
   transactionalIds(): Transaction[];
   /** The internal partitions that could not be read whole, so that what they say may be out of date. */
   losses(): { topic: string; partition: number; path: string; offset: bigint }[];
 };
+
+interface OffsetAndLag extends TopicPartition {
+  offset: bigint;
+  commitTimestamp: bigint;
+  logEndOffset: bigint | null;
+  lag: bigint | null;
+}
 
 interface Shard<State> {
   state: State;
@@ -124,6 +134,13 @@ export function readFolderGroups(
       total: openTransactions().length,
       unavailablePartitions: damagedAmong(transactionShards()),
     }),
+    committedOffsets: (group) =>
+      placesOf(require(group)).flatMap((place) => {
+        if (!place.committed) return [];
+        const { topic, partition, offset, commitTimestamp } = place.committed;
+        const logEndOffset = replicas.of(place)[0]?.logEndOffset ?? null;
+        return { topic, partition, offset, commitTimestamp, logEndOffset, lag: lagOf(replicas, place) };
+      }),
     transactionalIds: () =>
       transactionShards()
         .flatMap(({ state }) => [...state.transactions.values()])

@@ -38,13 +38,11 @@ export function integerIn(bytes: Buffer): number | bigint | null {
     : null;
 }
 
-export const toHex = (bytes: Buffer): string => bytes.toString('hex');
-export const toBase64 = (bytes: Buffer): string => bytes.toString('base64');
-
 /** With exact 64-bit integers, and bytes as base64. */
 export function toJson(value: unknown): string {
   return (
-    stringify(value, (_name, field) => (Buffer.isBuffer(field) ? { base64: toBase64(field) } : field)) ??
-    'null'
+    stringify(value, (_name, field) =>
+      Buffer.isBuffer(field) ? { base64: field.toString('base64') } : field,
+    ) ?? 'null'
   );
 }

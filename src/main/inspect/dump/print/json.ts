@@ -4,6 +4,7 @@ import type { PayloadFormat } from '../../../../shared/api/decoded.ts';
 import { compressionOf, isControl, isTransactional } from '../../../format/record-batch.ts';
 import { escapeControlCharacters } from '../../../system/logger.ts';
 import type { BatchItem, RecordItem, Source } from '../items.ts';
+import { asBase64, asHex, asJson, asTerminalJson } from './encoders.ts';
 import {
   deleteHorizonOf,
   integerIn,
@@ -11,20 +12,16 @@ import {
   type PrintOptions,
   sequenceAt,
   timestampTypeOf,
-  toBase64,
-  toHex,
   toJson,
 } from './fields.ts';
 import type { Output } from './output.ts';
 
 export function jsonPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintOptions): Printer {
-  // JSON leaves some control characters as they are, and these escapes are JSON's too.
   const safe = isTerminal ? escapeControlCharacters : (text: string): string => text;
-  const toEscaped = (bytes: Buffer): string => safe(JSON.stringify(bytes.toString()).slice(1, -1));
 
   const addText = (output: Output, bytes: Buffer): void => {
     output.add('"');
-    output.addBytes(bytes, toEscaped, 'utf8');
+    output.addBytes(bytes, isTerminal ? asTerminalJson : asJson, true);
     output.add('"');
   };
 
@@ -33,7 +30,7 @@ export function jsonPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintO
     if (!bytes || integer !== null) return output.add(String(integer));
     if (format !== 'hex' && format !== 'base64' && isUtf8(bytes)) return addText(output, bytes);
     output.add(format === 'hex' ? '{"hex":"' : '{"base64":"');
-    output.addBytes(bytes, format === 'hex' ? toHex : toBase64, 'triple');
+    output.addBytes(bytes, format === 'hex' ? asHex : asBase64);
     output.add('"}');
   };
 
@@ -88,8 +85,9 @@ export function jsonPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintO
       output.add(`,"coordinatorEpoch":${toJson(decoded.value?.coordinatorEpoch)}`);
     } else {
       if (!isControl(header) || !decoded?.value) addContent(output, item);
-      if (decoded && (show !== 'metadata' || isControl(header)))
+      if (decoded && (show !== 'metadata' || isControl(header))) {
         output.add(`,"decoded":${safe(toJson(decoded))}`);
+      }
     }
     if (show !== 'data') {
       output.add(`,"keySize":${key?.length ?? -1},"valueSize":${value?.length ?? -1}`);

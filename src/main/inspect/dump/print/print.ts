@@ -15,14 +15,14 @@ export interface Tally {
   problems: number;
 }
 
-const NOT_ENTRIES = new Set<DumpItem['type']>(['file', 'note', 'gap', 'unreadable', 'summary']);
+const NOT_ENTRIES = new Set<DumpItem['type']>(['file', 'note', 'gap', 'unreadable']);
 
 /** The text of a dump, in chunks. It reads only as far as they are taken, and fills `tally` as it goes. */
 export function* print(
   items: Iterable<DumpItem>,
-  options: PrintOptions & { json: boolean },
+  options: PrintOptions & { json: boolean; withSummary?: boolean },
   tally: Tally,
-): Generator<string> {
+): Generator<Buffer> {
   const printer = (options.json ? jsonPrinter : textPrinter)(options);
   const output = new Output();
   for (const item of items) {
@@ -30,14 +30,11 @@ export function* print(
     if (options.show !== 'data' || isData(item)) printer(item, output);
     if (output.isFull) yield* output.take();
   }
-  yield* output.take();
-}
-
-/** Last, so that it has the whole tally. */
-export function* withSummary(items: Iterable<DumpItem>, tally: Tally): Generator<DumpItem> {
-  yield* items;
   const { files, batches, records, problems } = tally;
-  yield { type: 'summary', fields: { files, batches, records, problems } };
+  if (options.withSummary && options.show !== 'data') {
+    printer({ type: 'summary', fields: { files, batches, records, problems } }, output);
+  }
+  yield* output.finish();
 }
 
 function count(item: DumpItem, tally: Tally): void {

@@ -5,6 +5,7 @@ import { isLegacy } from '../../../format/legacy-message.ts';
 import { compressionOf, isControl, isTransactional } from '../../../format/record-batch.ts';
 import { escapeControlCharacters } from '../../../system/logger.ts';
 import type { BatchItem, DumpedRecord, PlainItem, RecordItem } from '../items.ts';
+import { asBase64, asEscapedBinary, asHex, asTerminalText, asTheyAre } from './encoders.ts';
 import {
   deleteHorizonOf,
   integerIn,
@@ -12,8 +13,6 @@ import {
   type PrintOptions,
   sequenceAt,
   timestampTypeOf,
-  toBase64,
-  toHex,
   toJson,
 } from './fields.ts';
 import type { Output } from './output.ts';
@@ -31,18 +30,19 @@ const PREFIXES: Partial<Record<PlainItem['type'], string>> = {
 
 export function textPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintOptions): Printer {
   const safe = isTerminal ? escapeControlCharacters : (text: string): string => text;
-  const toText = (bytes: Buffer): string => safe(bytes.toString());
+  const asText = isTerminal ? asTerminalText : asTheyAre;
 
   const addPayload = (output: Output, bytes: Buffer, format: PayloadFormat): void => {
     const integer = format === 'int' ? integerIn(bytes) : null;
     if (integer !== null) output.add(String(integer));
-    else if (format === 'hex' || format === 'base64')
-      output.addBytes(bytes, format === 'hex' ? toHex : toBase64, 'triple');
-    else if (isUtf8(bytes)) output.addBytes(bytes, toText, 'utf8');
-    else output.addBytes(bytes, escapeBinary, 'triple');
+    else if (format === 'hex') output.addBytes(bytes, asHex);
+    else if (format === 'base64') output.addBytes(bytes, asBase64);
+    else if (isUtf8(bytes)) output.addBytes(bytes, asText, true);
+    else output.addBytes(bytes, asEscapedBinary);
   };
 
   const addHeaders = (output: Output, { headers, headerCount }: DumpedRecord, withValues: boolean): void => {
+    if (headerCount === 0) return output.add(' headerKeys: []');
     output.add(withValues ? ' headers: [' : ' headerKeys: [');
     for (const [index, { key, value }] of headers.entries()) {
       if (index > 0) output.add(',');
@@ -57,8 +57,9 @@ export function textPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintO
   const addContent = (output: Output, { record, decoded, isValueHidden }: RecordItem): void => {
     const { key, value } = record;
     if (record.headerCount > 0) addHeaders(output, record, true);
-    if (decoded?.name)
+    if (decoded?.name) {
       output.add(` type: ${decoded.name}${decoded.version === null ? '' : ` version: ${decoded.version}`}`);
+    }
     if (decoded?.problem) output.add(` opaque: (${decoded.problem})`);
     if (decoded?.key) output.add(` key: ${safe(toJson(decoded.key))}`);
     else if (key) {
@@ -111,8 +112,9 @@ function batchText({ header, position, isValid, transaction, source }: BatchItem
   text +=
     ` position: ${position} ${timestampTypeOf(header)}: ${header.maxTimestamp} size: ${header.sizeBytes} magic: ${magic}` +
     ` compresscodec: ${compressionOf(header) ?? 'unknown'} crc: ${crc} isvalid: ${isValid}`;
-  if (transaction)
+  if (transaction) {
     text += ` transaction: ${transaction.outcome} markerOffset: ${transaction.markerOffset ?? 'none'}`;
+  }
   return source.leftover ? `${text} leftover: ${source.leftover}` : text;
 }
 
@@ -129,24 +131,4 @@ function plainText({ type, fields, message }: PlainItem): string {
       return `${name}: ${value === null ? 'none' : typeof value === 'object' ? toJson(value) : value}`;
     });
   return (PREFIXES[type] ?? '') + (message ?? pairs().join(' '));
-}
-
-const HEX_DIGITS = Buffer.from('0123456789abcdef');
-const [BACKSLASH, LETTER_X] = [0x5c, 0x78];
-
-/** Bytes that are not UTF-8 keep their printable ASCII, and the rest become `\xNN`. */
-function escapeBinary(bytes: Buffer): string {
-  const escaped = Buffer.allocUnsafe(bytes.length * 4);
-  let length = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] ?? 0;
-    if (byte >= 0x20 && byte < 0x7f && byte !== BACKSLASH) escaped[length++] = byte;
-    else {
-      escaped[length++] = BACKSLASH;
-      escaped[length++] = LETTER_X;
-      escaped[length++] = HEX_DIGITS[byte >> 4] ?? 0;
-      escaped[length++] = HEX_DIGITS[byte & 15] ?? 0;
-    }
-  }
-  return escaped.toString('latin1', 0, length);
 }

@@ -58,13 +58,28 @@ export function describeOpen(
   };
   return shards
     .flatMap(({ state: store, coordinator }) =>
-      store.open().map(({ id, state, partitions, updatedAtMs: _, ...rest }): OpenTransaction => ({
-        ...rest,
-        transactionalId: id,
-        state: state === 'PrepareCommit' || state === 'PrepareAbort' ? state : 'Ongoing',
-        coordinator,
-        partitions: partitions.map((partition) => locate(rest.producerId, partition)),
-      })),
+      store
+        .open()
+        .map(
+          ({
+            id,
+            state,
+            partitions,
+            producerId,
+            producerEpoch,
+            startedAtMs,
+            timeoutMs,
+          }): OpenTransaction => ({
+            transactionalId: id,
+            producerId,
+            producerEpoch,
+            startedAtMs,
+            timeoutMs,
+            state: state === 'PrepareCommit' || state === 'PrepareAbort' ? state : 'Ongoing',
+            coordinator,
+            partitions: partitions.map((partition) => locate(producerId, partition)),
+          }),
+        ),
     )
     .sort((a, b) => a.startedAtMs - b.startedAtMs);
 }

@@ -81,8 +81,9 @@ export function* batchesIn(
           continue;
         }
         const { baseOffset, lastOffset } = stretch.header;
-        if (isBroken && baseOffset > next)
+        if (isBroken && baseOffset > next) {
           yield { from: next, until: baseOffset < until ? baseOffset : until };
+        }
         isBroken = false;
         if (lastOffset >= until) return;
         if (lastOffset < from) continue;
