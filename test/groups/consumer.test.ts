@@ -114,6 +114,31 @@ test('a pattern follows topics as they come, grow and go', async () => {
   expect(await a.beat()).toEqual([]);
 });
 
+test('a topic counts for as long as any member subscribes to it', async () => {
+  const cluster = await coordinatedCluster();
+  const { control } = cluster;
+  await control.createTopic({ name: 'u' });
+  const client = await cluster.connectTo();
+  const both = { subscribedTopicNames: ['t', 'u'] };
+  const [a, b, c] = [
+    new ConsumerMember(client, 'a'),
+    new ConsumerMember(client, 'b'),
+    new ConsumerMember(client, 'c'),
+  ];
+  await a.beat();
+  for (const member of [b, c]) await member.beat(both);
+  const epochsAfterGrowing = async (partitions: number) => {
+    const { generation } = stateOf(cluster);
+    await control.addPartitions('u', partitions);
+    await a.beat();
+    return stateOf(cluster).generation - generation;
+  };
+  await b.beat({ memberEpoch: -1 });
+  expect(await epochsAfterGrowing(2)).toBe(1);
+  await c.beat({ subscribedTopicNames: ['t'] });
+  expect(await epochsAfterGrowing(3)).toBe(0);
+});
+
 test('a crowd that joins at once shares its targets, and still ends with one partition each', async () => {
   const cluster = await coordinatedCluster({}, { brokers: 1 });
   await cluster.control.addPartitions('t', 200);

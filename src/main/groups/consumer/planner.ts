@@ -11,6 +11,7 @@ import {
   targetEpochRecord,
   targetRecord,
 } from '../records.ts';
+import type { Subscription } from '../topic-catalog.ts';
 import { memberCount, memberName } from '../wording.ts';
 import {
   byTopic,
@@ -26,8 +27,7 @@ import { ASSIGNORS, electAssignor } from './assignors/index.ts';
 import { memberRecords, memberTombstones } from './record-sets.ts';
 import { reconcile } from './reconcile.ts';
 import { ConsumerGroupState, type ConsumerMember, FIRST_EPOCH } from './state.ts';
-
-type Subscription = Pick<ConsumerMember, 'subscribedTopicNames' | 'subscribedTopicRegex'>;
+import { subscriptionKey } from './subscription-tally.ts';
 
 /** Working out a target takes time in proportion to the group, so a crowd that joins at once shares one. */
 const CROWD_SIZE = 100;
@@ -107,54 +107,64 @@ export class Planner {
   }
 
   remove(memberIds: ReadonlySet<string>, cause: string, severity: Happening['severity']): void {
-    const others = this.members.filter(({ id }) => !memberIds.has(id));
+    const { members, subscriptions } = this.state;
+    const left = subscriptions.distinct([...memberIds].flatMap((id) => members.get(id) ?? []));
     const tombstones = [...memberIds].flatMap((id) => memberTombstones(this.groupId, id));
-    this.raiseEpoch(others, tombstones, cause, severity);
-  }
-
-  /** Changes when a subscribed topic is created, deleted or given more partitions. */
-  hashTopics(members: readonly ConsumerMember[]): bigint {
-    const topics = new Set(members.flatMap((member) => this.context.topics.resolve(member)));
-    if (topics.size === 0) return 0n;
-    const lines = [...topics].map(({ id, partitions }) => `${id} ${partitions.length}`).sort();
-    return createHash('sha256').update(lines.join()).digest().readBigInt64BE();
+    this.raiseEpoch(left, tombstones, cause, severity);
   }
 
   noticeTopics(): void {
     const { version } = this.context.topics;
     if (version === this.topicsVersion) return;
-    if (this.hashTopics(this.members) !== this.state.metadataHash) {
-      this.raiseEpoch(this.members, [], 'its topics or their partitions changed', 'info');
+    const subscriptions = this.state.subscriptions.distinct();
+    if (this.hashTopics(subscriptions) !== this.state.metadataHash) {
+      this.raiseEpoch(subscriptions, [], 'its topics or their partitions changed', 'info');
     }
     this.topicsVersion = version;
+  }
+
+  /** Changes when a subscribed topic is created, deleted or given more partitions. */
+  private hashTopics(subscriptions: readonly Subscription[]): bigint {
+    const topics = new Set(subscriptions.flatMap((each) => this.context.topics.resolve(each)));
+    if (topics.size === 0) return 0n;
+    const lines = [...topics].map(({ id, partitions }) => `${id} ${partitions.length}`).sort();
+    return createHash('sha256').update(lines.join()).digest().readBigInt64BE();
   }
 
   private update(member: ConsumerMember): void {
     const known = this.state.members.get(member.id);
     if (isDeepStrictEqual(known, member)) return;
     const record = memberRecord.encode({ groupId: this.groupId, memberId: member.id }, member);
-    const members = [...this.members.filter(({ id }) => id !== member.id), member];
-    const isResubscribed = !hasSameSubscription(known ?? UNSUBSCRIBED, member);
+    const isResubscribed = subscriptionKey(known ?? UNSUBSCRIBED) !== subscriptionKey(member);
     const isNewGroup = !known && this.state.epoch === FIRST_EPOCH;
-    if (isResubscribed || isNewGroup || electAssignor(members) !== electAssignor(this.members)) {
+    if (isResubscribed || isNewGroup || this.tipsElection(member)) {
+      const subscriptions = [...this.state.subscriptions.distinct(known && [known]), member];
       const change = isResubscribed ? 'changed its subscription' : 'asked for another assignor';
-      this.raiseEpoch(members, [record], `${memberName(member)} ${known ? change : 'joined'}`, 'info');
+      this.raiseEpoch(subscriptions, [record], `${memberName(member)} ${known ? change : 'joined'}`, 'info');
     } else this.context.log.append([record]);
   }
 
+  private tipsElection(member: ConsumerMember): boolean {
+    const { members } = this;
+    return (
+      electAssignor([...members.filter(({ id }) => id !== member.id), member]) !== electAssignor(members)
+    );
+  }
+
+  /** `subscriptions` are those of the members that the group has after `changes`. */
   private raiseEpoch(
-    members: readonly ConsumerMember[],
+    subscriptions: readonly Subscription[],
     changes: readonly RawRecord[],
     cause: string,
     severity: Happening['severity'],
   ): void {
     const { groupId, context } = this;
-    const value = { epoch: this.state.epoch + 1, metadataHash: this.hashTopics(members) };
+    const value = { epoch: this.state.epoch + 1, metadataHash: this.hashTopics(subscriptions) };
+    const isEmpty = subscriptions.length === 0;
     // No heartbeat will come to work out an empty group's target.
-    const target =
-      members.length === 0 ? [targetEpochRecord.encode({ groupId }, { assignmentEpoch: value.epoch })] : [];
+    const target = isEmpty ? [targetEpochRecord.encode({ groupId }, { assignmentEpoch: value.epoch })] : [];
     context.log.append([...changes, groupEpochRecord.encode({ groupId }, value), ...target]);
-    const verb = members.length === 0 ? 'is empty' : 'is rebalancing';
+    const verb = isEmpty ? 'is empty' : 'is rebalancing';
     context.announce(groupId, severity, `${verb} because ${cause}`);
   }
 
@@ -186,11 +196,4 @@ export class Planner {
     context.log.appendInParts([...changes, targetEpochRecord.encode({ groupId }, value)]);
     this.retargetedAtMs = context.system.clock.nowMs();
   }
-}
-
-function hasSameSubscription(a: Subscription, b: Subscription): boolean {
-  return (
-    (a.subscribedTopicRegex ?? '') === (b.subscribedTopicRegex ?? '') &&
-    isDeepStrictEqual(a.subscribedTopicNames, b.subscribedTopicNames)
-  );
 }

@@ -7,6 +7,7 @@ import {
   type PartitionSet,
   type Progress,
 } from './assignment.ts';
+import { SubscriptionTally } from './subscription-tally.ts';
 
 export interface ConsumerMember extends ConsumerGroupMemberMetadataValue {
   id: string;
@@ -24,6 +25,7 @@ export class ConsumerGroupState {
   /** The epoch for which the target was worked out. */
   targetEpoch = FIRST_EPOCH;
   readonly members = new Map<string, ConsumerMember>();
+  readonly subscriptions = new SubscriptionTally();
   private readonly targets = new Map<string, PartitionSet>();
   private readonly progress = new Map<string, Progress>();
   private readonly idsByInstance = new Map<string, string>();
@@ -62,12 +64,15 @@ export class ConsumerGroupState {
   }
 
   setMember(id: string, value: ConsumerGroupMemberMetadataValue | null): void {
-    const oldInstance = this.members.get(id)?.instanceId ?? null;
+    const old = this.members.get(id);
+    if (old) this.subscriptions.count(old, -1);
+    const oldInstance = old?.instanceId ?? null;
     if (oldInstance !== null && this.idsByInstance.get(oldInstance) === id) {
       this.idsByInstance.delete(oldInstance);
     }
     if (!value) return void this.members.delete(id);
     this.members.set(id, { ...value, id });
+    this.subscriptions.count(value, 1);
     if (value.instanceId !== null) this.idsByInstance.set(value.instanceId, id);
   }
 
