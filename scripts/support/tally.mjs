@@ -48,7 +48,8 @@ export function withFailure(outcomes, file, title) {
  */
 export function forbidSkips(outcomes, { canRunElectron, hasSharedFolder }) {
   const isExcused = ({ project, file }) =>
-    (project === 'electron' && !canRunElectron) || (file.endsWith('.shared.test.ts') && !hasSharedFolder);
+    (project === 'electron' && !canRunElectron) ||
+    (/\.shared\.(test|spec)\.ts$/.test(file) && !hasSharedFolder);
   return outcomes.map((outcome) =>
     outcome.status === 'skipped' && !isExcused(outcome)
       ? { ...outcome, title: `${outcome.title} (skipped, but required here)`, status: 'failed' }
