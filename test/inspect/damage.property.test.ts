@@ -66,12 +66,13 @@ function folders() {
   };
 }
 
-const serious = (path: string) => verify(path).findings.filter(({ severity }) => severity !== 'note');
+const serious = async (path: string) =>
+  (await verify(path)).findings.filter(({ severity }) => severity !== 'note');
 
-function expectRescued(folder: string, out: string, kept: Entry[]) {
-  const report = rescue(folder, out);
+async function expectRescued(folder: string, out: string, kept: Entry[]) {
+  const report = await rescue(folder, out);
   expect(logBytes(join(out, 't-0')).equals(Buffer.concat(kept.map(({ bytes }) => bytes)))).toBe(true);
-  expect(serious(out)).toEqual([]);
+  expect(await serious(out)).toEqual([]);
   return report;
 }
 
@@ -86,27 +87,33 @@ const masks = fc.integer({ min: 1, max: 255 });
 test('a changed byte of a length, a checksum or what that covers costs its batch, which is named, and no other', () => {
   const store = folders();
   return checkProperty(
-    fc.property(logs, fc.nat(), fc.oneof(fc.nat(16), fc.nat()), masks, (log, which, where, mask) => {
-      const victim = log[which % log.length]!;
-      // Bytes 12 to 15 of the current format are the leader epoch.
-      const places = [...victim.bytes.keys()].filter(
-        (at) => at >= 8 && (victim.isLegacy || at < 12 || at > 15),
-      );
-      const { folder, out } = store(changed(log, victim, places[where % places.length]!, mask));
+    fc.asyncProperty(
+      logs,
+      fc.nat(),
+      fc.oneof(fc.nat(16), fc.nat()),
+      masks,
+      async (log, which, where, mask) => {
+        const victim = log[which % log.length]!;
+        // Bytes 12 to 15 of the current format are the leader epoch.
+        const places = [...victim.bytes.keys()].filter(
+          (at) => at >= 8 && (victim.isLegacy || at < 12 || at > 15),
+        );
+        const { folder, out } = store(changed(log, victim, places[where % places.length]!, mask));
 
-      const { file, position, first } = victim;
-      const offsets = { first, last: victim === log.at(-1) ? null : victim.last };
-      expect(serious(folder)).toMatchObject([{ severity: 'error', file, position, offsets }]);
-      const report = expectRescued(
-        folder,
-        out,
-        log.filter((entry) => entry !== victim),
-      );
-      expect(report).toMatchObject({
-        isComplete: false,
-        partitions: [{ losses: [{ file, position, offsets }] }],
-      });
-    }),
+        const { file, position, first } = victim;
+        const offsets = { first, last: victim === log.at(-1) ? null : victim.last };
+        expect(await serious(folder)).toMatchObject([{ severity: 'error', file, position, offsets }]);
+        const report = await expectRescued(
+          folder,
+          out,
+          log.filter((entry) => entry !== victim),
+        );
+        expect(report).toMatchObject({
+          isComplete: false,
+          partitions: [{ losses: [{ file, position, offsets }] }],
+        });
+      },
+    ),
     400,
   );
 });
@@ -114,15 +121,17 @@ test('a changed byte of a length, a checksum or what that covers costs its batch
 test('a file that is cut inside a batch is named there, as a torn tail only if it is the last', () => {
   const store = folders();
   return checkProperty(
-    fc.property(logs, fc.nat(), fc.nat(), (log, which, where) => {
+    fc.asyncProperty(logs, fc.nat(), fc.nat(), async (log, which, where) => {
       const victim = log[which % log.length]!;
       const { file, position } = victim;
       const { folder, out } = store(log);
       fs.truncateSync(join(folder, file), position + 1 + (where % (victim.bytes.length - 1)));
 
       const severity = file === log.at(-1)!.file ? 'warning' : 'error';
-      expect(serious(folder)).toMatchObject([{ severity, file, position, offsets: { first: victim.first } }]);
-      expectRescued(
+      expect(await serious(folder)).toMatchObject([
+        { severity, file, position, offsets: { first: victim.first } },
+      ]);
+      await expectRescued(
         folder,
         out,
         log.filter((entry) => entry.file !== file || entry.position < position),
@@ -136,16 +145,16 @@ test('a changed offset or epoch, which no checksum covers, is blamed on its own 
   const store = folders();
   const places = fc.oneof(fc.nat(7), fc.integer({ min: 12, max: 15 }));
   return checkProperty(
-    fc.property(fc.integer({ min: 1, max: 4 }), places, masks, (which, at, mask) => {
+    fc.asyncProperty(fc.integer({ min: 1, max: 4 }), places, masks, async (which, at, mask) => {
       const log = [0, 3, 6, 9, 12, 15].map((offset) => batchAt(offset, 3, { epoch: 4 }));
       const entries = log.map((bytes) => ({ bytes, file: named(0) })) as Entry[];
       const { folder, out } = store(changed(entries, entries[which]!, at, mask));
 
       const position = Buffer.concat(log.slice(0, which)).length;
-      expect(serious(folder)).toMatchObject([
+      expect(await serious(folder)).toMatchObject([
         { code: at < 8 ? 'bad-offset' : 'bad-epoch', position, offsets: null },
       ]);
-      expect(expectRescued(folder, out, entries)).toMatchObject({
+      expect(await expectRescued(folder, out, entries)).toMatchObject({
         isComplete: true,
         partitions: [{ repairs: [expect.any(String)] }],
       });
@@ -203,18 +212,18 @@ test('any bytes in any file give a report, and what is rescued from them has no 
     fc.oneof(noise, fc.constantFrom(KRAFT_PROPERTIES, '0\n1\n3 5\n', '\\u12')),
   );
   return checkProperty(
-    fc.property(segment, segment, rest, (first, second, files) => {
+    fc.asyncProperty(segment, segment, rest, async (first, second, files) => {
       const { folder, out } = store([
         { file: named(0), bytes: first },
         { file: named(50), bytes: second },
       ]);
       writeFiles(folder, files);
       const source = join(folder, '..');
-      const { checked } = verify(source);
-      const [rescued] = rescue(source, out).partitions;
-      expect(verify(out).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+      const { checked } = await verify(source);
+      const [rescued] = (await rescue(source, out)).partitions;
+      expect((await verify(out)).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
       if (!('../bootstrap.checkpoint' in files)) expect(rescued!.batches).toBe(checked.batches);
-      compare([folder, join(out, 't-0')]);
+      await compare([folder, join(out, 't-0')]);
     }),
     250,
   );

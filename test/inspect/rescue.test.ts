@@ -24,7 +24,7 @@ function source(files: Parameters<typeof writeFiles>[1] = { [`t-0/${named(0)}`]:
   return { root, logs, out: join(root, 'out') };
 }
 
-test('a log directory keeps its identity and its log starts, and gets epochs and indexes anew', () => {
+test('a log directory keeps its identity and its log starts, and gets epochs and indexes anew', async () => {
   const log = Array.from({ length: 60 }, (_, at) => batchAt(at + 10, 1, { epoch: at < 30 ? 2 : 5 }));
   const { logs, out } = source({
     [`t-0/${named(10)}`]: log,
@@ -38,7 +38,7 @@ test('a log directory keeps its identity and its log starts, and gets epochs and
     '.kafka_cleanshutdown': '',
   });
   const before = fingerprint(logs);
-  expect(rescue(logs, out)).toMatchObject({
+  expect(await rescue(logs, out)).toMatchObject({
     isComplete: true,
     partitions: [{ folder: 't-0', records: 60, logEndOffset: 70n, cautions: [] }],
   });
@@ -58,53 +58,53 @@ test('a log directory keeps its identity and its log starts, and gets epochs and
     read(named(10, 'timeindex')).length,
     read(named(70)).length,
   ]).toEqual([16, 36, 0]);
-  expect(verify(out).findings).toEqual([]);
+  expect((await verify(out)).findings).toEqual([]);
 });
 
-test('it never writes into its source or over a file, and leaves nothing when it refuses', () => {
+test('it never writes into its source or over a file, and leaves nothing when it refuses', async () => {
   const { root, logs, out } = source();
   fs.symlinkSync(logs, join(root, 'link'));
   writeFiles(out, { precious: 'x' });
   const before = fingerprint(root);
   for (const inside of ['logs/t-0', 'logs/t-0/new', 'logs/beside-0', 'link/deep/new']) {
-    expect(() => rescue(join(logs, 't-0'), join(root, inside))).toThrow('which a rescue only reads');
+    await expect(rescue(join(logs, 't-0'), join(root, inside))).rejects.toThrow('which a rescue only reads');
   }
   for (const taken of [out, join(out, 'precious')])
-    expect(() => rescue(logs, taken)).toThrow('already exists');
+    await expect(rescue(logs, taken)).rejects.toThrow('already exists');
   expect(fingerprint(root)).toEqual(before);
 });
 
-test('zeros at the end are a loss only if the broker had written there', () => {
-  const outcomes = ['.lock', '.kafka_cleanshutdown'].map((marker) => {
+test('zeros at the end are a loss only if the broker had written there', async () => {
+  const outcomes = ['.lock', '.kafka_cleanshutdown'].map(async (marker) => {
     const { logs, out } = source({
       [`t-0/${named(0)}`]: [batchAt(0), Buffer.alloc(3_000_000)],
       [marker]: '',
     });
-    return rescue(logs, out).partitions[0]!.lostBytes;
+    return (await rescue(logs, out)).partitions[0]!.lostBytes;
   });
-  expect(outcomes).toEqual([0, 3_000_000]);
+  expect(await Promise.all(outcomes)).toEqual([0, 3_000_000]);
 });
 
-test('a rescue that fails leaves no folder', () => {
+test('a rescue that fails leaves no folder', async () => {
   const { root, logs, out } = source();
   const fail = () => {
     throw new Error('halfway');
   };
-  expect(() => rescue(logs, out, fail)).toThrow('halfway');
+  await expect(rescue(logs, out, fail)).rejects.toThrow('halfway');
   expect(fs.readdirSync(root)).toEqual(['logs']);
 });
 
-test('a renamed segment is rescued under the name that its offsets give it', () => {
+test('a renamed segment is rescued under the name that its offsets give it', async () => {
   const root = writeFiles(scratchFolder(), { 'copy.bin': [batchAt(40), batchAt(41)] });
-  rescue(join(root, 'copy.bin'), join(root, 'out'));
+  await rescue(join(root, 'copy.bin'), join(root, 'out'));
   expect(fs.readFileSync(join(root, 'out/rescued-0', named(40)))).toEqual(
     fs.readFileSync(join(root, 'copy.bin')),
   );
 });
 
-describe('with a lost marker', () => {
+describe('with a lost marker', async () => {
   /** Producer 7 runs two transactions, and the first one's marker is damaged. */
-  function rescueTwo(first: 'commit' | 'abort', second: 'commit' | 'abort' | null, hasIndex = true) {
+  async function rescueTwo(first: 'commit' | 'abort', second: 'commit' | 'abort' | null, hasIndex = true) {
     const log = [
       transactionalAt(0, 7n),
       markerAt(1, 7n, first),
@@ -112,36 +112,36 @@ describe('with a lost marker', () => {
       second ? markerAt(3, 7n, second) : batchAt(3),
     ];
     const sound = source({ [`t-0/${named(0)}`]: log });
-    rescue(sound.logs, sound.out);
+    await rescue(sound.logs, sound.out);
     const folder = join(sound.out, 't-0');
     flip(join(folder, named(0)), log[0]!.length + 70);
     if (!hasIndex) fs.rmSync(join(folder, named(0, 'txnindex')));
 
     const out = join(sound.root, 'again');
-    const [report] = rescue(folder, out).partitions;
+    const [report] = (await rescue(folder, out)).partitions;
     const path = join(out, 't-0', named(0, 'txnindex'));
     const aborted = fs.existsSync(path) ? transactionIndexLayout.read(fs.readFileSync(path), 0, 0n) : null;
     return { ...report!, aborted, folder: join(out, 't-0') };
   }
 
-  test('an abort is written anew from the old index, so its records stay hidden', () => {
-    const { aborted, repairs, transactions, folder } = rescueTwo('abort', 'commit');
+  test('an abort is written anew from the old index, so its records stay hidden', async () => {
+    const { aborted, repairs, transactions, folder } = await rescueTwo('abort', 'commit');
     expect(aborted).toMatchObject({ firstOffset: 0n, lastOffset: 1n });
     expect([repairs.length, transactions]).toEqual([1, []]);
     expect(logBytes(folder).includes(markerAt(3, 7n, 'commit'))).toBe(true);
   });
 
-  test('a commit is kept apart from the abort after it', () => {
-    const { aborted, transactions } = rescueTwo('commit', 'abort');
+  test('a commit is kept apart from the abort after it', async () => {
+    const { aborted, transactions } = await rescueTwo('commit', 'abort');
     expect(aborted).toMatchObject({ firstOffset: 2n, lastOffset: 3n });
     expect(transactions).toMatchObject([{ firstOffset: 0n, outcome: 'committed' }]);
   });
 
-  test('what cannot be known is reported', () => {
-    expect(rescueTwo('abort', 'commit', false).transactions).toMatchObject([
+  test('what cannot be known is reported', async () => {
+    expect((await rescueTwo('abort', 'commit', false)).transactions).toMatchObject([
       { producerId: 7n, firstOffset: 0n, outcome: 'committed' },
     ]);
-    const { transactions, folder } = rescueTwo('commit', null);
+    const { transactions, folder } = await rescueTwo('commit', null);
     expect(transactions).toMatchObject([
       { outcome: 'open', message: expect.stringContaining('may have been lost') },
     ]);

@@ -49,7 +49,7 @@ function read(path: string) {
   };
 }
 
-describe.skipIf(!present)('sample log directories from Kafka 0.8 to 3.9', () => {
+describe.skipIf(!present)('sample log directories from Kafka 0.8 to 3.9', async () => {
   const expected = () =>
     (
       JSON.parse(fs.readFileSync(join(SAMPLES, 'expected.json'), 'utf8')) as {
@@ -63,8 +63,8 @@ describe.skipIf(!present)('sample log directories from Kafka 0.8 to 3.9', () => 
     expect(Object.fromEntries(names.map((name) => [name, read(join(SAMPLES, name))]))).toEqual(expected());
   });
 
-  test('have no error, and no warning but for the indexes that were not copied', () => {
-    const { findings, checked } = verify(SAMPLES);
+  test('have no error, and no warning but for the indexes that were not copied', async () => {
+    const { findings, checked } = await verify(SAMPLES);
     expect(new Set(findings.filter(({ severity }) => severity !== 'note').map(({ code }) => code))).toEqual(
       new Set(['missing-index']),
     );

@@ -31,22 +31,23 @@ function logDirectory() {
 }
 type Change = (directory: ReturnType<typeof logDirectory>) => void;
 
-function findingsAfter(change: Change) {
+async function findingsAfter(change: Change) {
   const directory = logDirectory();
   change(directory);
-  return verify(directory.root).findings;
+  return (await verify(directory.root)).findings;
 }
 
-const summary = (path: string) => verify(path).findings.map(({ code, position }) => [code, position]);
+const summary = async (path: string) =>
+  (await verify(path)).findings.map(({ code, position }) => [code, position]);
 const partition = (files: Parameters<typeof writeFiles>[1]) =>
   writeFiles(join(scratchFolder(), 't-0'), files);
 const entry = (offset: number, position: number) =>
   Buffer.from(Int32Array.of(offset, position).buffer).swap32();
 
-test('a sound directory has no finding, and is left as it was', () => {
+test('a sound directory has no finding, and is left as it was', async () => {
   const { root } = logDirectory();
   const before = fingerprint(root);
-  expect(verify(root)).toMatchObject({
+  expect(await verify(root)).toMatchObject({
     findings: [],
     checked: { partitions: 1, segments: 2, records: 6000 },
   });
@@ -124,8 +125,8 @@ test.each<[string, string[], Change]>([
     ['other-moment'],
     ({ at }) => fs.writeFileSync(at(6000, 'snapshot'), ''),
   ],
-])('at most a note: %s', (_name, codes, change) => {
-  expect(findingsAfter(change).map(({ severity, code }) => `${severity} ${code}`)).toEqual(
+])('at most a note: %s', async (_name, codes, change) => {
+  expect((await findingsAfter(change)).map(({ severity, code }) => `${severity} ${code}`)).toEqual(
     codes.map((code) => `note ${code}`),
   );
 });
@@ -195,52 +196,51 @@ test.each<[string, string, Change]>([
     ({ write }) =>
       write({ '.kafka_cleanshutdown': '', 'recovery-point-offset-checkpoint': '0\n1\nfirst 0 7000\n' }),
   ],
-])('%s: %s', (expected, _name, change) => {
-  const serious = findingsAfter(change).filter(({ severity }) => severity !== 'note');
+])('%s: %s', async (expected, _name, change) => {
+  const serious = (await findingsAfter(change)).filter(({ severity }) => severity !== 'note');
   expect(serious.map(({ severity, code }) => `${severity} ${code}`)).toEqual([expected]);
 });
 
-test('what Kafka would do about damage depends on how it stopped', () => {
-  const atStartUp = (files: Record<string, string>) =>
-    findingsAfter(({ at, write }) => (flip(at(FIRST), 49_150), write(files)))[0]!.atStartUp;
-  expect(atStartUp({})).toContain('cuts this file at its first damage and deletes the 1 later segment');
-  expect(atStartUp({ '.kafka_cleanshutdown': '' })).toContain('starts with the damage in place');
-  expect(atStartUp({ 'recovery-point-offset-checkpoint': '0\n1\nfirst 0 5377\n' })).toContain(
+test('what Kafka would do about damage depends on how it stopped', async () => {
+  const atStartUp = async (files: Record<string, string>) =>
+    (await findingsAfter(({ at, write }) => (flip(at(FIRST), 49_150), write(files))))[0]!.atStartUp;
+  expect(await atStartUp({})).toContain('cuts this file at its first damage and deletes the 1 later segment');
+  expect(await atStartUp({ '.kafka_cleanshutdown': '' })).toContain('starts with the damage in place');
+  expect(await atStartUp({ 'recovery-point-offset-checkpoint': '0\n1\nfirst 0 5377\n' })).toContain(
     'starts with the damage in place',
   );
 });
 
-test('findings are ranked, and a file is checked with its indexes', () => {
+test('findings are ranked, and a file is checked with its indexes', async () => {
   const { root, at, cut, write } = logDirectory();
   write({ '.DS_Store': '' });
   cut(at(LAST), 1);
   flip(at(FIRST, 'index'), 7, 1);
-  expect(verify(root).findings.map(({ severity }) => severity)).toEqual(['error', 'warning', 'note']);
+  expect((await verify(root)).findings.map(({ severity }) => severity)).toEqual(['error', 'warning', 'note']);
   for (const path of [at(FIRST), at(FIRST, 'index')]) {
-    expect(verify(path).findings).toMatchObject([{ file: named(0, 'index'), position: 0 }]);
+    expect((await verify(path)).findings).toMatchObject([{ file: named(0, 'index'), position: 0 }]);
   }
 });
 
-test('one partition in two log directories of a broker would stop it', () => {
+test('one partition in two log directories of a broker would stop it', async () => {
   const root = scratchFolder();
   for (const disk of ['a', 'b'])
     writeFiles(root, { [`${disk}/meta.properties`]: KRAFT_PROPERTIES, [`${disk}/t-0/${named(0)}`]: '' });
-  expect(verify(root).findings[0]).toMatchObject({ code: 'stops-broker', file: 'b/t-0' });
+  expect((await verify(root)).findings[0]).toMatchObject({ code: 'stops-broker', file: 'b/t-0' });
 });
 
-describe('offsets', () => {
+describe('offsets', async () => {
   const size = batchAt(0).length;
   const ONLY = ['only-segments', null];
 
-  test('may have gaps, and start above the name', () => {
-    expect(summary(partition({ [named(0)]: [batchAt(4), batchAt(9)], [named(20)]: [batchAt(22)] }))).toEqual([
-      ['gaps', 0],
-      ONLY,
-    ]);
+  test('may have gaps, and start above the name', async () => {
+    expect(
+      await summary(partition({ [named(0)]: [batchAt(4), batchAt(9)], [named(20)]: [batchAt(22)] })),
+    ).toEqual([['gaps', 0], ONLY]);
   });
 
-  test('may not repeat, within or between segments', () => {
-    expect(summary(partition({ [named(0)]: [0, 1, 1, 2].map((at) => batchAt(at)) }))).toEqual([
+  test('may not repeat, within or between segments', async () => {
+    expect(await summary(partition({ [named(0)]: [0, 1, 1, 2].map((at) => batchAt(at)) }))).toEqual([
       ['bad-offset', 2 * size],
       ONLY,
     ]);
@@ -248,26 +248,28 @@ describe('offsets', () => {
       [named(0)]: [0, 1, 2, 3].map((at) => batchAt(at)),
       [named(2)]: [2, 3, 4].map((at) => batchAt(at)),
     });
-    expect(summary(overlapping)).toEqual([['bad-offset', 0], ['outside-segment', 2 * size], ONLY]);
+    expect(await summary(overlapping)).toEqual([['bad-offset', 0], ['outside-segment', 2 * size], ONLY]);
   });
 
-  test('must suit the name of their file, and a rescue renames it', () => {
+  test('must suit the name of their file, and a rescue renames it', async () => {
     const folder = partition({ [named(7)]: [3, 4, 5].map((at) => batchAt(at)) });
-    expect(summary(folder)).toEqual([['outside-segment', 0], ONLY]);
+    expect(await summary(folder)).toEqual([['outside-segment', 0], ONLY]);
     const out = join(scratchFolder(), 'out');
-    rescue(folder, out);
-    expect(verify(join(out, 't-0', named(3)))).toMatchObject({ findings: [], checked: { records: 3 } });
+    await rescue(folder, out);
+    expect(await verify(join(out, 't-0', named(3)))).toMatchObject({ findings: [], checked: { records: 3 } });
   });
 });
 
-test('records that do not parse are an error, whatever the checksum says', () => {
+test('records that do not parse are an error, whatever the checksum says', async () => {
   const bytes = batchAt(1, 2);
   bytes.writeInt32BE(3, 57);
-  const { findings } = verify(partition({ [named(0)]: [batchAt(0), sealBatch(bytes).bytes, batchAt(3)] }));
+  const { findings } = await verify(
+    partition({ [named(0)]: [batchAt(0), sealBatch(bytes).bytes, batchAt(3)] }),
+  );
   expect(findings[0]).toMatchObject({ code: 'bad-records', offsets: { first: 1n, last: 2n } });
 });
 
-test('an open transaction is a warning, and so is an abort that the index lacks', () => {
+test('an open transaction is a warning, and so is an abort that the index lacks', async () => {
   const log = [
     transactionalAt(0, 7n),
     markerAt(1, 7n, 'abort'),
@@ -280,16 +282,16 @@ test('an open transaction is a warning, and so is an abort that the index lacks'
     [named(0, 'timeindex')]: '',
     '../.kafka_cleanshutdown': '',
   });
-  expect(summary(folder)).toEqual([
+  expect(await summary(folder)).toEqual([
     ['open-transaction', Buffer.concat(log.slice(0, 3)).length],
     ['unlisted-abort', log[0]!.length],
   ]);
 });
 
-test('a flood of damage is counted, and only its start is listed', () => {
+test('a flood of damage is counted, and only its start is listed', async () => {
   const log = Array.from({ length: 4000 }, (_, at) => batchAt(at));
   for (let at = 0; at < log.length; at += 2) log[at]![70]! ^= 1;
-  const { findings, counts, checked } = verify(partition({ [named(0)]: log }));
+  const { findings, counts, checked } = await verify(partition({ [named(0)]: log }));
   expect([counts.error, findings.length, findings[49]!.folded, checked.records]).toEqual([
     2000, 51, 1950, 2000,
   ]);

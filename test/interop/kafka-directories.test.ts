@@ -22,9 +22,9 @@ import { scratchFolder } from '../support/scratch.ts';
 import { WireClient } from '../support/wire-client.ts';
 import { filesEndingIn } from './partition-files.ts';
 
-const problemsIn = (path: string) =>
-  verify(path)
-    .findings.filter(({ severity }) => severity !== 'note')
+const problemsIn = async (path: string) =>
+  (await verify(path)).findings
+    .filter(({ severity }) => severity !== 'note')
     .map(({ code, file }) => `${code} ${file.split('/')[0]}`);
 
 /** Changes one byte of each chosen batch, and returns the records of all the others. */
@@ -41,7 +41,7 @@ function harm(folder: string, choose: (batch: Batch, place: number) => number | 
   });
 }
 
-describeWith(['java', 'mvn'], 'log directories that Kafka writes', () => {
+describeWith(['java', 'mvn'], 'log directories that Kafka writes', async () => {
   let written: Awaited<ReturnType<typeof kafkaWrittenDirectories>>;
   beforeAll(async () => void (written = await kafkaWrittenDirectories()), 600_000);
 
@@ -55,23 +55,23 @@ describeWith(['java', 'mvn'], 'log directories that Kafka writes', () => {
     ).toBe(true);
   });
 
-  test.each(MOMENTS)('have no problem but the transaction that was left open: %s', (moment) => {
+  test.each(MOMENTS)('have no problem but the transaction that was left open: %s', async (moment) => {
     // The copy and the kill may each come in the midst of a write.
-    const problems = problemsIn(written[moment]).filter(
+    const problems = (await problemsIn(written[moment])).filter(
       (problem) => moment === 'stopped' || !problem.startsWith('torn-tail'),
     );
     expect(problems).toEqual(['open-transaction transactions-0']);
   });
 
-  test('differ from one moment to the next by notes alone', () => {
-    const { counts, partitions } = compare(Object.values(written));
+  test('differ from one moment to the next by notes alone', async () => {
+    const { counts, partitions } = await compare(Object.values(written));
     expect(counts).toMatchObject({ error: 0, warning: 0 });
     expect(partitions.find(({ name }) => name === 'codecs-0')!.identicalBatches).toBeGreaterThanOrEqual(60);
   });
 
-  test('are rescued into the same segments and transaction indexes, if they are sound', () => {
+  test('are rescued into the same segments and transaction indexes, if they are sound', async () => {
     const out = join(scratchFolder(), 'out');
-    expect(rescue(written.stopped, out).isComplete).toBe(true);
+    expect((await rescue(written.stopped, out)).isComplete).toBe(true);
     for (const name of ['codecs-0', 'transactions-0', 'trimmed-0']) {
       for (const suffix of ['.log', '.txnindex']) {
         const contents = (root: string) =>
@@ -82,7 +82,7 @@ describeWith(['java', 'mvn'], 'log directories that Kafka writes', () => {
         expect(contents(out)).toEqual(contents(written.stopped));
       }
     }
-    expect(problemsIn(out)).toEqual(['open-transaction transactions-0']);
+    expect(await problemsIn(out)).toEqual(['open-transaction transactions-0']);
   });
 
   test('once damaged and rescued, are served by Kafka with every surviving record at its offset', async () => {
@@ -101,11 +101,11 @@ describeWith(['java', 'mvn'], 'log directories that Kafka writes', () => {
     };
     for (const topic of Object.keys(survivors)) {
       const [own, out] = [join(logs, `${topic}-0`), join(root, topic)];
-      expect(rescue(own, out).isComplete).toBe(false);
+      expect((await rescue(own, out)).isComplete).toBe(false);
       fs.rmSync(own, { recursive: true });
       fs.renameSync(join(out, `${topic}-0`), own);
     }
-    expect(problemsIn(logs)).toEqual(['open-transaction transactions-0']);
+    expect(await problemsIn(logs)).toEqual(['open-transaction transactions-0']);
 
     const kafka = await startKafka(
       {

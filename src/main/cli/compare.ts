@@ -12,9 +12,9 @@ import {
   showProgress,
 } from './health-output.ts';
 
-export function comparePaths(paths: string[], flags: ReportFlags): void {
+export async function comparePaths(paths: string[], flags: ReportFlags): Promise<void> {
   try {
-    const report = compare(paths, showProgress);
+    const report = await compare(paths, showProgress);
     printReport(report, flags, describe);
     process.exitCode = report.counts.error > 0 ? ExitCode.notFoundOrDamaged : ExitCode.done;
   } catch (error) {

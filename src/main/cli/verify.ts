@@ -5,8 +5,8 @@ import { ExitCode } from './exit-code.ts';
 import { describeFindings, printReport, type ReportFlags, showProgress } from './health-output.ts';
 
 /** It runs in place and handles no signal, so Ctrl+C ends it at once, even in a read that hangs. */
-export function verifyPath(path: string, flags: ReportFlags): void {
-  const report = verify(path, showProgress);
+export async function verifyPath(path: string, flags: ReportFlags): Promise<void> {
+  const report = await verify(path, showProgress);
   printReport(report, flags, describe);
   process.exitCode = report.counts.error > 0 ? ExitCode.notFoundOrDamaged : ExitCode.done;
 }

@@ -20,16 +20,16 @@ interface Tally {
 }
 
 /** Reads all replicas of a partition side by side, once. */
-export function compareReplicas(
+export async function compareReplicas(
   name: string,
   replicas: Replica[],
   meter: Meter,
   findings: Findings,
-): ComparedPartition {
+): Promise<ComparedPartition> {
   const cursors = replicas.map((replica) => new ReplicaCursor(replica, meter, findings));
   const comparison = new Comparison(cursors, findings);
   try {
-    comparison.run();
+    await comparison.run(meter);
   } finally {
     for (const cursor of cursors) cursor.close();
   }
@@ -53,12 +53,13 @@ class Comparison {
     private readonly findings: Findings,
   ) {}
 
-  run(): void {
+  async run(meter: Meter): Promise<void> {
     const { cursors } = this;
     for (const cursor of cursors) cursor.advance();
     // What each replica had reached before its current batch.
     const ends = new Map<ReplicaCursor, bigint>();
     for (;;) {
+      if (meter.needsRest) await meter.rest();
       const heads = cursors.flatMap((cursor) => (cursor.batch ? [{ cursor, batch: cursor.batch }] : []));
       if (heads.length === 0) break;
       const lead = heads.reduce((a, b) => (b.batch.header.lastOffset < a.batch.header.lastOffset ? b : a));

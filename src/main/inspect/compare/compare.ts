@@ -23,11 +23,11 @@ interface NamedReplica extends Replica {
  * Compares the replicas of every partition that the paths hold more than once. Files are named from the first path
  * if `isRelative`, and else in full.
  */
-export function compare(
+export async function compare(
   paths: readonly string[],
   onProgress?: ProgressListener,
   isRelative = paths.length === 1,
-): CompareReport {
+): Promise<CompareReport> {
   const sources = paths.map(discover);
   const nameOf = (path: string): string => (isRelative && sources[0] ? nameWithin(sources[0], path) : path);
   // Folders that were named one by one are compared whatever they are called.
@@ -63,10 +63,11 @@ export function compare(
   for (const { path, problem } of [...sources, ...replicas].flatMap(({ unreadable }) => unreadable)) {
     findings.add('unreadable', path, null, problem);
   }
-  const partitions = shared.map(([name, group]) => {
+  const partitions = [];
+  for (const [name, group] of shared) {
     compareTopicIds(group, findings);
-    return compareReplicas(name, group, meter, findings);
-  });
+    partitions.push(await compareReplicas(name, group, meter, findings));
+  }
   return { ...findings.list(), partitions, alone: groups.size - shared.length };
 }
 

@@ -55,7 +55,11 @@ export class PartitionRescue {
   }
 
   /** `files` are all of the source folder's. */
-  run(segments: readonly LogSegment[], files: readonly FoundFile[], meter: Meter): RescuedPartition {
+  async run(
+    segments: readonly LogSegment[],
+    files: readonly FoundFile[],
+    meter: Meter,
+  ): Promise<RescuedPartition> {
     const { report, transactions } = this;
     const walk = new LogWalk(meter, readEpochs(files));
     const transactionIndexes = new Map(
@@ -69,6 +73,7 @@ export class PartitionRescue {
         this.wantedOffset ??= segment.baseOffset;
         transactions.consult(transactionIndexes.get(segment.baseOffset));
         for (const step of walk.through(segment)) {
+          if (meter.needsRest) await meter.rest();
           if (step.kind === 'kept') this.keep(segment, step);
           else this.lose(segment, step);
         }

@@ -34,12 +34,12 @@ const CARRIED = new Set([
 ]);
 
 /** Writes every readable batch at or below `path` to the new folder `given`, which appears only when it is whole. */
-export function rescue(
+export async function rescue(
   path: string,
   given: string,
   onProgress?: ProgressListener,
   draft = draftFor(given),
-): RescueReport {
+): Promise<RescueReport> {
   const found = discover(path);
   const out = resolve(given);
   const partitions = partitionsOf(found);
@@ -56,7 +56,7 @@ export function rescue(
   }
   try {
     const meter = new Meter(totalBytes, onProgress, (file) => nameWithin(found, file));
-    const report = new Rescue(found, draft, out, meter).run(partitions);
+    const report = await new Rescue(found, draft, out, meter).run(partitions);
     publish(draft, out);
     return report;
   } catch (error) {
@@ -110,18 +110,18 @@ class Rescue {
     this.isWholeDirectories = found.scope === 'log-directory' || found.scope === 'parent';
   }
 
-  run(partitions: FoundPartition[]): RescueReport {
+  async run(partitions: FoundPartition[]): Promise<RescueReport> {
     const { found, report, draft } = this;
     const brokers = new Map(found.logDirectories.map(({ path, files }) => [path, new BrokerState(files)]));
     for (const partition of partitions) {
       report.partitions.push(
-        this.rescuePartition(partition, brokers.get(dirname(partition.path)) ?? new BrokerState([])),
+        await this.rescuePartition(partition, brokers.get(dirname(partition.path)) ?? new BrokerState([])),
       );
     }
     for (const { path, files, partitions: all } of this.isWholeDirectories ? found.logDirectories : []) {
       const target = join(draft, nameWithin(found, path));
       mkdirSync(target, { recursive: true });
-      this.carryOver(files, target);
+      await this.carryOver(files, target);
       syncFolder(target);
       for (const { path: folder, fate } of all) {
         if (fate)
@@ -138,7 +138,7 @@ class Rescue {
     return report;
   }
 
-  private rescuePartition(listed: FoundPartition, broker: BrokerState): RescuedPartition {
+  private async rescuePartition(listed: FoundPartition, broker: BrokerState): Promise<RescuedPartition> {
     const { found } = this;
     // A running broker may have moved on since the whole path was listed.
     const partition = found.file ? listed : { ...listed, ...listFolder(listed.path) };
@@ -151,14 +151,14 @@ class Rescue {
     const target = join(this.draft, folder);
     mkdirSync(target, { recursive: true });
     const flushedOffset = broker.hasStoppedCleanly ? MAX_INT64 : broker.recoveryPointOf(partition);
-    const rescued = new PartitionRescue(
+    const rescued = await new PartitionRescue(
       target,
       folder,
       (path) => nameWithin(found, path),
       flushedOffset,
       this.room,
     ).run(chosenSegments(found, partition), partition.files, this.meter);
-    const carried = this.carryOver(partition.files, target);
+    const carried = await this.carryOver(partition.files, target);
     syncFolder(target);
 
     if (rescued.losses.length > 0) this.report.isComplete = false;
@@ -177,7 +177,7 @@ class Rescue {
   }
 
   /** Copies the files that cannot be made anew, if they are sound. Returns their names. */
-  private carryOver(files: readonly FoundFile[], target: string): string[] {
+  private async carryOver(files: readonly FoundFile[], target: string): Promise<string[]> {
     const carried = [];
     for (const file of files) {
       const isSnapshot = file.kind === 'metadata-snapshot' && !file.leftover && !this.found.file;
@@ -185,7 +185,7 @@ class Rescue {
       const findings = new Findings(basename);
       const meter = new Meter(0, undefined, basename);
       if (isSnapshot)
-        checkLoneLog({ findings, checked: nothingChecked(), meter, broker: new BrokerState([]) }, file);
+        await checkLoneLog({ findings, checked: nothingChecked(), meter, broker: new BrokerState([]) }, file);
       else checkSmallFile(findings, file);
       const [problem] = findings
         .list()

@@ -36,7 +36,7 @@ export class LogCheck {
   ) {}
 
   /** Returns whether the segment has a batch of the current format, and so was written with a time index. */
-  check(context: SegmentContext, isBeingReplaced = false): boolean {
+  async check(context: SegmentContext, isBeingReplaced = false): Promise<boolean> {
     const { findings, checked } = this;
     const { segment, indexes, broker } = context;
     const { path } = segment.file;
@@ -55,6 +55,7 @@ export class LogCheck {
     let wasOutside = false;
     this.endOffset ??= segment.baseOffset;
     for (const step of this.walk.through(segment)) {
+      if (this.walk.meter.needsRest) await this.walk.meter.rest();
       for (const check of checks) check.see(step);
       this.endsInDamage = step.kind === 'lost';
       if (step.kind === 'lost') {

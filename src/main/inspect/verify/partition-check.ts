@@ -27,7 +27,11 @@ export function isIndex({ kind }: FoundFile): boolean {
 }
 
 /** With `only`, just that segment, and the rest of the partition is its context. */
-export function checkPartition(checking: Checking, partition: FoundPartition, only?: LogSegment): void {
+export async function checkPartition(
+  checking: Checking,
+  partition: FoundPartition,
+  only?: LogSegment,
+): Promise<void> {
   const { findings, checked, meter, broker } = checking;
   const { files } = partition;
   const segments = segmentsOf(files);
@@ -57,7 +61,7 @@ export function checkPartition(checking: Checking, partition: FoundPartition, on
       indexes: own,
     };
     const isBeingReplaced = replaced.has(segment.baseOffset);
-    const isCurrentFormat = log.check(context, isBeingReplaced);
+    const isCurrentFormat = await log.check(context, isBeingReplaced);
     if (only || isBare || isBeingReplaced) continue;
     // Kafka 0.10.0 wrote no time index.
     const missing = (['index', 'timeindex'] as const).filter(
@@ -105,7 +109,7 @@ export function checkPartition(checking: Checking, partition: FoundPartition, on
       );
     }
   }
-  checkOtherFiles(checking, partition, segments);
+  await checkOtherFiles(checking, partition, segments);
   for (const name of partition.folders)
     findings.add(
       'stray-file',
@@ -116,11 +120,11 @@ export function checkPartition(checking: Checking, partition: FoundPartition, on
 }
 
 /** Everything in a folder but segments and their indexes. */
-export function checkOtherFiles(
+export async function checkOtherFiles(
   checking: Checking,
   { files, unreadable }: Pick<Listing, 'files' | 'unreadable'>,
   segments: readonly LogSegment[] = [],
-): void {
+): Promise<void> {
   const { findings, broker } = checking;
   const inLog = new Set(segments.map(({ file }) => file));
   const activeOffset = segments.at(-1)?.baseOffset ?? 0n;
@@ -138,16 +142,19 @@ export function checkOtherFiles(
       findings.add('leftover', file.path, null, `Its name ends in .${file.leftover}.`);
     else if (file.kind === 'other')
       findings.add('stray-file', file.path, null, 'Kafka has no file of this name.');
-    else if (file.kind === 'metadata-snapshot') checkLoneLog(checking, file);
+    else if (file.kind === 'metadata-snapshot') await checkLoneLog(checking, file);
     else checkSmallFile(findings, file, !broker.hasStoppedCleanly && (file.offset ?? 0n) >= activeOffset);
   }
 }
 
 /** A run of batches that is no part of a partition's log. */
-export function checkLoneLog({ findings, checked, meter, broker }: Checking, file: FoundFile): void {
+export async function checkLoneLog(
+  { findings, checked, meter, broker }: Checking,
+  file: FoundFile,
+): Promise<void> {
   const isSnapshot = file.kind === 'metadata-snapshot';
   const log = new LogCheck(findings, checked, new LogWalk(meter));
-  log.check({
+  await log.check({
     broker,
     recoveryPoint: 0n,
     segment: loneSegment(file, isSnapshot ? 0n : file.offset),

@@ -21,7 +21,7 @@ export const nothingChecked = (): Checked => ({
 });
 
 /** Checks a file, a partition's folder, a log directory or a parent of several. It only reads. */
-export function verify(path: string, onProgress?: ProgressListener): VerifyReport {
+export async function verify(path: string, onProgress?: ProgressListener): Promise<VerifyReport> {
   const found = discover(path);
   const nameOf = (file: string): string => nameWithin(found, file);
   const findings = new Findings(nameOf);
@@ -31,13 +31,13 @@ export function verify(path: string, onProgress?: ProgressListener): VerifyRepor
 
   for (const directory of found.logDirectories) {
     const checking = { findings, checked, meter, broker: new BrokerState(directory.files) };
-    if (found.file) checkFile(checking, found.file, directory.partitions[0]);
+    if (found.file) await checkFile(checking, found.file, directory.partitions[0]);
     else {
       for (const partition of directory.partitions) {
-        if (isChecked(found, partition)) checkSteadily(checking, partition);
+        if (isChecked(found, partition)) await checkSteadily(checking, partition);
         else findings.add('leftover', partition.path, null, `Its name ends in -${partition.fate}.`);
       }
-      if (found.scope !== 'partition') checkDirectory(checking, directory, homes);
+      if (found.scope !== 'partition') await checkDirectory(checking, directory, homes);
     }
   }
   for (const { path: file, problem } of found.unreadable) findings.add('unreadable', file, null, problem);
@@ -57,7 +57,7 @@ function totalBytes(found: Found): number {
 }
 
 /** A running broker may replace segments under the check, which would look like damage. It is then done again. */
-function checkSteadily(checking: Checking, partition: FoundPartition): void {
+async function checkSteadily(checking: Checking, partition: FoundPartition): Promise<void> {
   const shapeOf = (files: FoundFile[]): string[] =>
     segmentsOf(files).map(
       ({ file, nextOffset }) => `${file.name} ${nextOffset === null ? '' : file.sizeBytes}`,
@@ -75,7 +75,7 @@ function checkSteadily(checking: Checking, partition: FoundPartition): void {
         null,
         'The folder went while it was being checked.',
       );
-    checkPartition({ ...checking, findings, checked }, { ...partition, ...listing });
+    await checkPartition({ ...checking, findings, checked }, { ...partition, ...listing });
     if (findings.counts.error + findings.counts.warning > 0 && attempt < ATTEMPTS) {
       const before = shapeOf(listing.files);
       listing = listFolder(partition.path);
@@ -88,12 +88,16 @@ function checkSteadily(checking: Checking, partition: FoundPartition): void {
 }
 
 /** An index is checked with its segment, and a segment with its indexes. */
-function checkFile(checking: Checking, file: FoundFile, partition: FoundPartition | undefined): void {
+async function checkFile(
+  checking: Checking,
+  file: FoundFile,
+  partition: FoundPartition | undefined,
+): Promise<void> {
   const segment = segmentsOf(partition?.files ?? []).find(({ file: log }) =>
     isIndex(file) && !file.leftover ? log.offset === file.offset : log.path === file.path,
   );
-  if (partition && segment) checkPartition(checking, partition, segment);
-  else if (file.kind === 'log' || file.kind === 'metadata-snapshot') checkLoneLog(checking, file);
+  if (partition && segment) await checkPartition(checking, partition, segment);
+  else if (file.kind === 'log' || file.kind === 'metadata-snapshot') await checkLoneLog(checking, file);
   else if (isIndex(file)) {
     throw new CordwoodError(
       'not-found',
@@ -103,11 +107,15 @@ function checkFile(checking: Checking, file: FoundFile, partition: FoundPartitio
 }
 
 /** `homes` has the folder of each partition seen so far, by broker. */
-function checkDirectory(checking: Checking, directory: FoundLogDirectory, homes: Map<string, string>): void {
+async function checkDirectory(
+  checking: Checking,
+  directory: FoundLogDirectory,
+  homes: Map<string, string>,
+): Promise<void> {
   const { findings, broker } = checking;
   // A folder that merely holds copies of partitions is nobody's log directory.
   if (!broker.isKnown) return;
-  checkOtherFiles(checking, { files: directory.files, unreadable: [] });
+  await checkOtherFiles(checking, { files: directory.files, unreadable: [] });
 
   const misnamed = directory.partitions.filter(({ isNamed }) => !isNamed).map(({ path }) => basename(path));
   for (const name of [...directory.otherFolders, ...misnamed]) {

@@ -14,12 +14,12 @@ export interface Contents {
 }
 
 /** Decompresses a batch and walks its records. A string says why a consumer could not. */
-export function examine(batch: Batch): Contents | string {
+export function examine(batch: Batch): (Contents & { plainBytes: number }) | string {
   const { baseOffset, recordCount, lastOffsetDelta } = batch.header;
   try {
     if (isLegacy(batch.header)) {
-      const { firstOffset, count } = openLegacy(batch);
-      return { firstOffset, recordCount: count, isUnopened: false };
+      const { firstOffset, count, bytes } = openLegacy(batch);
+      return { firstOffset, recordCount: count, isUnopened: false, plainBytes: bytes.length };
     }
     if (recordCount < 0) return `it claims ${recordCount} records`;
     // Kafka does not open an empty batch, whatever codec it names.
@@ -28,9 +28,10 @@ export function examine(batch: Batch): Contents | string {
       if (cursor.offsetDelta > previous && cursor.offsetDelta <= lastOffsetDelta) continue;
       return `record ${cursor.index} has the offset delta ${cursor.offsetDelta}, which is out of order`;
     }
-    return { firstOffset: baseOffset, recordCount, isUnopened: false };
+    return { firstOffset: baseOffset, recordCount, isUnopened: false, plainBytes: cursor?.bytes.length ?? 0 };
   } catch (error) {
-    if (error instanceof InflationError) return { firstOffset: baseOffset, recordCount, isUnopened: true };
+    if (error instanceof InflationError)
+      return { firstOffset: baseOffset, recordCount, isUnopened: true, plainBytes: Infinity };
     if (error instanceof FormatError) return error.message;
     throw error;
   }

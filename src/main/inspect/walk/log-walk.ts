@@ -1,7 +1,7 @@
 import type { OffsetRange } from '../../../shared/api/health.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { EpochEntry } from '../../format/checkpoint.ts';
-import { type Batch, BATCH_HEADER_BYTES } from '../../format/record-batch.ts';
+import { type Batch, BATCH_HEADER_BYTES, compressionOf } from '../../format/record-batch.ts';
 import { errorCodeOf, isSystemError } from '../../system/disk.ts';
 import type { DamageKind } from '../entry-probe.ts';
 import { FileWindow } from '../file-window.ts';
@@ -47,7 +47,7 @@ export class LogWalk {
   private readonly epochs: EpochJudge;
 
   constructor(
-    private readonly meter: Meter,
+    readonly meter: Meter,
     listedEpochs: readonly EpochEntry[] = [],
     hasStoppedCleanly = false,
   ) {
@@ -108,9 +108,11 @@ export class LogWalk {
     const end = position + header.sizeBytes;
     const contents = examine(batch);
     if (typeof contents === 'string') {
+      this.meter.countDecompressed(Infinity);
       const problem = `the batch's checksum is right, but ${contents}`;
       return this.lose(segment, { position, end, fault: 'records', problem });
     }
+    if (compressionOf(header) !== 'none') this.meter.countDecompressed(contents.plainBytes);
     const ahead = lookAhead(window, end);
     let { firstOffset } = contents;
     const offsetVerdict = this.offsets.judge(segment, header, firstOffset, ahead);

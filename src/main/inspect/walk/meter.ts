@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Progress } from '../../../shared/api/health.ts';
 
 export type ProgressListener = (progress: Progress) => void;
@@ -5,12 +6,16 @@ export type ProgressListener = (progress: Progress) => void;
 const INTERVAL_MS = 100;
 /** The clock is not worth reading for every small batch. */
 const STEP_BYTES = 256 * 1024;
+const REST_BYTES = 4 * 1024 * 1024;
+/** What a decompressor holds besides its output. */
+const CODEC_BYTES = 16 * 1024;
 
 /** Counts the bytes that have been read, and tells a listener a few times a second. */
 export class Meter {
   private doneBytes = 0;
   private checkedAtBytes = 0;
   private toldAt = -Infinity;
+  private decompressedBytes = 0;
 
   constructor(
     private readonly totalBytes: number,
@@ -26,8 +31,22 @@ export class Meter {
       if (position <= reached) return;
       this.doneBytes += position - reached;
       reached = position;
-      if (this.doneBytes - this.checkedAtBytes >= STEP_BYTES) this.tell(path);
+      if (this.doneBytes - this.checkedAtBytes >= STEP_BYTES || this.needsRest) this.tell(path);
     };
+  }
+
+  countDecompressed(bytes: number): void {
+    this.decompressedBytes += bytes + CODEC_BYTES;
+  }
+
+  /** Node frees what native decompressors allocate only between turns of its event loop, so a long read must rest. */
+  get needsRest(): boolean {
+    return this.decompressedBytes >= REST_BYTES;
+  }
+
+  rest(): Promise<void> {
+    this.decompressedBytes = 0;
+    return setImmediate();
   }
 
   private tell(path: string): void {
