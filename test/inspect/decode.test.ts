@@ -1,7 +1,8 @@
-import { renameSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildBatch } from '../../src/main/format/build-batch.ts';
+import { BatchAttribute, BatchField } from '../../src/main/format/record-batch.ts';
 import { decodeRecord } from '../../src/main/inspect/decode/decode-record.ts';
 import { dumpJson, dumpText, ofType, writeSegment } from '../support/dumps.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -83,7 +84,10 @@ test('a dump prints no secret in any form until asked', () => {
     0n,
     batchesOf([SCRAM, ...secrets, ...unreadable]),
   );
-  segment.damage(0);
+  // Damage that makes the first batch look like a control batch.
+  const bytes = readFileSync(segment.path);
+  bytes.writeInt16BE(BatchAttribute.control, BatchField.attributes);
+  writeFileSync(segment.path, bytes);
   const renamed = join(root, 'copy.log');
   renameSync(writeSegment(root, 0n, batchesOf(secrets)).path, renamed);
 

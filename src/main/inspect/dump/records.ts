@@ -58,6 +58,10 @@ export function recordDescriber(
   const isMetadata = implied === 'cluster-metadata' || decoder === 'cluster-metadata';
   return (batch, record) => {
     const { key, value } = record;
+    // Damage may have changed the very bytes that mark a secret.
+    if (isMetadata && !batch.isValid && !showSecrets) {
+      return { type: 'record', batch, record, decoded: null, isValueHidden: true };
+    }
     if (isControl(batch.header)) {
       return {
         type: 'record',
@@ -66,10 +70,6 @@ export function recordDescriber(
         decoded: decodeRecord('control', key, value),
         isValueHidden: false,
       };
-    }
-    // Damage may have changed the very bytes that mark a secret.
-    if (isMetadata && !batch.isValid && !showSecrets) {
-      return { type: 'record', batch, record, decoded: null, isValueHidden: true };
     }
     const decoded = decoder && decodeRecord(decoder, key, value, { showSecrets });
     const holdsSecret = (): boolean =>

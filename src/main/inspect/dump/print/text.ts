@@ -88,7 +88,7 @@ export function textPrinter({ isTerminal, show, keyFormat, valueFormat }: PrintO
       if (crc === null) addHeaders(output, item.record, false);
       if (transaction) output.add(` transaction: ${transaction.outcome}`);
     }
-    if (isControl(header)) output.add(safe(controlText(item)));
+    if (isControl(header) && item.decoded) output.add(safe(controlText(item)));
     else if (show !== 'metadata') addContent(output, item);
     output.add('\n');
   };
