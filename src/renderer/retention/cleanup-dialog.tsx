@@ -53,6 +53,9 @@ function columnsFor(action: CleanupAction): Columns<Row> {
   ]);
 }
 
+/** The table has room only for the start of a note. */
+const NOTES_IN_FULL = 3;
+
 function Report({
   action,
   report: { summary, partitions },
@@ -62,12 +65,20 @@ function Report({
 }): ReactNode {
   const columns = useMemo(() => columnsFor(action), [action]);
   const items = useMemo(() => partitions.map((row) => ({ ...row, name: `${row.partition}` })), [partitions]);
+  const noted = [...new Map(partitions.toReversed().map((row) => [row.note, row])).values()]
+    .filter(({ note }) => note)
+    .toReversed();
   return (
     <>
       <p aria-live="polite">
         <strong>{summary}</strong>
       </p>
       <PreviewTable label="Partitions" columns={columns} items={items} />
+      {noted.slice(0, NOTES_IN_FULL).map(({ partition, note }) => (
+        <p key={partition} className="muted">
+          Partition {partition}: {note}
+        </p>
+      ))}
     </>
   );
 }

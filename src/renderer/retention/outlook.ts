@@ -27,6 +27,7 @@ export function cleanerOutlook({ cleaner, segments }: PartitionStrip): string | 
   if (!cleaner) return null;
   const { isRunning, cleanedBelow, cleanableBelow, dirtyRatio, minDirtyRatio } = cleaner;
   if (isRunning) return 'Compaction is running.';
+  if (segments.every(({ sizeBytes }) => sizeBytes === 0)) return 'There is nothing to compact.';
   const done =
     cleanedBelow > (segments[0]?.baseOffset ?? 0n) ? `Compacted below ${cleanedBelow}` : 'Not compacted yet';
   if (cleanableBelow <= cleanedBelow) return `${done}; the rest is active or too new.`;
