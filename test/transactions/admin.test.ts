@@ -47,6 +47,21 @@ test('one that no coordinator knows is hanging, and can be aborted', async () =>
   expect(await stableView(cluster, 0)).toEqual({ stable: 2n, aborted: [0n] });
 });
 
+test("aborting a hanging one spares its producer's live one", async () => {
+  const cluster = await coordinatedCluster();
+  const live = await openTransaction(cluster, 1);
+  const { producerId: id, producerEpoch: epoch } = live.claim;
+  const stray = batchOf(['v'], { producer: { id, epoch, baseSequence: 0 }, transactional: true });
+  await cluster.control.produce({ topic: 't', partition: 0 }, stray.bytes);
+  expect(
+    listed(cluster)
+      .map(({ state }) => state)
+      .sort(),
+  ).toEqual(['Hanging', 'Ongoing']);
+  await cluster.control.abortTransaction(id, true);
+  expect([listed(cluster).map(({ state }) => state), await live.end(true)]).toEqual([['Ongoing'], 'NONE']);
+});
+
 test('one whose coordinator is merely down cannot be aborted, since it may be committed', async () => {
   const cluster = await coordinatedCluster({ 'transaction.state.log.replication.factor': '1' });
   const { claim } = await openTransaction(cluster, 0);

@@ -79,7 +79,8 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Loc
     'groups.deleteOffsets': ({ group, topic }) =>
       cluster.running.control.deleteOffsets(group, topic).then(done),
     'transactions.list': (query) => cluster.running.control.transactions(query),
-    'transactions.abort': ({ producerId }) => cluster.running.control.abortTransaction(producerId).then(done),
+    'transactions.abort': ({ producerId, hanging }) =>
+      cluster.running.control.abortTransaction(producerId, hanging).then(done),
 
     'files.list': fromFiles('files.list'),
     'files.batches': fromFiles('files.batches'),

@@ -26,7 +26,7 @@ export function AbortDialog({ transaction, isOver, onClose }: Props): ReactNode 
       isDestructive
       isBusy={abort.isPending}
       problem={abort.error?.message}
-      onSubmit={() => abort.mutate({ producerId })}
+      onSubmit={() => abort.mutate({ producerId, hanging: state === 'Hanging' })}
       onClose={onClose}
     >
       <p>
@@ -36,7 +36,7 @@ export function AbortDialog({ transaction, isOver, onClose }: Props): ReactNode 
       </p>
       {state === 'Ongoing' && (
         <p className="muted">
-          Its producer is fenced, as by a timeout: its commit fails, and any offsets that it sent are dropped.
+          Its producer is fenced for good: its commit fails, and any offsets that it sent are dropped.
         </p>
       )}
       {isTooLate && <Caution>This transaction has ended meanwhile.</Caution>}

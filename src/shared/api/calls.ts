@@ -245,7 +245,7 @@ export const calls = {
   /** Those that are open. */
   'transactions.list': call(page).returns<TransactionList>(),
   /** Ends it and fences its producer. Refused once it has begun to commit. */
-  'transactions.abort': call({ producerId: int64 }).returns<null>(),
+  'transactions.abort': call({ producerId: int64, hanging: z.boolean().optional() }).returns<null>(),
 
   'files.list': call(replica).returns<ReplicaFiles>(),
   /** The batch or damage that holds byte `position` (past the end: the last one), and its neighbours. */

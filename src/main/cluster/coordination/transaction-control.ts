@@ -13,7 +13,8 @@ import {
 
 export interface TransactionControl {
   transactions(query: Arguments<'transactions.list'>): Result<'transactions.list'>;
-  abortTransaction(producerId: bigint): Promise<void>;
+  /** A producer may have a hanging transaction beside its live one, and `hanging` picks that. */
+  abortTransaction(producerId: bigint, hanging?: boolean): Promise<void>;
 }
 
 export function controlTransactions(cluster: LiveCluster): TransactionControl {
@@ -25,23 +26,28 @@ export function controlTransactions(cluster: LiveCluster): TransactionControl {
       return { transactions: all.slice(start, start + limit), total: all.length, unavailablePartitions };
     },
 
-    async abortTransaction(producerId) {
+    async abortTransaction(producerId, hanging = false) {
       const survey = surveyTransactions(cluster);
-      const own = survey.coordinated.find(({ transaction }) => transaction.producerId === producerId);
-      const strays = survey.strays.get(producerId) ?? [];
+      const own = hanging
+        ? undefined
+        : survey.coordinated.find(({ transaction }) => transaction.producerId === producerId);
+      const strays = own ? [] : (survey.strays.get(producerId) ?? []);
       if (!own && strays.length === 0) {
         throw new CordwoodError(
           'not-found',
           `Producer ${producerId} has no open transaction. It may just have ended.`,
         );
       }
-      if (describeSurvey(survey).some((open) => open.producerId === producerId && open.state === 'Unknown')) {
+      if (
+        !own &&
+        describeSurvey(survey).some((open) => open.producerId === producerId && open.state === 'Unknown')
+      ) {
         throw new CordwoodError(
           'refused',
           'Its coordinator is unavailable, and may have decided to commit it. Start the brokers that are down first.',
         );
       }
-      if (own?.transaction.state === 'PrepareCommit' && strays.length === 0) {
+      if (own?.transaction.state === 'PrepareCommit') {
         throw new CordwoodError(
           'refused',
           `The transaction of ${quote(own.transaction.id)} is committed. It ends once all its partitions are online.`,
