@@ -9,8 +9,9 @@ import { batchAt, legacyAt, named, writeFiles } from './stored-logs.ts';
 async function compared(...replicas: Record<number, Buffer[]>[]) {
   const root = scratchFolder();
   for (const [broker, segments] of replicas.entries()) {
-    for (const [base, batches] of Object.entries(segments))
+    for (const [base, batches] of Object.entries(segments)) {
       writeFiles(join(root, `broker-${broker}/t-0`), { [named(Number(base))]: batches });
+    }
   }
   const { findings, partitions } = await compare([root]);
   return {

@@ -69,8 +69,9 @@ test('it never writes into its source or over a file, and leaves nothing when it
   for (const inside of ['logs/t-0', 'logs/t-0/new', 'logs/beside-0', 'link/deep/new']) {
     await expect(rescue(join(logs, 't-0'), join(root, inside))).rejects.toThrow('which a rescue only reads');
   }
-  for (const taken of [out, join(out, 'precious')])
+  for (const taken of [out, join(out, 'precious')]) {
     await expect(rescue(logs, taken)).rejects.toThrow('already exists');
+  }
   expect(fingerprint(root)).toEqual(before);
 });
 

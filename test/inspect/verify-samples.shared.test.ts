@@ -13,8 +13,9 @@ import { loneSegment } from '../../src/main/inspect/walk/segments.ts';
 
 const SAMPLES = fileURLToPath(new URL('../../../shared/samples/real', import.meta.url));
 const present = fs.existsSync(SAMPLES);
-if (!present)
+if (!present) {
   process.stderr.write('Skipping the check of sample log directories: ../shared/samples/real is absent.\n');
+}
 
 /** In the terms of `expected.json`. */
 function read(path: string) {

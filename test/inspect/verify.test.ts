@@ -224,8 +224,9 @@ test('findings are ranked, and a file is checked with its indexes', async () => 
 
 test('one partition in two log directories of a broker would stop it', async () => {
   const root = scratchFolder();
-  for (const disk of ['a', 'b'])
+  for (const disk of ['a', 'b']) {
     writeFiles(root, { [`${disk}/meta.properties`]: KRAFT_PROPERTIES, [`${disk}/t-0/${named(0)}`]: '' });
+  }
   expect((await verify(root)).findings[0]).toMatchObject({ code: 'stops-broker', file: 'b/t-0' });
 });
 
@@ -300,8 +301,9 @@ test('a flood of damage is counted, and only its start is listed', async () => {
 test('blocks that the disk refuses are read as zeros', () => {
   const disk = {
     read(target: Buffer, position: number) {
-      if (position < 8192 && position + target.length > 4096)
+      if (position < 8192 && position + target.length > 4096) {
         throw Object.assign(new Error('EIO'), { code: 'EIO' });
+      }
       return target.fill(1).length;
     },
   };

@@ -41,7 +41,7 @@ function harm(folder: string, choose: (batch: Batch, place: number) => number | 
   });
 }
 
-describeWith(['java', 'mvn'], 'log directories that Kafka writes', async () => {
+describeWith(['java', 'mvn'], 'log directories that Kafka writes', () => {
   let written: Awaited<ReturnType<typeof kafkaWrittenDirectories>>;
   beforeAll(async () => void (written = await kafkaWrittenDirectories()), 600_000);
 

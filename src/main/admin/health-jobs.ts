@@ -40,8 +40,9 @@ export class HealthJobs {
       },
       'health.rescue'({ folder, out: typed }) {
         const [source, out] = [resolve(path, folder ?? '.'), resolveTyped(typed, 'out')];
-        if (!isWithin(path, source))
+        if (!isWithin(path, source)) {
           throw new CordwoodError('invalid', `${folder} is not in the opened path.`, 'folder');
+        }
         if (isWithin(path, out)) {
           throw new CordwoodError(
             'invalid',
@@ -80,8 +81,9 @@ export class HealthJobs {
   private start(key: string, run: (control: JobControl) => Promise<unknown>, notify: () => void): void {
     const { entries } = this;
     const isRunning = (other: string): boolean => entries.get(other)?.job.state === 'running';
-    if (isRunning(key))
+    if (isRunning(key)) {
       throw new CordwoodError('refused', 'That is already running. Wait for it, or cancel it.');
+    }
     if ([...entries.keys()].filter(isRunning).length >= MAX_RUNNING) {
       throw new CordwoodError(
         'refused',

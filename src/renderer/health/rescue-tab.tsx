@@ -65,7 +65,7 @@ export function RescueTab({ folder: { path, scope } }: { folder: FolderOverview 
         </datalist>
         <Field
           label="New folder"
-          hint="It must not exist yet, or be empty."
+          hint="A path that does not exist yet, or an empty folder."
           problem={isFolderAtFault ? null : rescue.error?.message}
         >
           {(control) => <input {...control} value={out} onChange={({ target }) => setOut(target.value)} />}

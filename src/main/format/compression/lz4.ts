@@ -27,7 +27,8 @@ export const lz4: Codec = {
   decompress(compressed, maxBytes) {
     const { length, maxOutputBytes } = measureFrame(compressed);
     if (maxOutputBytes > maxBytes) throw new InflationError(maxBytes);
-    return library().decompressFrameSync(compressed.subarray(0, length));
+    // The collector is slow to notice an addon's memory. With a copy, it finds the original dead soon after.
+    return Buffer.from(library().decompressFrameSync(compressed.subarray(0, length)));
   },
 };
 

@@ -70,11 +70,15 @@ export function isKeyless(batch: Kept): boolean {
 
 function* recordsOf(batch: Kept): Generator<StoredRecord, void> {
   if (batch.recordCount === 0) return;
-  if (!isLegacy(batch.header)) return yield* readRecords(batch);
+  if (!isLegacy(batch.header)) {
+    yield* readRecords(batch);
+    return;
+  }
   // A displaced message's bytes still have the wrong offset.
   const { messages, firstOffset } = openLegacy(batch);
-  for (const message of messages)
+  for (const message of messages) {
     yield { ...message, offset: message.offset - firstOffset + batch.firstOffset };
+  }
 }
 
 function differingPart(a: StoredRecord, b: StoredRecord): string | null {

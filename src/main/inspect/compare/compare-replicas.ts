@@ -86,7 +86,10 @@ class Comparison {
   private compare(heads: Head[]): void {
     const [first] = heads;
     if (!first || heads.length === 1) return;
-    if (heads.every(({ batch }) => areIdentical(batch, first.batch))) return void this.identicalBatches++;
+    if (heads.every(({ batch }) => areIdentical(batch, first.batch))) {
+      this.identicalBatches++;
+      return;
+    }
     const differences = heads.flatMap((a, at) =>
       heads.slice(at + 1).flatMap((b) => {
         const difference = differenceOf(a.batch, b.batch);
@@ -141,28 +144,30 @@ class Comparison {
     const [end] = ranges.map(({ last }) => last).sort((a, b) => Number(b - a));
     if (start === undefined || end === undefined) return;
     for (const { replica, offsets } of cursors) {
-      if (!offsets)
+      if (!offsets) {
         findings.add(
           'ends-earlier',
           replica.path,
           null,
           `It has no batch, and another replica has offsets up to ${end}.`,
         );
-      else {
-        if (offsets.first > start)
+      } else {
+        if (offsets.first > start) {
           findings.add(
             'starts-later',
             replica.path,
             null,
             `It starts at offset ${offsets.first}, and another replica at ${start}.`,
           );
-        if (offsets.last < end)
+        }
+        if (offsets.last < end) {
           findings.add(
             'ends-earlier',
             replica.path,
             null,
             `It ends with offset ${offsets.last}, and another replica with ${end}.`,
           );
+        }
       }
     }
   }

@@ -39,11 +39,12 @@ export async function compare(
     if (seen.size === seen.add(realpathSync.native(replica.path)).size) continue;
     const name = (areNamed ? replicas[0] : replica)?.name ?? '';
     const group = groups.get(name) ?? [];
-    if (group.push(replica) > MAX_REPLICAS)
+    if (group.push(replica) > MAX_REPLICAS) {
       throw new CordwoodError(
         'invalid',
         `${name} is there over ${MAX_REPLICAS} times, which is past the limit.`,
       );
+    }
     groups.set(name, group);
   }
   const shared = [...groups].filter(([, group]) => group.length > 1);
@@ -75,8 +76,9 @@ function replicasIn(found: Found): NamedReplica[] {
   const { file, scope, path } = found;
   const partitions = found.logDirectories.flatMap((directory) => directory.partitions);
   if (file) {
-    if (file.kind !== 'log')
+    if (file.kind !== 'log') {
       throw new CordwoodError('invalid', `${path} is not a segment. Give a .log file, or a folder.`);
+    }
     return [
       {
         name: file.name,

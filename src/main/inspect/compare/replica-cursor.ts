@@ -54,10 +54,12 @@ export class ReplicaCursor {
         const { position } = step;
         if (step.kind === 'kept') {
           const { offsetVerdict, epochVerdict } = step;
-          if (offsetVerdict?.kind === 'displaced')
+          if (offsetVerdict?.kind === 'displaced') {
             findings.add('bad-offset', file, position, `${capitalised(offsetVerdict.problem)}.`, SEE_VERIFY);
-          if (epochVerdict)
+          }
+          if (epochVerdict) {
             findings.add('bad-epoch', file, position, `${capitalised(epochVerdict.problem)}.`);
+          }
           yield step;
         } else if (!step.isUnfinished || segment.nextOffset !== null) {
           this.followsDamage = true;

@@ -19,8 +19,9 @@ export function checkDestination(found: Found, out: string, neededBytes: number)
   const source = [found.path, ...sources].find(
     (path) => existsSync(path) && isWithin(realpathSync.native(path), real),
   );
-  if (source)
+  if (source) {
     throw refuse(`${out} is inside ${source}, which a rescue only reads. Choose a folder outside it.`);
+  }
 
   const stats = lstatSync(out, { throwIfNoEntry: false });
   if (stats && !(stats.isDirectory() && readdirSync(out).length === 0)) {

@@ -73,8 +73,9 @@ function explain(error: unknown, out: string): unknown {
 
 function partitionsOf({ file, scope, path, logDirectories }: Found): FoundPartition[] {
   const all = logDirectories.flatMap(({ partitions }) => partitions);
-  if (file && file.kind !== 'log')
+  if (file && file.kind !== 'log') {
     throw new CordwoodError('invalid', `${path} is not a segment. Give a .log file, or a folder.`);
+  }
   if (file && all.length === 0) {
     return [
       {
@@ -90,8 +91,9 @@ function partitionsOf({ file, scope, path, logDirectories }: Found): FoundPartit
     ];
   }
   const served = all.filter(({ fate }) => fate === null || scope === 'partition' || scope === 'file');
-  if (served.length === 0)
+  if (served.length === 0) {
     throw new CordwoodError('not-found', `There is no partition to rescue in ${path}.`);
+  }
   return served;
 }
 
@@ -124,12 +126,13 @@ class Rescue {
       await this.carryOver(files, target);
       syncFolder(target);
       for (const { path: folder, fate } of all) {
-        if (fate)
+        if (fate) {
           this.skip(
             folder,
             `A broker does not serve a folder that ends in -${fate}. Rescue it by itself if you need it.`,
             false,
           );
+        }
       }
     }
     for (const { path, problem } of found.unreadable) this.skip(path, problem);
@@ -184,9 +187,9 @@ class Rescue {
       if (!isSnapshot && !CARRIED.has(file.name)) continue;
       const findings = new Findings(basename);
       const meter = new Meter(0, undefined, basename);
-      if (isSnapshot)
+      if (isSnapshot) {
         await checkLoneLog({ findings, checked: nothingChecked(), meter, broker: new BrokerState([]) }, file);
-      else checkSmallFile(findings, file);
+      } else checkSmallFile(findings, file);
       const [problem] = findings
         .list()
         .findings.filter(({ severity, code }) => severity === 'error' || code === 'other-moment');
@@ -201,8 +204,9 @@ class Rescue {
 
   private skip(path: string, reason: string, isLoss = true): void {
     if (isLoss) this.report.isComplete = false;
-    if (this.report.skipped.length < MAX_SKIPPED)
+    if (this.report.skipped.length < MAX_SKIPPED) {
       this.report.skipped.push({ file: nameWithin(this.found, path), reason });
+    }
   }
 }
 
@@ -211,8 +215,9 @@ function copy(from: string, to: string): void {
   const file = new NewFile(to);
   try {
     withSource(from, (source, sizeBytes) => {
-      for (let at = 0; at < sizeBytes; at += COPY_BYTES)
+      for (let at = 0; at < sizeBytes; at += COPY_BYTES) {
         file.append(readBytes(source, at, Math.min(COPY_BYTES, sizeBytes - at)));
+      }
     });
     file.finish();
   } finally {

@@ -72,11 +72,12 @@ export class SegmentWriter {
 
   private file(suffix: SegmentSuffix): NewFile {
     let file = this.files.get(suffix);
-    if (!file)
+    if (!file) {
       this.files.set(
         suffix,
         (file = new NewFile(join(this.folder, segmentFileName(this.baseOffset, suffix)))),
       );
+    }
     return file;
   }
 }

@@ -87,7 +87,9 @@ export class Transactions {
         this.doubt({ producerId, firstOffset, outcome, message });
       }
     }
-    if (!producers.knowsSequenceOf(producerId) && ++this.newcomers > MAX_PRODUCERS / 2) this.forgetOldProducers();
+    if (!producers.knowsSequenceOf(producerId) && ++this.newcomers > MAX_PRODUCERS / 2) {
+      this.forgetOldProducers();
+    }
     producers.apply(header, marker);
     return aborted;
   }

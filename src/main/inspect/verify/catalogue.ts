@@ -11,7 +11,7 @@ export interface Kind {
 
 const RESTORE =
   'If another replica is healthy, stop this broker, move the partition’s folder away and let it resync. ' +
-  'If not, rescue the partition, which keeps every other batch.';
+  'If not, rescue the partition, which keeps all its other batches.';
 const REINDEX =
   'Stop the broker and delete this segment’s .index file. Kafka then rebuilds all of its indexes.';
 const UNSEEN = 'Kafka does not notice it.';

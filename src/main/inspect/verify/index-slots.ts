@@ -104,8 +104,9 @@ export class IndexSlots {
     if (wrong >= 0) {
       const folded = verdicts.filter(isWrong).length - 1;
       findings.add('bad-index', path, wrong * entryBytes, `Entry ${wrong} ${describe(wrong)}.`, { folded });
-    } else if (odd >= 0)
+    } else if (odd >= 0) {
       findings.add('other-moment', path, odd * entryBytes, `Entry ${odd} ${describe(odd)}.`);
+    }
   }
 
   /** A segment's first record may really have the timestamp 0. */

@@ -110,8 +110,9 @@ export class LogCheck {
     if (offsetVerdict?.kind === 'displaced') {
       const message = `${capitalised(offsetVerdict.problem)}. Its neighbours show that it belongs at offset ${firstOffset}, where a rescue puts it.`;
       findings.add('bad-offset', path, position, message);
-    } else if (offsetVerdict)
+    } else if (offsetVerdict) {
       findings.add('outside-segment', path, position, `${capitalised(offsetVerdict.problem)}.`);
+    }
     if (epochVerdict) findings.add('bad-epoch', path, position, `${capitalised(epochVerdict.problem)}.`);
     if (isUnopened) {
       findings.add(
@@ -145,9 +146,9 @@ export class LogCheck {
       return markerOf(batch)?.commit === false ? begun : null;
     }
     if (begun || batch.recordCount === 0) return null;
-    if (open.size < MAX_OPEN_TRANSACTIONS)
+    if (open.size < MAX_OPEN_TRANSACTIONS) {
       open.set(header.producerId, { path, position, offset: header.baseOffset });
-    else if (!this.hasUntracked) {
+    } else if (!this.hasUntracked) {
       this.hasUntracked = true;
       this.findings.add(
         'unchecked',

@@ -33,23 +33,23 @@ export function reportLost(findings: Findings, context: SegmentContext, lost: Lo
   let message = describeLost(lost);
 
   if (lost.isUnfinished && segment.nextOffset === null && segment.file.kind === 'log') {
-    if (broker.hasStoppedCleanly)
+    if (broker.hasStoppedCleanly) {
       message += ' The broker had stopped cleanly, so this is no unfinished write.';
-    else if (offsets && offsets.first < recoveryPoint) {
+    } else if (offsets && offsets.first < recoveryPoint) {
       message += ` Offsets below ${recoveryPoint} had been flushed, so this is no unfinished write.`;
-    } else if (fault === 'zeros')
+    } else if (fault === 'zeros') {
       return findings.add('zero-tail', path, position, `The file ends in ${size} of zeros.`);
-    else {
+    } else {
       const atStartUp = `Kafka cuts off these ${size} and keeps every batch before them.`;
       return findings.add('torn-tail', path, position, message, { offsets, atStartUp });
     }
   }
   const code = CODES_BY_FAULT[fault];
-  if (fault === 'unreadable' || fault === 'vanished')
+  if (fault === 'unreadable' || fault === 'vanished') {
     findings.add(code, path, position, message, { offsets });
-  else if (segment.file.kind === 'metadata-snapshot')
+  } else if (segment.file.kind === 'metadata-snapshot') {
     findings.add(code, path, position, message, METADATA_SNAPSHOT);
-  else findings.add(code, path, position, message, { offsets, atStartUp: foresee(context, lost) });
+  } else findings.add(code, path, position, message, { offsets, atStartUp: foresee(context, lost) });
 }
 
 export const METADATA_SNAPSHOT = {
@@ -60,15 +60,18 @@ export const METADATA_SNAPSHOT = {
 function foresee(context: SegmentContext, { fault }: Lost): string {
   const { broker, laterSegments, indexes } = context;
   if (fault === 'records') return 'Kafka does not notice: recovery looks at lengths and checksums.';
-  if (fault === 'offset')
+  if (fault === 'offset') {
     return 'Kafka may not notice. If it recovers this segment, it may fail to index it and not start.';
+  }
   const later = laterSegments === 0 ? '' : ` and deletes the ${counted(laterSegments, 'later segment')}`;
-  const cut = `cuts this file at its first damage${later}, so every batch after the damage is lost too`;
-  if (!broker.isKnown)
+  const cut = `cuts this file at its first damage${later}. Every batch after the damage is lost too`;
+  if (!broker.isKnown) {
     return `If Kafka recovers this segment, as after an unclean stop, it ${cut}. Otherwise it does not notice.`;
-  if (!indexes.index)
+  }
+  if (!indexes.index) {
     return 'Kafka rebuilds the missing index, and cuts this file at its first damage, so its later batches are lost too.';
-  if (isRecovered(context)) return `The broker did not stop cleanly, so Kafka ${cut}.`;
+  }
+  if (isRecovered(context)) return `No clean stop is recorded, so Kafka ${cut}.`;
   return laterSegments === 0
     ? 'Kafka does not check this segment. It reads only its end, and may fail to start if the damage is there.'
     : 'Kafka does not check this segment, and starts with the damage in place.';

@@ -110,13 +110,14 @@ export async function checkPartition(
     }
   }
   await checkOtherFiles(checking, partition, segments);
-  for (const name of partition.folders)
+  for (const name of partition.folders) {
     findings.add(
       'stray-file',
       join(partition.path, name),
       null,
       'Kafka keeps no folders inside a partition’s.',
     );
+  }
 }
 
 /** Everything in a folder but segments and their indexes. */
@@ -138,11 +139,11 @@ export async function checkOtherFiles(
         null,
         'Compaction was about to put this file in place, so it was checked as a segment.',
       );
-    } else if (file.leftover)
+    } else if (file.leftover) {
       findings.add('leftover', file.path, null, `Its name ends in .${file.leftover}.`);
-    else if (file.kind === 'other')
+    } else if (file.kind === 'other') {
       findings.add('stray-file', file.path, null, 'Kafka has no file of this name.');
-    else if (file.kind === 'metadata-snapshot') await checkLoneLog(checking, file);
+    } else if (file.kind === 'metadata-snapshot') await checkLoneLog(checking, file);
     else checkSmallFile(findings, file, !broker.hasStoppedCleanly && (file.offset ?? 0n) >= activeOffset);
   }
 }

@@ -59,8 +59,9 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
   const { path, kind } = file;
   const parser = PARSERS[kind];
   if (!parser && kind !== 'producer-snapshot') return;
-  if (file.sizeBytes > MAX_WHOLE_FILE_BYTES)
+  if (file.sizeBytes > MAX_WHOLE_FILE_BYTES) {
     return findings.add('unchecked', path, null, 'It is over 16 MiB, and was not read.');
+  }
   findings.attempt(path, () => {
     let bytes: Buffer = Buffer.alloc(0);
     try {
@@ -73,7 +74,7 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
       const message = `${capitalised(error.message)}.`;
-      if (parser)
+      if (parser) {
         findings.add(
           'bad-text',
           path,
@@ -81,9 +82,9 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
           message,
           CONSEQUENCES[file.name],
         );
-      else if (mayBeTorn && isCutShort(bytes))
+      } else if (mayBeTorn && isCutShort(bytes)) {
         findings.add('other-moment', path, bytes.length, 'The snapshot was not written to its end.');
-      else findings.add('bad-snapshot', path, 0, message);
+      } else findings.add('bad-snapshot', path, 0, message);
     }
   });
 }

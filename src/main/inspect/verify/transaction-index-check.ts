@@ -20,8 +20,9 @@ export class TransactionIndexCheck implements IndexCheck {
   constructor(file: FoundFile) {
     this.slots = new IndexSlots(file, transactionIndexLayout.entryBytes);
     this.verdicts = Array<SlotVerdict>(this.slots.count).fill('wrong');
-    for (let slot = 0; slot < this.slots.count; slot++)
+    for (let slot = 0; slot < this.slots.count; slot++) {
       this.slotsByMarker.set(this.entry(slot).lastOffset, slot);
+    }
   }
 
   lists(markerOffset: bigint): boolean {
@@ -43,8 +44,9 @@ export class TransactionIndexCheck implements IndexCheck {
       firstOffset >= 0n &&
       firstOffset <= lastOffset &&
       lastStableOffset <= lastOffset + 1n;
-    if (isPossible && producerId === header.producerId && !markerOf(step)?.commit)
+    if (isPossible && producerId === header.producerId && !markerOf(step)?.commit) {
       this.verdicts[slot] = 'right';
+    }
   }
 
   finish(setting: IndexSetting): void {
@@ -52,9 +54,9 @@ export class TransactionIndexCheck implements IndexCheck {
     for (const [slot, verdict] of verdicts.entries()) {
       if (verdict === 'right') continue;
       const marker = this.entry(slot).lastOffset;
-      if (losses.some(({ first, last }) => marker >= first && marker <= (last ?? marker)))
+      if (losses.some(({ first, last }) => marker >= first && marker <= (last ?? marker))) {
         verdicts[slot] = 'excused';
-      else if (marker > this.lastOffset) verdicts[slot] = 'past-end';
+      } else if (marker > this.lastOffset) verdicts[slot] = 'past-end';
     }
     slots.report(setting, verdicts, (slot) => {
       const { producerId, firstOffset, lastOffset } = this.entry(slot);

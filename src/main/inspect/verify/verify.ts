@@ -68,13 +68,14 @@ async function checkSteadily(checking: Checking, partition: FoundPartition): Pro
     const isGone = listing.unreadable.some(
       ({ path, problem }) => path === partition.path && problem.startsWith('ENOENT'),
     );
-    if (isGone)
+    if (isGone) {
       return checking.findings.add(
         'other-moment',
         partition.path,
         null,
         'The folder went while it was being checked.',
       );
+    }
     await checkPartition({ ...checking, findings, checked }, { ...partition, ...listing });
     if (findings.counts.error + findings.counts.warning > 0 && attempt < ATTEMPTS) {
       const before = shapeOf(listing.files);

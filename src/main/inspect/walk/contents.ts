@@ -30,8 +30,9 @@ export function examine(batch: Batch): (Contents & { plainBytes: number }) | str
     }
     return { firstOffset: baseOffset, recordCount, isUnopened: false, plainBytes: cursor?.bytes.length ?? 0 };
   } catch (error) {
-    if (error instanceof InflationError)
+    if (error instanceof InflationError) {
       return { firstOffset: baseOffset, recordCount, isUnopened: true, plainBytes: Infinity };
+    }
     if (error instanceof FormatError) return error.message;
     throw error;
   }

@@ -128,8 +128,9 @@ export class LogWalk {
       };
     }
     const epochVerdict = this.epochs.judge(header.partitionLeaderEpoch, firstOffset, ahead);
-    if (epochVerdict && epochVerdict.epoch !== null)
+    if (epochVerdict && epochVerdict.epoch !== null) {
       header = { ...header, partitionLeaderEpoch: epochVerdict.epoch };
+    }
     const { recordCount, isUnopened } = contents;
     return {
       kind: 'kept',

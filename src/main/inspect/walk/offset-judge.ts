@@ -56,8 +56,9 @@ export class OffsetJudge {
     ahead: LookAhead,
   ): string | null {
     const last = header.lastOffset;
-    if (first < 0n || last < first || last >= MAX_INT64)
+    if (first < 0n || last < first || last >= MAX_INT64) {
       return `${claim(first, last)}, which no log can have`;
+    }
     if (this.end !== null && first < this.end) {
       return `${claim(first, last)}, but the log had already reached offset ${this.end - 1n}`;
     }

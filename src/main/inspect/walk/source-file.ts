@@ -74,11 +74,11 @@ export function openSource(path: string): { file: ReadableFile; sizeBytes: numbe
 
 export function withSource<Result>(
   path: string,
-  use: (file: ReadableFile, sizeBytes: number) => Result,
+  read: (file: ReadableFile, sizeBytes: number) => Result,
 ): Result {
   const source = openSource(path);
   try {
-    return use(source.file, source.sizeBytes);
+    return read(source.file, source.sizeBytes);
   } finally {
     source.close();
   }
