@@ -48,7 +48,8 @@ export function classifyFile(name: string): LogFileName {
   const found = classifyStem(stem);
   if (!found) return { kind: 'other', offset: null, leftover: null };
   return {
-    ...found,
+    kind: found.kind,
+    offset: found.offset,
     leftover: name.endsWith('.deleted') ? 'deleted' : ((leftover as Leftover | undefined) ?? null),
   };
 }

@@ -67,8 +67,10 @@ function StoredCell({ to, replica, brokerName, tabIndex }: CellProps): ReactNode
       title={label}
     >
       {isPartial && <TriangleAlert />}
-      <span className="replica-figure truncate">{error ? 'unreadable' : span}</span>
-      <span className="replica-role push">{size}</span>
+      <span className="stored-figures">
+        <span className="truncate">{error ? 'unreadable' : span}</span>
+        <span className="push">{size}</span>
+      </span>
     </a>
   );
 }

@@ -10,12 +10,11 @@ import type {
   StoredPartition,
   StoredReplica,
 } from '../../../shared/api/sources.ts';
-import { isInternalTopic } from '../../../shared/topic-name.ts';
+import { isInternalTopic, METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import { type FoundBroker, groupByBroker } from './brokers.ts';
 import type { Found, FoundLogDirectory, FoundPartition } from './discover.ts';
 import type { FoundFile, Listing } from './listing.ts';
 
-const METADATA_TOPIC = '__cluster_metadata';
 const UNSERVED: FolderLocation = { replica: null, fate: null };
 
 export class Catalog {

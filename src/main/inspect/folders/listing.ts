@@ -44,7 +44,9 @@ export function listFolder(folder: string): Listing {
         const found = statSync(path, { throwIfNoEntry: entry.isSymbolicLink() });
         if (found?.isDirectory()) listing.folders.push(name);
         else if (found?.isFile()) {
-          listing.files.push({ ...classifyFile(name), name, path, sizeBytes: found.size });
+          // A spread is slower, which shows at 25,000 files.
+          const { kind, offset, leftover } = classifyFile(name);
+          listing.files.push({ kind, offset, leftover, name, path, sizeBytes: found.size });
         } else if (found) listing.unreadable.push({ path, problem: 'It is not a regular file.' });
       });
     }
