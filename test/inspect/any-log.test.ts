@@ -134,6 +134,12 @@ describe('damage', () => {
     });
   });
 
+  test('a write that is torn in a preallocated log is no damage', () => {
+    const folder = folderWith({ [LOG]: Buffer.concat(ENTRIES).subarray(0, STARTS.at(-1)! + 70) });
+    fs.truncateSync(join(folder, LOG), 2 ** 30);
+    expect(asking(folder).rows(LOG).at(-1)?.damage).toMatchObject({ kind: 'torn', from: 36n });
+  });
+
   test('a time index entry that the log contradicts is not used', () => {
     const folder = folderWith({});
     fs.cpSync(WORKED_EXAMPLE, folder, { recursive: true });

@@ -93,6 +93,14 @@ function measureDamage(file: BatchFile, salvage: SalvageScanner, first: FlawedSt
   if (isZeroTail(file, first.position)) {
     return { ...first, header: null, flaw: { fault: 'zeros', problem: 'there are zeros, not a batch' } };
   }
+  // A write that is torn in a preallocated log ends in zeros, not at the file's end.
+  if (
+    first.header &&
+    first.flaw.fault === 'checksum' &&
+    isZeroTail(file, first.position + first.header.sizeBytes)
+  ) {
+    return { ...first, flaw: { fault: 'cut', problem: `${first.flaw.problem}, and only zeros follow it` } };
+  }
   let damage: FlawedStretch | undefined;
   for (const found of salvage) {
     // A sound batch at the very start means that a broker has just finished writing it.

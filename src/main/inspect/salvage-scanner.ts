@@ -4,6 +4,7 @@ import {
   BATCH_PREFIX_BYTES,
   BatchField,
   type BatchHeader,
+  MAGIC,
   readBatchSize,
 } from '../format/record-batch.ts';
 import { MAX_BATCH_BYTES } from '../log/batch-scanner.ts';
@@ -181,6 +182,7 @@ export class SalvageScanner {
 
   private *soundEntries(from: number, until: number): Generator<[number, BatchHeader]> {
     const { sizeBytes } = this.window;
+    const [magicAt, newestMagic] = [BatchField.magic, MAGIC];
     for (
       let start = from, length = 4096;
       start < until;
@@ -192,7 +194,9 @@ export class SalvageScanner {
       if (isBlank(bytes)) continue;
       const count = Math.min(length, until - start, bytes.length - BatchField.magic);
       for (let at = 0; at < count; at++) {
-        const smallest = smallestEntryBytes(bytes[at + BatchField.magic] ?? -1);
+        const magic = bytes[at + magicAt] ?? -1;
+        if (magic > newestMagic) continue;
+        const smallest = smallestEntryBytes(magic);
         if (smallest === null) continue;
         const size = readBatchSize(bytes, at);
         if (size < smallest || size > Math.min(MAX_BATCH_BYTES, sizeBytes - start - at)) continue;

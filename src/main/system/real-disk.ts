@@ -53,7 +53,8 @@ export const realDisk: Disk = {
  * for a writer if the name turns out to be a pipe's.
  */
 function openToRead(path: string): number {
-  const { O_RDONLY = 0, O_NONBLOCK = 0, O_NOATIME = 0 }: Partial<typeof fs.constants> = fs.constants;
+  // A flag that the system lacks is undefined, and adds no bit.
+  const { O_RDONLY, O_NONBLOCK, O_NOATIME } = fs.constants;
   try {
     return fs.openSync(path, O_RDONLY | O_NONBLOCK | O_NOATIME);
   } catch (error) {

@@ -83,7 +83,8 @@ export function SelectionNote({ selected }: { selected: Selected }): ReactNode {
         {(['key', 'value'] as const).map((part) => (
           <span key={part} className="record-part truncate">
             <span className="muted">{part} </span>
-            {decodedMarkerPart(batch.transaction, part) ?? <PayloadText payload={record[part]} />}
+            {decodedMarkerPart(batch.transaction, part) ??
+              (part === 'value' && record.summary ? record.summary : <PayloadText payload={record[part]} />)}
           </span>
         ))}
       </Note>
