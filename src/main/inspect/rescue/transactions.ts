@@ -13,6 +13,8 @@ import type { FoundFile } from '../folders/listing.ts';
 import { readWhole } from '../walk/source-file.ts';
 
 const MAX_PRODUCERS = 100_000;
+/** An entry further than this past the log's end is itself damaged. */
+const MAX_LOST_END = 2n ** 30n;
 
 /**
  * Follows producers and their transactions through a log with holes. A lost marker would join two transactions into
@@ -24,6 +26,8 @@ export class Transactions {
   private newcomers = 0;
   /** The source segment's aborts, by their markers' offsets. */
   private witnessed = new Map<bigint, AbortedTransaction>();
+  /** Those that no loss has passed yet, last first. */
+  private ahead: AbortedTransaction[] = [];
   /** The first offset of the latest loss. Transactions that began below it were under way then. */
   private lostAt = -1n;
 
@@ -41,13 +45,19 @@ export class Transactions {
     } catch (error) {
       if (!(error instanceof FormatError) && !isSystemError(error)) throw error;
     }
+    this.ahead = [...this.witnessed.values()].sort((a, b) => Number(b.lastOffset - a.lastOffset));
   }
 
   /** Yields the abort markers that are known to have been among the lost offsets. Apply each before the next. */
   *lose({ first, last }: OffsetRange, leaderEpoch: number): Generator<Batch> {
-    let floor = first;
-    for (const { producerId, firstOffset, lastOffset } of this.witnessed.values()) {
-      if (lastOffset < floor || lastOffset > (last ?? first + 2n ** 30n)) continue;
+    // Losses come in order, so each entry is looked at once.
+    for (
+      let entry;
+      (entry = this.ahead.at(-1)) && entry.lastOffset <= (last ?? first + MAX_LOST_END);
+      this.ahead.pop()
+    ) {
+      const { producerId, firstOffset, lastOffset } = entry;
+      if (lastOffset < first) continue;
       const open = this.producers.openTransactionOf(producerId);
       // A later transaction of the producer may lie in the same hole as this one's commit.
       if (!open || firstOffset >= first) continue;
@@ -57,7 +67,6 @@ export class Transactions {
         lastTimestamp,
       );
       assignOffsets(marker, lastOffset, leaderEpoch);
-      floor = lastOffset + 1n;
       yield marker;
     }
     this.lostAt = first;
