@@ -34,8 +34,9 @@ test('leftovers can be read, and never count in the log', () => {
     otherFiles: ['cleaned', 'deleted', 'swap'].map((leftover) => ({ leftover, form: 'batches' })),
   });
   expect(byOffset(50).verdict).toBe('past-end');
-  for (const name of names)
+  for (const name of names) {
     expect(records(name, 0).map(({ value }) => textOf(value))).toEqual(['msg-50', 'msg-51']);
+  }
 });
 
 test("a producer snapshot shows each producer's fields, also when its checksum is wrong", () => {
@@ -188,8 +189,9 @@ test('any bytes at all, under any name, get an answer that covers the file', () 
         }
         expect(end).toBe(contents[0]!.length);
         expect(ask('files.bytes', { file: LOG, start: 0, length: 9999 })).toHaveLength(end);
-        for (const { record, reason } of [byOffset(offset), byTime(timeOf(offset))])
+        for (const { record, reason } of [byOffset(offset), byTime(timeOf(offset))]) {
           expect(record ?? reason).not.toBeNull();
+        }
         for (const file of names.slice(1)) {
           const call = file.startsWith('0') ? 'files.entries' : 'files.lines';
           expect(ask(call, { file, start: 0, limit: 1000 }).length).toBeGreaterThanOrEqual(

@@ -22,8 +22,9 @@ describe.skipIf(!fs.existsSync(SAMPLES))('the Files screen on directories that K
         form: 'batches',
       }));
       for (const { name: file, form } of [...logs, ...otherFiles]) {
-        if (form === 'entries' || form === 'lines')
+        if (form === 'entries' || form === 'lines') {
           expect(ask('files.outline', { file }).problem, file).toBeNull();
+        }
         if (form !== 'batches') continue;
         expect(rows(file).filter(({ damage }) => damage)).toEqual([]);
         if (!folder.includes('__') && file !== 'bootstrap.checkpoint') continue;

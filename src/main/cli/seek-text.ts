@@ -68,8 +68,9 @@ export function describePosition(file: string, explanation: PositionExplanation)
   const where = depth === 0 ? 'is the start of' : `is ${count(depth, 'byte', 'bytes')} into`;
   const span = (start: number, length: number): string => `bytes ${start} to ${start + length - 1}`;
   const bytes = span(batch.position, batch.sizeBytes);
-  if (batch.damage)
+  if (batch.damage) {
     return `${place} ${where} a stretch that is no sound batch, ${bytes}.\n${batch.damage.message}`;
+  }
   const storage = batch.compression === 'none' ? 'uncompressed' : batch.compression;
   return [
     `${place} ${where} a sound batch.`,

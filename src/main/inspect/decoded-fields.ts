@@ -69,8 +69,9 @@ export function summarize({ name, key, value }: DecodedRecord, isTombstone: bool
 
 /** Null for what has rows of its own. */
 function leafOf(name: string, value: DecodedValue): FieldValue | null {
-  if (typeof value === 'bigint')
+  if (typeof value === 'bigint') {
     return { kind: TIME_FIELD.test(name) && value > 0n ? 'timestamp' : 'number', value };
+  }
   if (typeof value === 'number' || typeof value === 'boolean') return text(`${value}`);
   if (value === null || typeof value === 'string' || value instanceof Uint8Array) {
     const bytes = typeof value === 'string' ? Buffer.from(value) : value;

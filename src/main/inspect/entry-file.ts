@@ -63,8 +63,9 @@ export class EntryFile {
     private readonly facts: OtherFile,
   ) {
     const parts = ENTRIES[facts.kind];
-    if (!parts)
+    if (!parts) {
       throw new CordwoodError('invalid', `${facts.name} is neither an index nor a producer snapshot.`);
+    }
     this.parts = parts;
     this.entryBytes = sizeOf(parts);
     this.headerBytes = facts.kind === 'producer-snapshot' ? sizeOf(SNAPSHOT_HEADER) : 0;
@@ -149,8 +150,9 @@ export class EntryFile {
     if (version?.kind !== 'number' || crc?.kind !== 'checksum' || count?.kind !== 'number') {
       return `The file ends inside its header. ${remedy}`;
     }
-    if (version.value !== SNAPSHOT_VERSION)
+    if (version.value !== SNAPSHOT_VERSION) {
       return `The version is ${version.value}, not ${SNAPSHOT_VERSION}. ${remedy}`;
+    }
     if (crc.stored !== crc.computed) return `The checksum is wrong. ${remedy}`;
     return count.value === BigInt(this.slots)
       ? null

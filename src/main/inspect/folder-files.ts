@@ -36,8 +36,9 @@ const SEGMENT_FILE = /^\d{20}\.(log|index|timeindex|txnindex)$/;
 /** The regular files that a view shows, in order of name. */
 export function filesIn(view: FolderView): OtherFile[] {
   const { directory, only, segments } = view;
-  if (only === undefined)
+  if (only === undefined) {
     return listFolder(directory).files.map(({ name, sizeBytes }) => describeFile(name, sizeBytes));
+  }
   const indexes =
     segments.length > 0
       ? ['index', 'timeindex', 'txnindex'].map((suffix) => only.replace(/log$/, suffix))

@@ -31,8 +31,9 @@ export function viewFolder(given: string): FolderView {
   const path = resolve(given);
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new CordwoodError('invalid', `${path} does not exist.`);
-  if (!found.isDirectory() && !found.isFile())
+  if (!found.isDirectory() && !found.isFile()) {
     throw new CordwoodError('invalid', `${path} is neither a file nor a folder.`);
+  }
   const only = found.isFile() ? basename(path) : undefined;
   const directory = only === undefined ? path : dirname(path);
   const names =

@@ -46,9 +46,9 @@ class SegmentScan extends GapList {
     for (let batch = scanner.next(); batch; batch = scanner.next()) {
       const { header } = batch;
       const end = header.lastOffset + 1n;
-      if (header.recordCount > header.lastOffsetDelta && !isWrapper(header))
+      if (header.recordCount > header.lastOffsetDelta && !isWrapper(header)) {
         this.cover(header.baseOffset, end);
-      else {
+      } else {
         scanner.findRecord(batch, ({ offset }) => {
           this.cover(offset, offset + 1n);
           return false;

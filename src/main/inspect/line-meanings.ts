@@ -32,8 +32,9 @@ export function meaningOf({ kind, name }: OtherFile, line: string, index: number
   if (kind === 'offset-checkpoint' || kind === 'leader-epoch-checkpoint') {
     if (index < 2) return index === 0 ? "The file's format" : 'How many entries follow';
     const [, epoch, startOffset] = /^(\d+) (\d+)$/.exec(line) ?? [];
-    if (kind === 'leader-epoch-checkpoint')
+    if (kind === 'leader-epoch-checkpoint') {
       return epoch ? `Leader epoch ${epoch} begins at offset ${startOffset}` : null;
+    }
     const [, topic, partition, offset] = /^(\S+) (\d+) (-?\d+)$/.exec(line) ?? [];
     const meaning = Object.entries(OFFSET_MEANINGS).find(([start]) => name.startsWith(start))?.[1];
     return offset && meaning ? `${topic}-${partition} ${meaning(offset)}` : null;

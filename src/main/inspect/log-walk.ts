@@ -104,11 +104,13 @@ function measureDamage(file: BatchFile, salvage: SalvageScanner, first: FlawedSt
   let damage: FlawedStretch | undefined;
   for (const found of salvage) {
     // A sound batch at the very start means that a broker has just finished writing it.
-    if (found.kind === 'batch')
+    if (found.kind === 'batch') {
       return { ...(damage ?? first), end: Math.max(found.position, first.position + 1) };
+    }
     const { fault, problem, claimed } = found;
-    if (damage?.flaw.fault === 'zeros')
+    if (damage?.flaw.fault === 'zeros') {
       damage.flaw = { fault: 'magic', problem: 'there are zeros and other bytes, not a batch' };
+    }
     damage ??= { ...first, header: claimed, flaw: { fault, problem } };
   }
   return damage ?? first;

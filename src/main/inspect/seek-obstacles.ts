@@ -56,8 +56,9 @@ export function reviewSteps(reader: PartitionReader, steps: LookupSteps): string
   }
 
   const review = (step: IndexStep<unknown> | null, suffix: string, path: string): string[] => {
-    if (step?.rejected)
+    if (step?.rejected) {
       return [`Entry ${step.rejected.slot} of the ${suffix} does not match the log, so it was not used.`];
+    }
     if (step?.entryCount !== 0 || realDisk.size(path) !== null) return [];
     step.isMissing = true;
     return [`The segment has no ${suffix}, so the log itself was searched.`];

@@ -36,7 +36,8 @@ function masked(bytes: Buffer, origin: number, secrets: ByteRange[]): ShownBytes
   );
   if (within.length === 0) return new Uint8Array(bytes);
   const shown = [...bytes];
-  for (const { start, length } of within)
+  for (const { start, length } of within) {
     shown.fill(HIDDEN_BYTE, Math.max(0, start - origin), start + length - origin);
+  }
   return shown;
 }

@@ -64,7 +64,7 @@ export function isWrapper(header: BatchHeader): boolean {
 }
 
 /** A wrapper's header with its true first offset and count. Null for any other batch, and if it does not open. */
-export function openWrapper(
+function openWrapper(
   log: ReadableFile,
   { position, header }: LocatedBatch,
 ): { header: BatchHeader; decompressedBytes: number } | null {

@@ -107,8 +107,9 @@ function SegmentView({ highWatermark, ...props }: SegmentProps & Pick<Props, 'hi
   }
   if (place.file === 'index') return <OffsetIndexView {...props} />;
   if (place.file === 'timeindex') return <TimeIndexView {...props} />;
-  if (place.file === 'txnindex' && segment.abortedTransactions > 0)
+  if (place.file === 'txnindex' && segment.abortedTransactions > 0) {
     return <TransactionIndexView {...props} />;
+  }
   return (
     <Missing title="There is no such file" place={openFile(place, baseOffset)}>
       The folder holds no <code>{fileNameOf(place, baseOffset)}</code>.

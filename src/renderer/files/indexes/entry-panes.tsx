@@ -80,8 +80,9 @@ function Panes({
     entry?.fields.flatMap(({ length }, index) => Array<Tone | undefined>(length).fill(toneOf(index))) ?? [];
   function paint(at: number): BytePaint {
     const tone = at < firstByte ? undefined : tones[(at - firstByte) % tones.length];
-    if (selection && holds(selection, at))
+    if (selection && holds(selection, at)) {
       return { tone: tone ?? 'accent', weight: entry ? 'solid' : undefined };
+    }
     return entry && at >= firstByte + count * entry.length ? { weight: 'faint' } : { tone };
   }
 
