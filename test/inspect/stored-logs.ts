@@ -7,10 +7,15 @@ import { buildMarker } from '../../src/main/format/control-batch.ts';
 import { assignOffsets } from '../../src/main/format/record-batch.ts';
 import { segmentFileName } from '../../src/shared/segment-file-name.ts';
 
-export const named = (offset: number, suffix: Parameters<typeof segmentFileName>[1] = 'log') => segmentFileName(BigInt(offset), suffix);
+export const named = (offset: number, suffix: Parameters<typeof segmentFileName>[1] = 'log') =>
+  segmentFileName(BigInt(offset), suffix);
 
 /** `count` keyed records from `offset` on. */
-export function batchAt(offset: number, count = 1, options: BuildOptions & { epoch?: number; value?: string; isKeyless?: boolean } = {}) {
+export function batchAt(
+  offset: number,
+  count = 1,
+  options: BuildOptions & { epoch?: number; value?: string; isKeyless?: boolean } = {},
+) {
   const { epoch = 0, value = 'value '.repeat(20) } = options;
   const records = Array.from({ length: count }, (_, at) => ({
     timestamp: BigInt(1_700_000_000_000 + offset + at),
@@ -23,10 +28,14 @@ export function batchAt(offset: number, count = 1, options: BuildOptions & { epo
   return batch.bytes;
 }
 
-export const transactionalAt = (offset: number, id: bigint) => batchAt(offset, 1, { transactional: true, producer: { id, epoch: 0, baseSequence: offset } });
+export const transactionalAt = (offset: number, id: bigint) =>
+  batchAt(offset, 1, { transactional: true, producer: { id, epoch: 0, baseSequence: offset } });
 
 export function markerAt(offset: number, producerId: bigint, outcome: 'commit' | 'abort') {
-  const marker = buildMarker({ producerId, producerEpoch: 0, commit: outcome === 'commit', coordinatorEpoch: 0 }, BigInt(1_700_000_000_000 + offset));
+  const marker = buildMarker(
+    { producerId, producerEpoch: 0, commit: outcome === 'commit', coordinatorEpoch: 0 },
+    BigInt(1_700_000_000_000 + offset),
+  );
   assignOffsets(marker, BigInt(offset), 0);
   return marker.bytes;
 }
@@ -46,7 +55,9 @@ export function legacyAt(magic: 0 | 1, offset: number, count = 1) {
     return bytes;
   };
   if (count === 1) return message(offset, 0, Buffer.from(`value-${offset}`));
-  const inner = Array.from({ length: count }, (_, at) => message(magic === 0 ? offset + at : at, 0, Buffer.from(`value-${offset + at}`)));
+  const inner = Array.from({ length: count }, (_, at) =>
+    message(magic === 0 ? offset + at : at, 0, Buffer.from(`value-${offset + at}`)),
+  );
   return message(offset + count - 1, 1, gzipSync(Buffer.concat(inner)));
 }
 
@@ -67,7 +78,10 @@ export function flip(path: string, position: number, mask = 0xff) {
 
 /** All of a partition's segments, end to end. */
 export function logBytes(folder: string) {
-  const names = fs.readdirSync(folder).filter((name) => name.endsWith('.log')).sort();
+  const names = fs
+    .readdirSync(folder)
+    .filter((name) => name.endsWith('.log'))
+    .sort();
   return Buffer.concat(names.map((name) => fs.readFileSync(join(folder, name))));
 }
 
