@@ -61,3 +61,27 @@ test.skipIf(process.platform === 'win32')('links are followed once, and a pipe i
   ]);
   expect(() => discover(join(root, 'logs/a-0', named(5)))).toThrow('neither a file nor a folder');
 });
+
+test('a segment that was left in or above a log directory hides no partition', () => {
+  const root = tree(
+    named(0),
+    `broker-1/${named(0, 'index')}`,
+    `broker-1/a-0/${named(0)}`,
+    `broker-2/${named(0)}`,
+    'broker-2/data/meta.properties',
+    `broker-2/data/a-0/${named(0)}`,
+  );
+  expect(outline(root)).toEqual(['parent', 'broker-1/a-0', 'broker-2/data/a-0']);
+  expect(outline(root, 'broker-1')).toEqual(['log-directory', 'broker-1/a-0']);
+});
+
+test('a partition stays one with a backup inside it', () => {
+  const root = tree(
+    `a-0/${named(0)}`,
+    'a-0/leader-epoch-checkpoint',
+    `a-0/backup-1/${named(0)}`,
+    `copy/${named(0)}`,
+    `copy/backup/${named(0)}`,
+  );
+  expect(outline(root)).toEqual(['log-directory', 'a-0', 'copy']);
+});

@@ -201,6 +201,20 @@ test.each<[string, string, Change]>([
   expect(serious.map(({ severity, code }) => `${severity} ${code}`)).toEqual([expected]);
 });
 
+test('a segment that was left in the log directory is noted, and the partitions are checked and rescued', async () => {
+  const { root, at, write } = logDirectory();
+  write({ [named(0)]: batchAt(0) });
+  flip(at(FIRST), 49_150);
+  expect(await summary(root)).toEqual([
+    ['bad-checksum', 49_111],
+    ['loose-file', null],
+  ]);
+  expect(await rescue(root, join(scratchFolder(), 'out'))).toMatchObject({
+    partitions: [{ folder: 'first-0' }],
+    skipped: [{ file: named(0) }],
+  });
+});
+
 test('what Kafka would do about damage depends on how it stopped', async () => {
   const atStartUp = async (files: Record<string, string>) =>
     (await findingsAfter(({ at, write }) => (flip(at(FIRST), 49_150), write(files))))[0]!.atStartUp;

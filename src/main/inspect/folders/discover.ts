@@ -37,6 +37,8 @@ export interface Found {
 /** How far below a parent log directories are looked for, and through how many other folders. */
 const MAX_DEPTH = 6;
 const MAX_SEARCHED_FOLDERS = 10_000;
+/** How far below a folder with segments other logs are looked for. */
+const LOOK_AHEAD_DEPTH = 2;
 /** Tiered storage keeps indexes there, of no partition. */
 const REMOTE_INDEX_CACHE = 'remote-log-index-cache';
 
@@ -49,6 +51,7 @@ const PARTITION_FILES = new Set<LogFileKind>([
   'leader-epoch-checkpoint',
   'partition-metadata',
 ]);
+const IDENTITY_FILES = new Set<LogFileKind>(['leader-epoch-checkpoint', 'partition-metadata']);
 const DIRECTORY_FILES = new Set<LogFileKind>(['offset-checkpoint', 'meta-properties', 'clean-shutdown']);
 const KINDS_BY_EXTENSION: Readonly<Record<string, LogFileKind>> = {
   '.index': 'index',
@@ -66,7 +69,7 @@ export function discover(given: string): Found {
   const listing = listFolder(path);
   const denied = listing.unreadable.find((entry) => entry.path === path);
   if (denied) throw new CordwoodError('folder-unusable', `${path} cannot be read: ${denied.problem}`);
-  if (holds(listing, PARTITION_FILES)) {
+  if (isPartition(path, listing)) {
     return { path, scope: 'partition', file: null, logDirectories: [around(path, listing)], unreadable: [] };
   }
 
@@ -131,7 +134,7 @@ function search(root: string, rootListing: Listing): Pick<Found, 'logDirectories
       // "broker-1" is named like a partition, so a name counts only for an empty folder beside Kafka's own files.
       const isCache = name === REMOTE_INDEX_CACHE;
       if (
-        (holds(inside, PARTITION_FILES) && !isCache) ||
+        (!isCache && isPartition(child, inside)) ||
         (isLogDirectory && parseFolderName(name) && !holds(inside, DIRECTORY_FILES))
       ) {
         directory.partitions.push(toPartition(child, inside));
@@ -146,12 +149,37 @@ function search(root: string, rootListing: Listing): Pick<Found, 'logDirectories
       }
       if (depth < MAX_DEPTH && !isCache) visit(child, inside, depth + 1);
     }
-    if (isLogDirectory || directory.partitions.length > 0) found.logDirectories.splice(place, 0, directory);
+    if (isLogDirectory || directory.partitions.length > 0 || holds(listing, PARTITION_FILES)) {
+      found.logDirectories.splice(place, 0, directory);
+    }
   };
   let searched = 0;
   seen.add(realPathOf(root));
   visit(root, rootListing, 0);
   return found;
+}
+
+/** A segment that someone left in a log directory, or above one, must not hide the partitions there. */
+function isPartition(path: string, listing: Listing): boolean {
+  if (!holds(listing, PARTITION_FILES)) return false;
+  if (parseFolderName(basename(path)) && holds(listing, IDENTITY_FILES)) return true;
+  return !hasLogsBelow(path, listing, LOOK_AHEAD_DEPTH);
+}
+
+function hasLogsBelow(path: string, { folders }: Listing, depth: number): boolean {
+  return folders.some((name) => {
+    const child = join(path, name);
+    const inside = listFolder(child);
+    if (holds(inside, DIRECTORY_FILES) || (holds(inside, PARTITION_FILES) && parseFolderName(name))) {
+      return true;
+    }
+    return depth > 1 && hasLogsBelow(child, inside, depth - 1);
+  });
+}
+
+/** Files of a partition that lie in no partition's folder, and so are in no log. */
+export function looseFilesOf({ files }: FoundLogDirectory): FoundFile[] {
+  return files.filter(({ kind, leftover }) => PARTITION_FILES.has(kind) && !leftover);
 }
 
 function toPartition(path: string, listing: Listing): FoundPartition {

@@ -6,7 +6,7 @@ import { CordwoodError, messageOf } from '../../../shared/errors.ts';
 import { MAX_INT64 } from '../../../shared/seek-target.ts';
 import { PARTITION_METADATA } from '../../format/identity.ts';
 import { isSystemError, readBytes } from '../../system/disk.ts';
-import { discover, type Found, type FoundPartition } from '../folders/discover.ts';
+import { discover, type Found, type FoundPartition, looseFilesOf } from '../folders/discover.ts';
 import { type FoundFile, listFolder } from '../folders/listing.ts';
 import { BrokerState, METADATA_TOPIC } from '../verify/broker-state.ts';
 import { Findings } from '../verify/findings.ts';
@@ -120,11 +120,15 @@ class Rescue {
         await this.rescuePartition(partition, brokers.get(dirname(partition.path)) ?? new BrokerState([])),
       );
     }
-    for (const { path, files, partitions: all } of this.isWholeDirectories ? found.logDirectories : []) {
+    for (const directory of this.isWholeDirectories ? found.logDirectories : []) {
+      const { path, files, partitions: all } = directory;
       const target = join(draft, nameWithin(found, path));
       mkdirSync(target, { recursive: true });
       await this.carryOver(files, target);
       syncFolder(target);
+      for (const loose of looseFilesOf(directory).filter(({ kind }) => kind === 'log')) {
+        this.skip(loose.path, 'It lies in no partition’s folder. Rescue it by itself if you need it.', false);
+      }
       for (const { path: folder, fate } of all) {
         if (fate) {
           this.skip(

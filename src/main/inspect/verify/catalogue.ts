@@ -224,6 +224,11 @@ export const KINDS = {
     'Retention, compaction, a move or a deletion left it. It is not counted or checked.',
     'Kafka deletes it, finishes what it was doing with it, or leaves it alone.',
   ),
+  'loose-file': note(
+    'Outside any partition',
+    'It is in no log, so it was not checked. Give its own path to check it.',
+    'Kafka ignores it.',
+  ),
   'stray-file': note(
     'Not one of Kafka’s files',
     'Another program put it here.',

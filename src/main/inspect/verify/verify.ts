@@ -2,7 +2,13 @@ import { basename, join } from 'node:path';
 import type { Checked, VerifyReport } from '../../../shared/api/health.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { META_PROPERTIES } from '../../format/identity.ts';
-import { discover, type Found, type FoundLogDirectory, type FoundPartition } from '../folders/discover.ts';
+import {
+  discover,
+  type Found,
+  type FoundLogDirectory,
+  type FoundPartition,
+  looseFilesOf,
+} from '../folders/discover.ts';
 import { type FoundFile, listFolder } from '../folders/listing.ts';
 import { Meter, type ProgressListener } from '../walk/meter.ts';
 import { bytesOf, nameWithin, segmentsOf } from '../walk/segments.ts';
@@ -114,9 +120,14 @@ async function checkDirectory(
   homes: Map<string, string>,
 ): Promise<void> {
   const { findings, broker } = checking;
+  const loose = new Set(looseFilesOf(directory));
+  for (const { path } of loose) findings.add('loose-file', path, null, 'It lies in no partition’s folder.');
   // A folder that merely holds copies of partitions is nobody's log directory.
   if (!broker.isKnown) return;
-  await checkOtherFiles(checking, { files: directory.files, unreadable: [] });
+  await checkOtherFiles(checking, {
+    files: directory.files.filter((file) => !loose.has(file)),
+    unreadable: [],
+  });
 
   const misnamed = directory.partitions.filter(({ isNamed }) => !isNamed).map(({ path }) => basename(path));
   for (const name of [...directory.otherFolders, ...misnamed]) {
