@@ -54,7 +54,8 @@ export function describeRescued({ records, batches, logEndOffset }: RescuedParti
 }
 
 export function describeLoss({ offsets, sizeBytes }: Loss): string {
-  return `${offsets ? describeOffsets(offsets) : 'no offset'} (${counted(sizeBytes, 'byte')})`;
+  const lost = offsets ? describeOffsets(offsets) : 'no offset';
+  return sizeBytes > 0 ? `${lost} (${counted(sizeBytes, 'byte')})` : lost;
 }
 
 export function describeDivergentBatch({

@@ -77,6 +77,11 @@ test.each<[string, string[], Change]>([
     ['other-moment'],
     ({ at }) => fs.appendFileSync(at(LAST, 'index'), entry(900, 99_999)),
   ],
+  [
+    'a compacted segment that still has its old indexes',
+    ['gaps', 'other-moment', 'other-moment', 'leftover'],
+    ({ at }) => (fs.truncateSync(at(FIRST), 49_111), fs.writeFileSync(`${at(FIRST, 'index')}.swap`, '')),
+  ],
   ['an orphaned index', ['orphan-index'], ({ at }) => fs.writeFileSync(at(9000, 'index'), '')],
   [
     'an empty segment',
@@ -214,6 +219,25 @@ test('a segment that was left in the log directory is noted, and the partitions 
     skipped: [{ file: named(0) }],
   });
 });
+
+test.each([
+  ['between two batches', 49_111, 2483n, 'timeindex'],
+  ['between two batches', 49_111, 2483n, 'index'],
+  ['to nothing', 0, 0n, 'index'],
+] as const)(
+  'a closed segment that was cut %s has lost records, by either index',
+  async (_how, position, first, emptied) => {
+    const { root, at } = logDirectory();
+    fs.truncateSync(at(FIRST), position);
+    fs.truncateSync(at(FIRST, emptied));
+    const loss = { file: `first-0/${named(FIRST)}`, position, offsets: { first, last: 5376n } };
+    expect((await verify(root)).findings).toMatchObject([{ code: 'cut-short', ...loss }]);
+    expect(await rescue(root, join(scratchFolder(), 'out'))).toMatchObject({
+      isComplete: false,
+      partitions: [{ losses: [loss] }],
+    });
+  },
+);
 
 test('what Kafka would do about damage depends on how it stopped', async () => {
   const atStartUp = async (files: Record<string, string>) =>

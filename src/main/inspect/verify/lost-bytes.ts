@@ -11,6 +11,7 @@ export const CODES_BY_FAULT: Record<Lost['fault'], Code> = {
   magic: 'not-a-batch',
   zeros: 'not-a-batch',
   cut: 'cut-short',
+  'missing-end': 'cut-short',
   records: 'bad-records',
   offset: 'bad-offset',
   unreadable: 'unreadable',
@@ -20,7 +21,7 @@ export const CODES_BY_FAULT: Record<Lost['fault'], Code> = {
 export function describeLost({ problem, offsets, position, end }: Lost): string {
   const size = counted(end - position, 'byte');
   const cost = offsets
-    ? `${capitalised(describeOffsets(offsets))} cannot be read (${size}).`
+    ? `${capitalised(describeOffsets(offsets))} cannot be read${end > position ? ` (${size})` : ''}.`
     : `No offset is lost with these ${size}.`;
   return `${capitalised(problem)}. ${cost}`;
 }
@@ -59,6 +60,7 @@ export const METADATA_SNAPSHOT = {
 
 function foresee(context: SegmentContext, { fault }: Lost): string {
   const { broker, laterSegments, indexes } = context;
+  if (fault === 'missing-end') return 'Kafka does not notice that batches are missing.';
   if (fault === 'records') return 'Kafka does not notice: recovery looks at lengths and checksums.';
   if (fault === 'offset') {
     return 'Kafka may not notice. If it recovers this segment, it may fail to index it and not start.';

@@ -9,6 +9,7 @@ import { type Damage, SalvageScanner, type SoundBatch } from '../salvage-scanner
 import { type Contents, examine } from './contents.ts';
 import { EpochJudge, type EpochVerdict } from './epoch-judge.ts';
 import type { Meter } from './meter.ts';
+import { offsetPastEnd } from './missing-end.ts';
 import { lookAhead } from './neighbours.ts';
 import { OffsetJudge, type OffsetVerdict } from './offset-judge.ts';
 import type { LogSegment } from './segments.ts';
@@ -27,7 +28,7 @@ export interface Lost {
   kind: 'lost';
   position: number;
   end: number;
-  fault: DamageKind | 'records' | 'offset' | 'unreadable' | 'vanished';
+  fault: DamageKind | 'records' | 'offset' | 'missing-end' | 'unreadable' | 'vanished';
   /** A clause, without a capital or a full stop. */
   problem: string;
   offsets: OffsetRange | null;
@@ -99,7 +100,15 @@ export class LogWalk {
       } else if (lost) lost.end = step.end;
       else lost = step;
     }
+    lost ??= this.missingEnd(segment, file.sizeBytes);
     if (lost) yield endAt(lost, segment.nextOffset);
+  }
+
+  private missingEnd(segment: LogSegment, end: number): Lost | null {
+    const indexed = offsetPastEnd(segment, end, this.offsets.floorIn(segment));
+    if (indexed === null) return null;
+    const problem = `the file ends before offset ${indexed}, which its index lists`;
+    return this.lose(segment, { position: end, end, fault: 'missing-end', problem });
   }
 
   private admit(segment: LogSegment, batch: SoundBatch, window: FileWindow): Kept | Lost {

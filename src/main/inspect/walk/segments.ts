@@ -11,6 +11,8 @@ export interface LogSegment {
   nextOffset: bigint | null;
   /** Of the next segment that holds any bytes. */
   nextFilledOffset: bigint | null;
+  /** Its offset and time index. None while compaction replaces it, since they may then be another file's. */
+  indexes: FoundFile[];
 }
 
 /**
@@ -24,11 +26,24 @@ export function segmentsOf(files: readonly FoundFile[]): LogSegment[] {
   const standsIn = ({ leftover, offset }: FoundFile): boolean =>
     leftover === 'swap' && !plain.has(offset) && (unfinished === null || (offset ?? 0n) < unfinished);
 
+  const replaced = new Set(files.filter(({ leftover }) => leftover).map(({ offset }) => offset));
+  const indexes = new Map<bigint | null, FoundFile[]>();
+  for (const file of files) {
+    if (replaced.has(file.offset) || (file.kind !== 'index' && file.kind !== 'timeindex')) continue;
+    indexes.set(file.offset, [...(indexes.get(file.offset) ?? []), file]);
+  }
+
   let nextOffset: bigint | null = null;
   let nextFilledOffset: bigint | null = null;
   const segments: LogSegment[] = [];
   for (const file of logs.filter((log) => log.leftover === null || standsIn(log)).toReversed()) {
-    segments.push({ file, baseOffset: file.offset, nextOffset, nextFilledOffset });
+    segments.push({
+      file,
+      baseOffset: file.offset,
+      nextOffset,
+      nextFilledOffset,
+      indexes: indexes.get(file.offset) ?? [],
+    });
     nextOffset = file.offset;
     if (file.sizeBytes > 0) nextFilledOffset = file.offset;
   }
@@ -36,7 +51,7 @@ export function segmentsOf(files: readonly FoundFile[]): LogSegment[] {
 }
 
 export function loneSegment(file: FoundFile, baseOffset = file.offset): LogSegment {
-  return { file, baseOffset, nextOffset: null, nextFilledOffset: null };
+  return { file, baseOffset, nextOffset: null, nextFilledOffset: null, indexes: [] };
 }
 
 /** The segments that were asked for: those of a partition, or the one file. */
