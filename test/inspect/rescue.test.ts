@@ -151,3 +151,17 @@ describe('with a lost marker', async () => {
     ]);
   });
 });
+
+test('a log that ends before the offset of a clean stop has lost its end', async () => {
+  const { root, logs } = source({
+    [`t-0/${named(0)}`]: batchAt(0, 5),
+    'recovery-point-offset-checkpoint': '0\n1\nt 0 9\n',
+  });
+  expect((await rescue(logs, join(root, 'live'))).isComplete).toBe(true);
+  writeFiles(logs, { '.kafka_cleanshutdown': '' });
+  expect((await rescue(join(logs, 't-0', named(0)), join(root, 'file'))).isComplete).toBe(true);
+  expect(await rescue(logs, join(root, 'stopped'))).toMatchObject({
+    isComplete: false,
+    partitions: [{ losses: [{ offsets: { first: 5n, last: 8n } }] }],
+  });
+});

@@ -54,11 +54,12 @@ export class PartitionRescue {
     };
   }
 
-  /** `files` are all of the source folder's. */
+  /** `files` are all of the source folder's. The log is known to have reached `stoppedAt`. */
   async run(
     segments: readonly LogSegment[],
     files: readonly FoundFile[],
     meter: Meter,
+    stoppedAt: bigint,
   ): Promise<RescuedPartition> {
     const { report, transactions } = this;
     const walk = new LogWalk(meter, readEpochs(files));
@@ -87,6 +88,18 @@ export class PartitionRescue {
       }
     } finally {
       this.writer?.close();
+    }
+    const last = segments.at(-1);
+    if (last && !this.hasLostEnd && report.logEndOffset < stoppedAt) {
+      this.hasLostEnd = true;
+      this.list(report.losses, {
+        file: this.nameOf(last.file.path),
+        position: last.file.sizeBytes,
+        sizeBytes: 0,
+        offsets: { first: report.logEndOffset, last: stoppedAt - 1n },
+        reason:
+          'The broker stopped cleanly with more records than are here. A segment is missing or was cut.',
+      });
     }
     writeNewFile(join(this.target, segmentFileName(report.logEndOffset, 'snapshot')), transactions.finish());
     writeNewFile(join(this.target, 'leader-epoch-checkpoint'), formatEpochCheckpoint(this.epochs));

@@ -157,6 +157,7 @@ class Rescue {
     const folder = this.isWholeDirectories ? nameWithin(found, partition.path) : ownName;
     const target = join(this.draft, folder);
     mkdirSync(target, { recursive: true });
+    const isWholeLog = !found.file && !partition.fate;
     const flushedOffset = broker.hasStoppedCleanly ? MAX_INT64 : broker.recoveryPointOf(partition);
     const rescued = await new PartitionRescue(
       target,
@@ -164,7 +165,12 @@ class Rescue {
       (path) => nameWithin(found, path),
       flushedOffset,
       this.room,
-    ).run(chosenSegments(found, partition), partition.files, this.meter);
+    ).run(
+      chosenSegments(found, partition),
+      partition.files,
+      this.meter,
+      isWholeLog && broker.hasStoppedCleanly ? broker.recoveryPointOf(partition) : 0n,
+    );
     const carried = await this.carryOver(partition.files, target);
     syncFolder(target);
 
