@@ -239,6 +239,12 @@ test.each([
   },
 );
 
+test('each of many partitions with an open transaction is named', async () => {
+  const files = Array.from({ length: 30 }, (_, at) => [`t-${at}/${named(0)}`, transactionalAt(0, 1n)]);
+  const { findings } = await verify(writeFiles(scratchFolder(), Object.fromEntries(files)));
+  expect(findings.filter(({ code }) => code === 'open-transaction')).toHaveLength(30);
+});
+
 test('what Kafka would do about damage depends on how it stopped', async () => {
   const atStartUp = async (files: Record<string, string>) =>
     (await findingsAfter(({ at, write }) => (flip(at(FIRST), 49_150), write(files))))[0]!.atStartUp;

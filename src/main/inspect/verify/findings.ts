@@ -5,7 +5,9 @@ import { FileShrank } from '../file-window.ts';
 import { type Code, KINDS } from './catalogue.ts';
 
 /** How many of one kind are listed. The rest are counted on the last of them. */
-const LISTED: Record<Severity, number> = { error: 500, warning: 10, note: 3 };
+const LISTED: Record<Severity, number> = { error: 500, warning: 500, note: 3 };
+/** A copy may lack thousands, and none needs anything done. */
+const LISTED_MISSING_INDEXES = 10;
 const LISTED_FOR_A_FILE = 50;
 const RANKS = Object.keys(KINDS);
 
@@ -68,7 +70,8 @@ export class Findings {
     this.byCode.set(code, like);
     const last = like.at(-1);
     const isFileFull = last?.file === file && like.at(-LISTED_FOR_A_FILE)?.file === file;
-    if (last && (isFileFull || like.length >= LISTED[severity])) last.folded += 1 + folded;
+    const limit = code === 'missing-index' ? LISTED_MISSING_INDEXES : LISTED[severity];
+    if (last && (isFileFull || like.length >= limit)) last.folded += 1 + folded;
     else like.push(finding);
   }
 }
