@@ -245,6 +245,16 @@ test('each of many partitions with an open transaction is named', async () => {
   expect(findings.filter(({ code }) => code === 'open-transaction')).toHaveLength(30);
 });
 
+test.each([
+  ['replication-offset-checkpoint', '0\n0\n'],
+  ['first-0/leader-epoch-checkpoint', '0\n0\n'],
+  ['meta.properties', KRAFT_PROPERTIES],
+])('a byte order mark in %s is named', async (file, text) => {
+  expect(await findingsAfter(({ write }) => write({ [file]: `\uFEFF${text}` }))).toMatchObject([
+    { code: 'bad-text', file, message: expect.stringContaining('byte order mark') },
+  ]);
+});
+
 test('what Kafka would do about damage depends on how it stopped', async () => {
   const atStartUp = async (files: Record<string, string>) =>
     (await findingsAfter(({ at, write }) => (flip(at(FIRST), 49_150), write(files))))[0]!.atStartUp;

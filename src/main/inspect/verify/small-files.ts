@@ -25,6 +25,9 @@ const PARSERS: Partial<Record<FoundFile['kind'], (text: string) => unknown>> = {
     ),
 };
 
+const BYTE_ORDER_MARK_HINT =
+  ' The file starts with a byte order mark, which editors hide. Save it without one.';
+
 /** By file name, where the usual words for a text file do not hold. */
 const CONSEQUENCES: Record<string, Details> = {
   'recovery-point-offset-checkpoint': {
@@ -73,7 +76,8 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
       }
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
-      const message = `${capitalised(error.message)}.`;
+      const hint = parser && bytes.toString('utf8', 0, 3) === '\uFEFF' ? BYTE_ORDER_MARK_HINT : '';
+      const message = `${capitalised(error.message)}.${hint}`;
       if (parser) {
         findings.add(
           'bad-text',
