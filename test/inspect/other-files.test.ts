@@ -203,3 +203,14 @@ test('any bytes at all, under any name, get an answer that covers the file', () 
     150,
   );
 });
+
+test.skipIf(process.platform === 'win32').each(['latest', '00000000000000000000.index', SNAPSHOT])(
+  'a link named %s that cannot be followed does not hide the log',
+  (name) => {
+    const folder = folderWith({ [LOG]: Buffer.concat(mixedEntries()) });
+    fs.symlinkSync(name, join(folder, name));
+    const { list, byOffset } = asking(folder);
+    expect(list().logEndOffset).toBe(39n);
+    expect(byOffset(20).record?.offset).toBe(20n);
+  },
+);

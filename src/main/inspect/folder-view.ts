@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
 import { highest, lowest } from '../../shared/offsets.ts';
@@ -15,13 +15,16 @@ import {
 } from '../log/log-directory.ts';
 import { listOffsets, measureSegment, type SegmentReader } from '../log/segment-reader.ts';
 import type { SparseIndex } from '../log/sparse-index.ts';
-import { isSystemError } from '../system/disk.ts';
+import { type Disk, isSystemError } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';
 import type { FolderView } from './folder-files.ts';
 import { readPartition } from './partition-reader.ts';
 
 /** Above any producer snapshot or checkpoint that is worth parsing for every question. */
 const MAX_PARSED_BYTES = 16 * 1024 * 1024;
+
+/** Takes a file that cannot be measured for a missing one. */
+export const forgivingDisk: Disk = { ...realDisk, size: (path) => ifReadable(() => realDisk.size(path)) };
 
 /**
  * A view of a folder, or of one file, that no cluster of ours describes. A broker may be writing to it or
@@ -36,16 +39,13 @@ export function viewFolder(given: string): FolderView {
   }
   const only = found.isFile() ? basename(path) : undefined;
   const directory = only === undefined ? path : dirname(path);
-  const names =
-    only === undefined
-      ? realDisk.list(path).flatMap(({ name, isDirectory }) => (isDirectory ? [] : name))
-      : [only];
+  const names = only === undefined ? fileNamesIn(path) : [only];
   const bases = listOffsets(names, 'log');
   const firstOffset = bases[0] ?? 0n;
   const measured = {
     directory,
     only,
-    segments: bases.map((baseOffset) => measureSegment(realDisk, directory, baseOffset)),
+    segments: bases.map((baseOffset) => measureSegment(forgivingDisk, directory, baseOffset)),
     generation: NO_GENERATION,
     logStartOffset: firstOffset,
     lastStableOffset: firstOffset,
@@ -99,6 +99,13 @@ export function viewAsLog(view: FolderView, name: string): FolderView {
       logEndOffset: end,
     };
     return { ...view, ...offsets, segments: [segment.extent()] };
+  });
+}
+
+function fileNamesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const target = entry.isSymbolicLink() ? ifReadable(() => statSync(join(folder, entry.name))) : entry;
+    return target?.isDirectory() ? [] : entry.name;
   });
 }
 

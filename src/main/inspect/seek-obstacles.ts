@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import type { BatchRow, DamagedStretch } from '../../shared/api/files.ts';
 import type { IndexStep } from '../../shared/api/seek.ts';
 import type { LookupSteps } from '../log/lookup.ts';
-import { realDisk } from '../system/real-disk.ts';
 import { readRow } from './batch-page.ts';
+import { forgivingDisk } from './folder-view.ts';
 import type { InspectedSegment } from './inspected-segment.ts';
 import { openBatch } from './opened-batch.ts';
 import type { PartitionReader } from './partition-reader.ts';
@@ -59,7 +59,7 @@ export function reviewSteps(reader: PartitionReader, steps: LookupSteps): string
     if (step?.rejected) {
       return [`Entry ${step.rejected.slot} of the ${suffix} does not match the log, so it was not used.`];
     }
-    if (step?.entryCount !== 0 || realDisk.size(path) !== null) return [];
+    if (step?.entryCount !== 0 || forgivingDisk.size(path) !== null) return [];
     step.isMissing = true;
     return [`The segment has no ${suffix}, so the log itself was searched.`];
   };
