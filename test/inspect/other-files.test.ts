@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildMarker } from '../../src/main/format/control-batch.ts';
 import { formatProducerSnapshot } from '../../src/main/format/producer-snapshot.ts';
-import { sealBatch } from '../../src/main/format/record-batch.ts';
+import { BatchAttribute, BatchField, sealBatch } from '../../src/main/format/record-batch.ts';
 import { HIDDEN_BYTE } from '../../src/shared/api/files.ts';
 import {
   brokerSettings,
@@ -214,3 +214,25 @@ test.skipIf(process.platform === 'win32').each(['latest', '00000000000000000000.
     expect(byOffset(20).record?.offset).toBe(20n);
   },
 );
+
+test.each([
+  [
+    'many elections',
+    20,
+    (bytes: Buffer) => bytes.writeInt16BE(BatchAttribute.control, BatchField.attributes),
+  ],
+  [
+    'a record of a newer Kafka',
+    1,
+    (bytes: Buffer) => (bytes[bytes.indexOf(Buffer.of(1, 4, 0, 4), 61) + 1] = 120),
+  ],
+])('a copied metadata segment that starts with %s keeps its secret', (_what, count, change) => {
+  const before = Array.from({ length: count }, (_, offset) => {
+    const bytes = brokerSettings(offset, { 'num.io.threads': '8' });
+    change(bytes);
+    return sealBatch(bytes).bytes;
+  });
+  const log = Buffer.concat([...before, brokerSettings(count, { 'ssl.key.password': 'hunter2' })]);
+  const { byOffset } = asking(folderWith({ [LOG]: log }, 'ticket-1234'));
+  expect(byOffset(count).record).toMatchObject({ offset: BigInt(count), value: { isHidden: true } });
+});
