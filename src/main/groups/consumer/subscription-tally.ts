@@ -7,8 +7,13 @@ export class SubscriptionTally {
   count(subscription: Subscription, change: 1 | -1): void {
     const key = subscriptionKey(subscription);
     const count = (this.entries.get(key)?.count ?? 0) + change;
-    if (count === 0) this.entries.delete(key);
-    else this.entries.set(key, { subscription, count });
+    if (count === 0) return void this.entries.delete(key);
+    // Callers pass whole members. Keeping one would make the state depend on who came or went last.
+    const { subscribedTopicNames, subscribedTopicRegex } = subscription;
+    this.entries.set(key, {
+      subscription: { subscribedTopicNames, subscribedTopicRegex: subscribedTopicRegex || null },
+      count,
+    });
   }
 
   /** Each that would be left without the members `gone`, once. */
