@@ -105,7 +105,9 @@ export const cleanup = script(FetchApi, {
 
 export const compactedProduce = script(ProduceApi, {
   async 'keyless records among others in a compacted topic'(stage) {
-    const producer = await readyProducer(stage, { 'cleanup.policy': 'compact' });
+    // The marker is years younger than the batches. If it rolled the segment, the fetch would race the cleaner.
+    const neverRolls = { 'segment.ms': String(Number.MAX_SAFE_INTEGER) };
+    const producer = await readyProducer(stage, { 'cleanup.policy': 'compact', ...neverRolls });
     await producer.add();
     await producer.send({ records: [{ key: 'a' }, {}, { key: '' }, { value: null }] });
     await producer.send(keyed('a', '=empty'));
