@@ -67,6 +67,7 @@ test('tombstones and markers decide what counts, and leftovers never do', () => 
   writeSegment(`${offsetsOn(0)}.${'0'.repeat(32)}-stray`, 50n, [commit('stray', 1n)], { epoch: 9 });
   expect(committed()).toEqual({ offsets: ['a=1', 'b=3', 'old=9'], damaged: [] });
   expect(open()['groups.list'](ALL).total).toBe(3);
+  expect(open()['groups.list']({ ...ALL, group: 'b' })).toMatchObject({ total: 1, groups: [{ id: 'b' }] });
 });
 
 test('the newest epoch counts before the longest log', () => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isFolder, type Overview } from '../../shared/api/sources.ts';
+import type { Overview } from '../../shared/api/sources.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
@@ -18,9 +18,9 @@ export function ConsumersTab({ cluster, topic }: { cluster: Overview; topic: str
   const list = useCall('groups.list', { topic, start: 0, limit: 0 });
   const source = groupPages({ topic }, list.data?.total ?? 0);
   const { item, selection } = usePickedRow(source, ({ id }) => id);
-  const query = item && !isFolder(cluster) ? { topic, group: item.id, start: 0, limit: 1 } : null;
+  const query = item ? { topic, group: item.id, start: 0, limit: 1 } : null;
   const live = useCall('groups.list', query, { keepPrevious: true });
-  const group = query ? live.data?.groups[0] : item;
+  const group = item && live.data?.groups[0];
   return (
     <Loaded query={list} what="the topic's groups">
       {({ total, unavailablePartitions }) => (

@@ -105,9 +105,9 @@ export function readFolderGroups(
   };
 
   return {
-    'groups.list'({ topic, search = '', byLag, start, limit }) {
+    'groups.list'({ group: only, topic, search = '', byLag, start, limit }) {
       let listed = [...groups().values()]
-        .filter(({ id }) => id.toLowerCase().includes(search.toLowerCase()))
+        .filter(({ id }) => id === (only ?? id) && id.toLowerCase().includes(search.toLowerCase()))
         .filter((group) => topic === undefined || placesOf(group).some((place) => place.topic === topic));
       if (byLag) listed = mostLagFirst(listed, (group) => summarize(group, topic).lag);
       return {
