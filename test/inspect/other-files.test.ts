@@ -100,6 +100,8 @@ test.each([
   ['a compressed batch', '__cluster_metadata-0', LOG, 'lz4', false],
   ['a damaged batch', '__cluster_metadata-0', LOG, 'none', true],
   ['a deleted snapshot', 'copy', '00000000000000000009-0000000001.checkpoint.deleted', 'none', false],
+  ['a stray file beside the metadata log', '__cluster_metadata-0', 'backup', 'none', false],
+  ['a renamed segment', 'ticket-1234', 'backup.log', 'none', false],
   ['a segment that was copied elsewhere', 'ticket-1234', `${LOG}.bak`, 'none', false],
 ] as const)(
   'a secret in %s is in no answer until it is asked for',

@@ -1,7 +1,7 @@
 import type { BatchPage, BatchRow, DamagedStretch } from '../../shared/api/files.ts';
 import { type BatchHeader, compressionOf } from '../format/record-batch.ts';
 import type { InspectedSegment } from './inspected-segment.ts';
-import type { FlawedStretch, Stretch } from './log-walk.ts';
+import type { FlawedStretch, Stretch } from './stretches.ts';
 import type { PartitionReader } from './partition-reader.ts';
 import { WrapperBudget } from './tolerant-scanner.ts';
 import { findTransactions } from './transactions.ts';

@@ -4,7 +4,6 @@ import { CordwoodError } from '../../shared/errors.ts';
 import { highest, lowest } from '../../shared/offsets.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { parseOffsetCheckpoint } from '../format/checkpoint.ts';
-import { FormatError } from '../format/format-error.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
 import { parseProducerSnapshot } from '../format/producer-snapshot.ts';
 import { NO_GENERATION } from '../log/generation.ts';
@@ -15,13 +14,11 @@ import {
 } from '../log/log-directory.ts';
 import { listOffsets, measureSegment, type SegmentReader } from '../log/segment-reader.ts';
 import type { SparseIndex } from '../log/sparse-index.ts';
-import { type Disk, isSystemError } from '../system/disk.ts';
+import type { Disk } from '../system/disk.ts';
 import { realDisk } from '../system/real-disk.ts';
 import type { FolderView } from './folder-files.ts';
 import { readPartition } from './partition-reader.ts';
-
-/** Above any producer snapshot or checkpoint that is worth parsing for every question. */
-const MAX_PARSED_BYTES = 16 * 1024 * 1024;
+import { ifReadable, parseIfSound } from './whole-file.ts';
 
 /** Takes a file that cannot be measured for a missing one. */
 export const forgivingDisk: Disk = { ...realDisk, size: (path) => ifReadable(() => realDisk.size(path)) };
@@ -111,7 +108,7 @@ function fileNamesIn(folder: string): string[] {
 
 /** The partition's entry in a checkpoint of the log directory that it lies in, if it lies in one. */
 function readCheckpoint(directory: string, name: string): bigint | undefined {
-  const entries = parseIfSound(join(dirname(directory), name), (bytes) =>
+  const entries = parseIfSound({ path: join(dirname(directory), name) }, (bytes) =>
     parseOffsetCheckpoint(bytes.toString()),
   );
   return entries?.find((entry) => partitionFolderName(entry) === basename(directory))?.offset;
@@ -120,29 +117,11 @@ function readCheckpoint(directory: string, name: string): bigint | undefined {
 /** From the snapshot that a clean stop leaves; null without one. */
 function readOpenTransactions(directory: string, logEndOffset: bigint): Map<bigint, bigint> | null {
   const entries = parseIfSound(
-    join(directory, segmentFileName(logEndOffset, 'snapshot')),
+    { path: join(directory, segmentFileName(logEndOffset, 'snapshot')) },
     parseProducerSnapshot,
   );
   const open = entries?.filter(({ currentTxnFirstOffset }) => currentTxnFirstOffset >= 0n);
   return open ? new Map(open.map((entry) => [entry.producerId, entry.currentTxnFirstOffset])) : null;
-}
-
-function parseIfSound<Parsed>(path: string, parse: (bytes: Buffer) => Parsed): Parsed | null {
-  return ifReadable(() => {
-    const found = statSync(path, { throwIfNoEntry: false });
-    const bytes = found?.isFile() && found.size <= MAX_PARSED_BYTES ? realDisk.readFile(path) : null;
-    return bytes && parse(bytes);
-  });
-}
-
-/** One file that cannot be read must not hide the rest. It says why when it is opened. */
-function ifReadable<Answer>(read: () => Answer): Answer | null {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof FormatError || isSystemError(error)) return null;
-    throw error;
-  }
 }
 
 function dropUnusedSlots({ offsetIndex, timeIndex, baseOffset, sizeBytes }: SegmentReader): void {

@@ -6,7 +6,7 @@ import type { BatchScanner } from '../log/batch-scanner.ts';
 import { type SegmentExtent, SegmentReader, type SegmentTail } from '../log/segment-reader.ts';
 import type { CachedFile, FileCache } from '../system/file-cache.ts';
 import { FileWindow } from './file-window.ts';
-import { type BatchFile, type FlawedStretch, type Stretch, walkLog } from './log-walk.ts';
+import { type BatchFile, type FlawedStretch, type Stretch, walkLog } from './stretches.ts';
 import { LANDMARK_BYTES, newer, soundAt, type Survey, surveyOf, unlessShrunk } from './survey.ts';
 import { TolerantScanner } from './tolerant-scanner.ts';
 

@@ -12,7 +12,7 @@ import { decodedFields, summarize } from './decoded-fields.ts';
 import { smallestEntryBytes } from './entry-probe.ts';
 import { decoderOf } from './file-decoder.ts';
 import type { InspectedSegment } from './inspected-segment.ts';
-import type { Stretch } from './log-walk.ts';
+import type { Stretch } from './stretches.ts';
 import { toPayload } from './payload.ts';
 
 /** How much of a damaged stretch is read for the records that it may still hold. */

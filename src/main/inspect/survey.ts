@@ -15,7 +15,7 @@ import {
 } from '../format/record-batch.ts';
 import { isFlaw, probeEntry, smallestEntryBytes } from './entry-probe.ts';
 import { FileShrank, FileWindow } from './file-window.ts';
-import { type BatchFile, type FlawedStretch, walkLog } from './log-walk.ts';
+import { type BatchFile, type FlawedStretch, walkLog } from './stretches.ts';
 
 export const LANDMARK_BYTES = 512 * 1024;
 const REMEMBERED_FILES = 128;

@@ -4,7 +4,7 @@ import { type BatchHeader, compressionOf } from '../format/record-batch.ts';
 import { BatchScanner, type LocatedBatch, type RecordPlace } from '../log/batch-scanner.ts';
 import { readBytes, type ReadableFile } from '../system/disk.ts';
 import type { CachedFile } from '../system/file-cache.ts';
-import type { Stretch } from './log-walk.ts';
+import type { Stretch } from './stretches.ts';
 
 interface Scanned {
   log: CachedFile;

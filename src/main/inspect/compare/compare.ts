@@ -8,7 +8,7 @@ import type { Unreadable } from '../folders/listing.ts';
 import { Findings } from '../verify/findings.ts';
 import { Meter, type ProgressListener } from '../walk/meter.ts';
 import { bytesOf, chosenSegments, nameWithin } from '../walk/segments.ts';
-import { readOptional } from '../walk/source-file.ts';
+import { parseTextIfSound } from '../whole-file.ts';
 import { compareReplicas } from './compare-replicas.ts';
 import type { Replica } from './replica-cursor.ts';
 
@@ -100,7 +100,7 @@ function replicasIn(found: Found): NamedReplica[] {
 
 function compareTopicIds(replicas: Replica[], findings: Findings): void {
   const ids = replicas.flatMap(({ path, files }) => {
-    const id = readOptional(files, PARTITION_METADATA, parsePartitionMetadata);
+    const id = parseTextIfSound(files, PARTITION_METADATA, parsePartitionMetadata);
     return id === null ? [] : [{ path, id }];
   });
   const [first] = ids;

@@ -3,7 +3,7 @@ import { FormatError } from '../../format/format-error.ts';
 import type { Found, FoundPartition } from '../folders/discover.ts';
 import type { FoundFile, Unreadable } from '../folders/listing.ts';
 import { servedSegments } from '../folders/segment-scan.ts';
-import { isReadFailure } from '../folders/whole-file.ts';
+import { isReadFailure } from '../whole-file.ts';
 import { dumpOffsetIndex, dumpTimeIndex, dumpTransactionIndex } from './indexes.ts';
 import { type DumpItem, type DumpOptions, type PlainItem, remark, type Source } from './items.ts';
 import { Outcomes } from './outcomes.ts';

@@ -7,15 +7,15 @@ import {
 } from '../../format/index-entry.ts';
 import { isLegacy } from '../../format/legacy-message.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { readRange } from '../folders/whole-file.ts';
+import { readRange } from '../whole-file.ts';
 import { type DumpOptions, type PlainItem, remark } from './items.ts';
-import { endOf, LogWalk } from './log-walk.ts';
+import { endOf, IndexedLog } from './indexed-log.ts';
 
 const SLOTS_PER_READ = 8192;
 const PAST_THE_END = 'lies past the end of the segment';
 
 /** Says what is wrong with an entry, as a predicate. */
-type Check<Entry> = (entry: Entry, before: Entry | null, log: LogWalk) => string | null;
+type Check<Entry> = (entry: Entry, before: Entry | null, log: IndexedLog) => string | null;
 
 export function dumpOffsetIndex(file: FoundFile, options: DumpOptions, isLast: boolean): Iterable<PlainItem> {
   const check: Check<{ offset: bigint; position: number }> = ({ offset, position }, before, log) => {
@@ -70,7 +70,7 @@ function* dumpSparseIndex<Entry extends { offset: bigint }>(
   const slotCount = Math.floor(file.sizeBytes / entryBytes);
   // An active segment's indexes are preallocated, and a truncation leaves old entries in them.
   const isUntrimmed = slotCount > 1 && isZeros(readRange(file, (slotCount - 1) * entryBytes, entryBytes));
-  let log = LogWalk.beside(file);
+  let log = IndexedLog.beside(file);
   if (!log && slotCount > 0) {
     yield remark('note', file.path, 'Its segment is not beside it, so its entries are not checked.');
   }

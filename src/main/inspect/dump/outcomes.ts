@@ -3,7 +3,7 @@ import { readMarker } from '../../format/control-batch.ts';
 import type { Batch } from '../../format/record-batch.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { scanSegment } from '../folders/segment-scan.ts';
-import { isReadFailure } from '../folders/whole-file.ts';
+import { isReadFailure } from '../whole-file.ts';
 import type { Outcome } from './items.ts';
 
 /** A byte's place among all the segments, end to end. Offsets would not do: no checksum covers them. */

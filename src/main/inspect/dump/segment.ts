@@ -3,7 +3,7 @@ import { FormatError } from '../../format/format-error.ts';
 import { isLegacy, openLegacy } from '../../format/legacy-message.ts';
 import { type Batch, isControl, isTransactional } from '../../format/record-batch.ts';
 import { positionOfOffset, positionOfTime, scanSegment } from '../folders/segment-scan.ts';
-import { readRange } from '../folders/whole-file.ts';
+import { readRange } from '../whole-file.ts';
 import type { Damage } from '../salvage-scanner.ts';
 import {
   type BatchItem,

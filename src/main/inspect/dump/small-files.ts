@@ -4,7 +4,7 @@ import { parseEpochCheckpoint, parseOffsetCheckpoint } from '../../format/checkp
 import { FormatError } from '../../format/format-error.ts';
 import { parseProducerSnapshot, type ProducerEntry } from '../../format/producer-snapshot.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { readWhole } from '../folders/whole-file.ts';
+import { readWhole } from '../whole-file.ts';
 import type { PlainItem } from './items.ts';
 
 /** Properties and KRaft's state take a few hundred bytes. */

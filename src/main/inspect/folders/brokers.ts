@@ -1,7 +1,7 @@
 /** Works out which log directories make one broker. */
 import { parse } from 'dot-properties';
 import type { FoundLogDirectory } from './discover.ts';
-import { parseIfSound } from './whole-file.ts';
+import { parseIfSound } from '../whole-file.ts';
 
 /** Kafka's has under 200 bytes. */
 const MAX_PROPERTIES_BYTES = 64 * 1024;

@@ -9,7 +9,7 @@ import { isFlaw, probeEntry } from '../entry-probe.ts';
 import { FileWindow } from '../file-window.ts';
 import { type Damage, SalvageScanner, type SoundBatch } from '../salvage-scanner.ts';
 import type { FoundFile } from './listing.ts';
-import { isReadFailure } from './whole-file.ts';
+import { isReadFailure } from '../whole-file.ts';
 
 /** In order of offset, without leftovers. */
 export function servedSegments(files: readonly FoundFile[]): FoundFile[] {

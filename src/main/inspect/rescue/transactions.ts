@@ -3,14 +3,12 @@ import type { DoubtfulTransaction, OffsetRange } from '../../../shared/api/healt
 import { CordwoodError } from '../../../shared/errors.ts';
 import { MAX_INT64 } from '../../../shared/seek-target.ts';
 import { buildMarker, type Marker } from '../../format/control-batch.ts';
-import { FormatError } from '../../format/format-error.ts';
 import { transactionIndexLayout } from '../../format/index-entry.ts';
 import { formatProducerSnapshot } from '../../format/producer-snapshot.ts';
 import { assignOffsets, type Batch, type BatchHeader, isTransactional } from '../../format/record-batch.ts';
 import { ProducerState } from '../../log/producer-state.ts';
-import { isSystemError } from '../../system/disk.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { readWhole } from '../walk/source-file.ts';
+import { parseIfSound } from '../whole-file.ts';
 
 const MAX_PRODUCERS = 100_000;
 /** An entry further than this past the log's end is itself damaged. */
@@ -35,16 +33,13 @@ export class Transactions {
 
   consult(transactionIndex: FoundFile | undefined): void {
     this.witnessed = new Map();
-    try {
-      const bytes = transactionIndex ? readWhole(transactionIndex.path) : Buffer.alloc(0);
+    parseIfSound(transactionIndex, (bytes) => {
       const { entryBytes } = transactionIndexLayout;
       for (let at = 0; at + entryBytes <= bytes.length; at += entryBytes) {
         const entry = transactionIndexLayout.read(bytes, at, 0n);
         this.witnessed.set(entry.lastOffset, entry);
       }
-    } catch (error) {
-      if (!(error instanceof FormatError) && !isSystemError(error)) throw error;
-    }
+    });
     this.ahead = [...this.witnessed.values()].sort((a, b) => Number(b.lastOffset - a.lastOffset));
   }
 

@@ -4,9 +4,7 @@ import { META_PROPERTIES } from '../../format/identity.ts';
 import { partitionFolderName, type TopicPartition } from '../../format/partition-folder-name.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import type { LogSegment } from '../walk/segments.ts';
-import { readOptional } from '../walk/source-file.ts';
-
-export const METADATA_TOPIC = '__cluster_metadata';
+import { parseTextIfSound } from '../whole-file.ts';
 
 /** What a log directory's own files tell of how its broker stopped, and so of what the next start will do. */
 export class BrokerState {
@@ -22,11 +20,11 @@ export class BrokerState {
     const kinds = new Set(files.filter(({ leftover }) => !leftover).map(({ kind }) => kind));
     this.hasStoppedCleanly = kinds.has('clean-shutdown');
     this.isKnown = this.hasStoppedCleanly || kinds.has('offset-checkpoint') || kinds.has('meta-properties');
-    const properties = readOptional(files, META_PROPERTIES, (text) => parse(text)) ?? {};
+    const properties = parseTextIfSound(files, META_PROPERTIES, (text) => parse(text)) ?? {};
     this.isKRaft = properties['version'] === '1';
     const id = properties['node.id'] ?? properties['broker.id'];
     this.identity = id === undefined ? null : JSON.stringify([properties['cluster.id'], id]);
-    const points = readOptional(files, 'recovery-point-offset-checkpoint', parseOffsetCheckpoint) ?? [];
+    const points = parseTextIfSound(files, 'recovery-point-offset-checkpoint', parseOffsetCheckpoint) ?? [];
     this.recoveryPoints = new Map(points.map((point) => [partitionFolderName(point), point.offset]));
   }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import type { Checked } from '../../../shared/api/health.ts';
 import { counted } from '../../../shared/health-text.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
@@ -9,7 +10,7 @@ import { LogWalk } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
 import { loneSegment, type LogSegment, segmentsOf } from '../walk/segments.ts';
 import { readEpochs } from '../walk/source-file.ts';
-import { type BrokerState, METADATA_TOPIC, type SegmentContext } from './broker-state.ts';
+import { type BrokerState, type SegmentContext } from './broker-state.ts';
 import type { Findings } from './findings.ts';
 import { LogCheck } from './log-check.ts';
 import { METADATA_SNAPSHOT } from './lost-bytes.ts';

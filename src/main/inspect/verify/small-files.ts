@@ -7,8 +7,12 @@ import { parsePartitionMetadata } from '../../format/identity.ts';
 import { parseProducerSnapshot } from '../../format/producer-snapshot.ts';
 import { parseObject } from '../../system/json.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { areEpochsInOrder, MAX_WHOLE_FILE_BYTES, readWhole } from '../walk/source-file.ts';
+import { areEpochsInOrder } from '../walk/source-file.ts';
+import { readWhole } from '../whole-file.ts';
 import type { Details, Findings } from './findings.ts';
+
+/** A parsed file takes several times its size, and a check must stay small. */
+const MAX_CHECKED_BYTES = 16 * 1024 * 1024;
 
 const PARSERS: Partial<Record<FoundFile['kind'], (text: string) => unknown>> = {
   'offset-checkpoint': parseOffsetCheckpoint,
@@ -62,13 +66,13 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
   const { path, kind } = file;
   const parser = PARSERS[kind];
   if (!parser && kind !== 'producer-snapshot') return;
-  if (file.sizeBytes > MAX_WHOLE_FILE_BYTES) {
+  if (file.sizeBytes > MAX_CHECKED_BYTES) {
     return findings.add('unchecked', path, null, 'It is over 16 MiB, and was not read.');
   }
   findings.attempt(path, () => {
     let bytes: Buffer = Buffer.alloc(0);
     try {
-      bytes = readWhole(path);
+      bytes = readWhole(file);
       if (!parser) return void parseProducerSnapshot(bytes);
       parser(bytes.toString());
       if (kind === 'leader-epoch-checkpoint' && !areEpochsInOrder(parseEpochCheckpoint(bytes.toString()))) {

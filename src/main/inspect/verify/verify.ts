@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import type { Checked, VerifyReport } from '../../../shared/api/health.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { META_PROPERTIES } from '../../format/identity.ts';
@@ -12,7 +13,7 @@ import {
 import { type FoundFile, listFolder } from '../folders/listing.ts';
 import { Meter, type ProgressListener } from '../walk/meter.ts';
 import { bytesOf, nameWithin, segmentsOf } from '../walk/segments.ts';
-import { BrokerState, METADATA_TOPIC } from './broker-state.ts';
+import { BrokerState } from './broker-state.ts';
 import { Findings } from './findings.ts';
 import { type Checking, checkLoneLog, checkOtherFiles, checkPartition, isIndex } from './partition-check.ts';
 import { checkSmallFile } from './small-files.ts';

@@ -1,13 +1,11 @@
 import { statSync } from 'node:fs';
 import { type EpochEntry, parseEpochCheckpoint } from '../../format/checkpoint.ts';
-import { FormatError } from '../../format/format-error.ts';
-import { errorCodeOf, isSystemError, type ReadableFile, readBytes } from '../../system/disk.ts';
+import { errorCodeOf, type ReadableFile, readBytes } from '../../system/disk.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import { isBlank, WINDOW_BYTES } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
+import { parseTextIfSound } from '../whole-file.ts';
 
-/** Files that are read whole: text files and producer snapshots. */
-export const MAX_WHOLE_FILE_BYTES = 16 * 1024 * 1024;
 const BLOCK_BYTES = 4096;
 
 /** Reads the blocks that a failing disk refuses as zeros, so that they cost their own batches and not the file. */
@@ -84,28 +82,6 @@ export function withSource<Result>(
   }
 }
 
-export function readWhole(path: string): Buffer {
-  return withSource(path, (file, sizeBytes) => {
-    if (sizeBytes > MAX_WHOLE_FILE_BYTES) throw new FormatError('it is over the limit of 16 MiB');
-    return readBytes(file, 0, sizeBytes);
-  });
-}
-
-/** For a file that only gives context. Null if it is absent, unreadable or malformed. */
-export function readOptional<Content>(
-  files: readonly FoundFile[],
-  name: string,
-  parse: (text: string) => Content,
-): Content | null {
-  const file = files.find((candidate) => candidate.name === name);
-  try {
-    return file ? parse(readWhole(file.path).toString()) : null;
-  } catch (error) {
-    if (error instanceof FormatError || isSystemError(error)) return null;
-    throw error;
-  }
-}
-
 export function areEpochsInOrder(entries: readonly EpochEntry[]): boolean {
   return entries.every(({ epoch, startOffset }, at) => {
     const before = entries[at - 1];
@@ -114,6 +90,6 @@ export function areEpochsInOrder(entries: readonly EpochEntry[]): boolean {
 }
 
 export function readEpochs(files: readonly FoundFile[]): EpochEntry[] {
-  const entries = readOptional(files, 'leader-epoch-checkpoint', parseEpochCheckpoint) ?? [];
+  const entries = parseTextIfSound(files, 'leader-epoch-checkpoint', parseEpochCheckpoint) ?? [];
   return areEpochsInOrder(entries) ? entries : [];
 }

@@ -6,7 +6,7 @@ import { FormatError } from '../../../format/format-error.ts';
 import { type Batch, isControl, isTransactional } from '../../../format/record-batch.ts';
 import { MalformedMessage } from '../../../protocol/reader.ts';
 import { positionOfOffset, recordsOf, scanSegment } from '../segment-scan.ts';
-import { isReadFailure } from '../whole-file.ts';
+import { isReadFailure } from '../../whole-file.ts';
 import type { FolderReplica } from './replicas.ts';
 
 /** Offsets `[from, until)` that a replica may have held, and cannot give. */

@@ -8,7 +8,7 @@ import { LOG_START_CHECKPOINT } from '../../../log/log-directory.ts';
 import type { Found, FoundLogDirectory, FoundPartition } from '../discover.ts';
 import type { FoundFile } from '../listing.ts';
 import { lastBatchOf, servedSegments } from '../segment-scan.ts';
-import { parseIfSound } from '../whole-file.ts';
+import { parseTextIfSound } from '../../whole-file.ts';
 
 interface Placed {
   directory: FoundLogDirectory;
@@ -61,7 +61,7 @@ export class FolderReplicas {
     const named = new Set<string>();
     for (const { folder } of [...this.placed.values()].flat()) {
       if (named.has(folder.topic)) continue;
-      const id = parseText(folder.files, PARTITION_METADATA, parsePartitionMetadata);
+      const id = parseTextIfSound(folder.files, PARTITION_METADATA, parsePartitionMetadata);
       if (id === null) continue;
       names.set(id, folder.topic);
       named.add(folder.topic);
@@ -82,7 +82,7 @@ export class FolderReplicas {
   private logStartsIn(directory: FoundLogDirectory): Map<string, bigint> {
     let starts = this.logStarts.get(directory);
     if (!starts) {
-      const entries = parseText(directory.files, LOG_START_CHECKPOINT, parseOffsetCheckpoint);
+      const entries = parseTextIfSound(directory.files, LOG_START_CHECKPOINT, parseOffsetCheckpoint);
       starts = new Map(entries?.map((entry) => [partitionFolderName(entry), entry.offset]));
       this.logStarts.set(directory, starts);
     }
@@ -92,14 +92,7 @@ export class FolderReplicas {
 
 /** -1 if the directory does not say. */
 export function brokerIdOf({ files }: FoundLogDirectory): number {
-  const properties = parseText(files, META_PROPERTIES, (text) => parse(text));
+  const properties = parseTextIfSound(files, META_PROPERTIES, (text) => parse(text));
   const id = Number(properties?.['node.id'] ?? properties?.['broker.id']);
   return Number.isInteger(id) ? id : -1;
-}
-
-function parseText<Parsed>(files: FoundFile[], name: string, read: (text: string) => Parsed): Parsed | null {
-  return parseIfSound(
-    files.find((file) => file.name === name),
-    (bytes) => read(bytes.toString()),
-  );
 }

@@ -2,7 +2,7 @@
 import { parseProducerSnapshot } from '../../../format/producer-snapshot.ts';
 import { isControl, isTransactional } from '../../../format/record-batch.ts';
 import { recordsOf } from '../segment-scan.ts';
-import { isReadFailure, parseIfSound } from '../whole-file.ts';
+import { isReadFailure, parseIfSound } from '../../whole-file.ts';
 import { batchesIn } from './replay.ts';
 import type { FolderReplica } from './replicas.ts';
 

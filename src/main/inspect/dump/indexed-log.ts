@@ -9,7 +9,7 @@ type Stretch = SoundBatch | Damage;
 const MAX_REWINDS = 10;
 
 /** Goes through a segment in step with one of its indexes. */
-export class LogWalk {
+export class IndexedLog {
   /** Whether damage lies just before the current batch, or before the end. */
   hasPassedDamage = false;
   private stretches: Generator<Stretch>;
@@ -18,12 +18,12 @@ export class LogWalk {
   private rewinds = 0;
 
   /** Null if the index has no segment beside it. */
-  static beside(index: FoundFile): LogWalk | null {
+  static beside(index: FoundFile): IndexedLog | null {
     const path = siblingPath(index, 'log');
     const sizeBytes = path === null ? null : realDisk.size(path);
     return path === null || sizeBytes === null
       ? null
-      : new LogWalk({ ...index, kind: 'log', path, sizeBytes });
+      : new IndexedLog({ ...index, kind: 'log', path, sizeBytes });
   }
 
   private constructor(private readonly segment: FoundFile) {
