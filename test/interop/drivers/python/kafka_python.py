@@ -18,6 +18,8 @@ class Driver:
 
     def join(self, group, topic):
         consumer = KafkaConsumer(topic, **BASE, group_id=group, auto_offset_reset="earliest")
+        # Otherwise it may join twice and lose the second assignment: see docs/compatibility.md.
+        consumer.partitions_for_topic(topic)
 
         def report():
             for records in consumer.poll(timeout_ms=200).values():
