@@ -1,10 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import type { ShellOption } from './test/e2e/fixtures.ts';
 
 export default defineConfig<object, ShellOption>({
   testDir: 'test/e2e',
-  // Every test runs a cluster and a browser of its own.
-  workers: 1,
+  // Every test runs a cluster and a browser context of its own, which together fill about one core.
+  workers: Math.min(4, availableParallelism()),
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),

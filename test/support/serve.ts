@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { ClusterAddress } from '../../src/main/cluster/options.ts';
+import { PRODUCT_ENV } from './product-env.ts';
 
 export const CLI = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url));
 
@@ -24,16 +25,8 @@ process.on('exit', () => leftovers.reverse().forEach((cleanUp) => cleanUp()));
 export async function serve(options: { data?: string; args?: string[] } = {}): Promise<Served> {
   const data = options.data ?? mkdtempSync(join(tmpdir(), 'cordwood-test-'));
   if (!options.data) leftovers.push(() => rmSync(data, { recursive: true, force: true }));
-  const child = spawn(process.execPath, [
-    CLI,
-    'serve',
-    '--data',
-    data,
-    '--port',
-    '0',
-    '--json',
-    ...(options.args ?? []),
-  ]);
+  const args = ['serve', '--data', data, '--port', '0', '--json', ...(options.args ?? [])];
+  const child = spawn(process.execPath, [CLI, ...args], { env: PRODUCT_ENV });
   leftovers.push(() => child.kill('SIGKILL'));
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));

@@ -7,6 +7,7 @@ import { type BirpcReturn, createBirpc } from 'birpc';
 import type { BrowserWindowConstructorOptions } from 'electron';
 import { watchChild } from '../launch/child.ts';
 import type { Launched } from '../launch/launch.ts';
+import { PRODUCT_ENV } from '../product-env.ts';
 import { runPreload, type SandboxGlobals } from './sandbox.ts';
 
 export interface SenderFrame {
@@ -49,7 +50,7 @@ const toElectron = (url: string) => url.replace(/^https:\/\/(\w+)\.(\w+)\.test\/
 
 export function forkStandIn(home: string) {
   return fork(join(import.meta.dirname, 'run.mjs'), {
-    env: { ...process.env, CORDWOOD_HOME: home },
+    env: { ...PRODUCT_ENV, CORDWOOD_HOME: home },
     execArgv: [],
     serialization: 'advanced',
     silent: true,
