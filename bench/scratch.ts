@@ -2,10 +2,15 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+const folders: string[] = [];
+process.on('exit', () => {
+  // A server that has only just been killed may still add a file.
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+});
+
 /** An empty folder that goes when this process exits. */
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'cordwood-bench-'));
-  // A server that has only just been killed may still add a file.
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  folders.push(folder);
   return folder;
 }
