@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { batchOf } from '../support/batches.ts';
 import { ofType, parseLines, writeSegment } from '../support/dumps.ts';
+import { PRODUCT_ENV } from '../support/product-env.ts';
 import { runCli } from '../support/run-cli.ts';
 import { fingerprint, scratchFolder, WORKED_EXAMPLE } from '../support/scratch.ts';
 import { CLI } from '../support/serve.ts';
@@ -57,12 +58,23 @@ test.each([
   expect(await runCli('dump', ...args)).toMatchObject({ code, stderr: expect.stringContaining(message) });
 });
 
-test('ends quietly when its reader leaves', async () => {
-  const child = spawn(process.execPath, [CLI, 'dump', WORKED_EXAMPLE]);
+async function dumpToLeavingReader(...nodeOptions: string[]) {
+  const options = { env: PRODUCT_ENV, timeout: 45_000 };
+  const child = spawn(process.execPath, [...nodeOptions, CLI, 'dump', WORKED_EXAMPLE], options);
   let stderr = '';
   child.stderr.on('data', (text) => (stderr += text));
   await once(child.stdout, 'data');
   child.stdout.destroy();
   await once(child, 'close');
-  expect({ code: child.exitCode, stderr }).toEqual({ code: 0, stderr: '' });
+  return { code: child.exitCode, stderr };
+}
+
+test('ends quietly when its reader leaves', async () => {
+  expect(await dumpToLeavingReader()).toEqual({ code: 0, stderr: '' });
+});
+
+test("ends while V8's compiler thread is still at work", async () => {
+  // Without the precautions of prepareExit and of loading zstd, about one such run in six hangs.
+  const runs = Array.from({ length: 12 }, () => dumpToLeavingReader('--concurrent-recompilation-delay=30'));
+  expect(await Promise.all(runs)).toEqual(runs.map(() => ({ code: 0, stderr: '' })));
 });

@@ -5,6 +5,7 @@ import { type Fault, FAULTS } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { errorCodeOf } from '../system/disk.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
+import { prepareExit } from '../system/prepare-exit.ts';
 import { collectSetting, collectTopic, parseCount } from './arguments.ts';
 import type { BrokerFlags } from './broker.ts';
 import { addDumpCommand } from './dump-command.ts';
@@ -138,14 +139,17 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? ExitCode.done : ExitCode.couldNotRun;
-  } else if (error instanceof CordwoodError) {
-    process.stderr.write(`cordwood: ${escapeControlCharacters(error.message)}\n`);
-    process.exitCode = error.kind === 'damaged' ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
-  } else {
-    console.error('cordwood: unexpected failure:', error);
-    process.exitCode = ExitCode.couldNotRun;
-  }
-});
+program
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? ExitCode.done : ExitCode.couldNotRun;
+    } else if (error instanceof CordwoodError) {
+      process.stderr.write(`cordwood: ${escapeControlCharacters(error.message)}\n`);
+      process.exitCode = error.kind === 'damaged' ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
+    } else {
+      console.error('cordwood: unexpected failure:', error);
+      process.exitCode = ExitCode.couldNotRun;
+    }
+  })
+  .finally(prepareExit);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors.ts';
+import { prepareExit } from './prepare-exit.ts';
 
 /** Runs `stop` on SIGINT, SIGTERM or a closed terminal, then exits: with 0 if it succeeded, with 2 if not. */
 export function stopOnSignal(stop: () => Promise<void>): void {
@@ -7,13 +8,15 @@ export function stopOnSignal(stop: () => Promise<void>): void {
     // Under npm, one Ctrl+C arrives twice, so a repeat must not cut the clean stop short.
     if (stopping) return;
     stopping = true;
-    stop().then(
-      () => process.exit(0),
-      (error: unknown) => {
-        process.stderr.write(`cordwood: could not stop cleanly: ${messageOf(error)}\n`);
-        process.exit(2);
-      },
-    );
+    stop()
+      .finally(prepareExit)
+      .then(
+        () => process.exit(0),
+        (error: unknown) => {
+          process.stderr.write(`cordwood: could not stop cleanly: ${messageOf(error)}\n`);
+          process.exit(2);
+        },
+      );
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, handle);
 }

@@ -23,7 +23,9 @@ function native(library: NativeZstd): Codec {
 
 async function webAssembly(): Promise<Codec> {
   const library = await import('@bokuweb/zstd-wasm');
-  await library.init();
+  // With an empty event loop, Node waits for the module as it waits to exit, and can hang: see prepareExit.
+  const keepBusy = setInterval(() => {}, 1000);
+  await library.init().finally(() => clearInterval(keepBusy));
   return {
     compress: (plain) => asBuffer(library.compress(plain)),
 
