@@ -20,6 +20,10 @@ export default defineConfig({
     // Tests with real clients mostly wait for heartbeats and commits, so many can run at once.
     maxConcurrency: 16,
     maxWorkers: Math.max(3, availableParallelism() - 1),
+    // A worker loads and compiles the broker once, not once for each file. So `vi.mock` cannot be used.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
     sequence: { sequencer: SimulationsFirst },
   },
 });

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { COMPRESSIONS, sealBatch } from '../../src/main/format/record-batch.ts';
 import { compare } from '../../src/main/inspect/compare/compare.ts';
 import { rescue } from '../../src/main/inspect/rescue/rescue.ts';
@@ -20,7 +21,14 @@ import {
 } from './stored-logs.ts';
 
 // Thousands of rescues would spend their time waiting for the device.
-vi.mock('node:fs', async (original) => ({ ...(await original<typeof fs>()), fsyncSync: () => {} }));
+beforeEach(() => {
+  const sync = vi.spyOn(fs, 'fsyncSync').mockReturnValue();
+  syncBuiltinESMExports();
+  return () => {
+    sync.mockRestore();
+    syncBuiltinESMExports();
+  };
+});
 
 const shapes = fc.array(
   fc.record({

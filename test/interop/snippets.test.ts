@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { snippetsFor } from '../../src/renderer/connect/snippets.ts';
 import { describeWith, type Program } from '../support/programs.ts';
 import { kafkaJarFolder } from '../support/reference-kafka/jars.ts';
+import { QUICK_START } from '../support/reference-kafka/java.ts';
 import type { start } from '../support/reference-kafka/run.ts';
 import { startInBackground } from './background.ts';
 import { describeGroup } from './coordinator.ts';
@@ -28,7 +29,7 @@ const RUNNERS: Record<string, Runner> = {
     programs: ['java', 'mvn'],
     async prepare(code, folder) {
       writeFileSync(join(folder, 'Hello.java'), code);
-      return ['java', ['-cp', join(await kafkaJarFolder(), '*'), join(folder, 'Hello.java')]];
+      return ['java', [...QUICK_START, '-cp', join(await kafkaJarFolder(), '*'), join(folder, 'Hello.java')]];
     },
   },
   Python: {

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/support/project.mjs';
 import { watchChild } from '../support/launch/child.ts';
+import { PRODUCT_ENV } from '../support/product-env.ts';
 
 /** A temporary folder of files that goes when the test ends. Its name has a space, as users' folders do. */
 export function scratchFolder(files: Record<string, string>) {
@@ -85,7 +86,7 @@ export function scratchProject() {
     const options = {
       cwd: root,
       env: {
-        ...process.env,
+        ...PRODUCT_ENV,
         npm_config_offline: 'true',
         npm_config_cache: join(root, '.npm'),
         ...desktop,

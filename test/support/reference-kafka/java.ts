@@ -5,7 +5,14 @@ import { kafkaJarFolder } from './jars.ts';
 import { run, runOrThrow, type Outcome } from './run.ts';
 
 /** These JVMs live for seconds, so a quick start matters more than peak speed. */
-const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xmx512m', '-Dfile.encoding=UTF-8'];
+export const QUICK_START = [
+  '-XX:TieredStopAtLevel=1',
+  '-XX:+UseSerialGC',
+  '-XX:+UnlockDiagnosticVMOptions',
+  '-XX:-BytecodeVerificationRemote',
+  '-Xmx512m',
+  '-Dfile.encoding=UTF-8',
+];
 
 /** The arguments of `java` that run one of Kafka's main classes, with the jars of further folders at hand. */
 export async function kafkaMainArguments(mainClass: string, ...jarFolders: string[]): Promise<string[]> {
@@ -25,7 +32,17 @@ export async function javaProgramArguments(
   const sources = [sourceFile, ...alongside];
   const inputs = [classPath, ...sources.map((file) => readFileSync(file, 'utf8'))];
   const classes = await cachedFolder('classes', inputs, (folder) =>
-    runOrThrow('javac', ['-proc:none', '-encoding', 'UTF-8', '-cp', classPath, '-d', folder, ...sources]),
+    runOrThrow('javac', [
+      ...QUICK_START.map((option) => `-J${option}`),
+      '-proc:none',
+      '-encoding',
+      'UTF-8',
+      '-cp',
+      classPath,
+      '-d',
+      folder,
+      ...sources,
+    ]),
   );
   return [...QUICK_START, '-cp', classes + delimiter + classPath, basename(sourceFile, '.java')];
 }
