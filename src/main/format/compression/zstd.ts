@@ -24,6 +24,7 @@ function native(library: NativeZstd): Codec {
 async function webAssembly(): Promise<Codec> {
   const library = await import('@bokuweb/zstd-wasm');
   // With an empty event loop, Node waits for the module as it waits to exit, and can hang: see prepareExit.
+  // oxlint-disable-next-line no-restricted-globals -- only a real timer holds the real event loop
   const keepBusy = setInterval(() => {}, 1000);
   await library.init().finally(() => clearInterval(keepBusy));
   return {
