@@ -43,9 +43,12 @@ async function compactedFolder() {
     .broker!.services.replicas.requireLeader(cluster.controller.requireTopic('t'), 0);
   const { log } = leader.replica;
   const history = new History(new Random(11), 200);
+  // Which batches the time index names depends on the timestamps, so they must not follow the machine's pace.
+  // DumpLogSegments takes an entry for a batch without records for a mismatch.
+  let timestamp = Date.now() - 60_000;
   for (const isCompacted of [true, true, false]) {
     for (let step = 0; step < 150 || log.producers.unstable.open.size === 0; step++) {
-      history.step(log, Date.now(), 0);
+      history.step(log, timestamp++, 0);
     }
     leader.refresh();
     if (isCompacted) await control.cleanUp({ action: 'compact', topic: 't', rollFirst: true });
