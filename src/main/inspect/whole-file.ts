@@ -6,18 +6,23 @@ import { realDisk } from '../system/real-disk.ts';
 import { FileShrank } from './file-window.ts';
 import type { FoundFile } from './folders/listing.ts';
 
-/** Snapshots of a million producers and checkpoints of as many partitions fit. */
-const MAX_WHOLE_FILE_BYTES = 64 * 1024 * 1024;
+const MIB = 1024 * 1024;
+/** A parsed file takes several times its size, and a check or a question from the page must stay small. */
+export const MAX_PARSED_BYTES = 16 * MIB;
+/** For dumping, and for listing groups. Snapshots of a million producers and checkpoints of as many partitions fit. */
+export const MAX_DUMPED_BYTES = 64 * MIB;
 
 type Located = Pick<FoundFile, 'path'>;
 
 /** Measures the file afresh, since a running broker may have changed it. Throws `FormatError` if it is too large. */
-export function readWhole(file: Located): Buffer {
+export function readWhole(file: Located, maxBytes = MAX_PARSED_BYTES): Buffer {
   const found = statSync(file.path);
   // Opening a pipe would wait for ever.
   if (!found.isFile()) throw new FormatError('it is not a regular file');
-  if (found.size > MAX_WHOLE_FILE_BYTES) {
-    throw new FormatError(`it has ${found.size} bytes, and such a file is read only up to 64 MiB`);
+  if (found.size > maxBytes) {
+    throw new FormatError(
+      `it has ${found.size} bytes, and such a file is read only up to ${maxBytes / MIB} MiB`,
+    );
   }
   return readRange(file, 0, found.size);
 }
@@ -36,17 +41,19 @@ export function readRange({ path }: Located, position: number, length: number): 
 export function parseIfSound<Parsed>(
   file: Located | undefined,
   parse: (bytes: Buffer) => Parsed,
+  maxBytes?: number,
 ): Parsed | null {
-  return file ? ifReadable(() => parse(readWhole(file))) : null;
+  return file ? ifReadable(() => parse(readWhole(file, maxBytes))) : null;
 }
 
 export function parseTextIfSound<Parsed>(
   files: readonly FoundFile[],
   name: string,
   parse: (text: string) => Parsed,
+  maxBytes?: number,
 ): Parsed | null {
   const file = files.find((candidate) => candidate.name === name);
-  return parseIfSound(file, (bytes) => parse(bytes.toString()));
+  return parseIfSound(file, (bytes) => parse(bytes.toString()), maxBytes);
 }
 
 /** One file that cannot be read must not hide the rest. It says why when it is opened. */

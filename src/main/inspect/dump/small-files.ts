@@ -4,7 +4,7 @@ import { parseEpochCheckpoint, parseOffsetCheckpoint } from '../../format/checkp
 import { FormatError } from '../../format/format-error.ts';
 import { parseProducerSnapshot, type ProducerEntry } from '../../format/producer-snapshot.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { readWhole } from '../whole-file.ts';
+import { MAX_DUMPED_BYTES, readWhole } from '../whole-file.ts';
 import type { PlainItem } from './items.ts';
 
 /** Properties and KRaft's state take a few hundred bytes. */
@@ -12,7 +12,7 @@ const MAX_SHORT_FILE_BYTES = 1024 * 1024;
 
 /** Throws `FormatError`, after the lines of a text file that does not parse. */
 export function* dumpSmallFile(file: FoundFile): Generator<PlainItem> {
-  const bytes = readWhole(file);
+  const bytes = readWhole(file, MAX_DUMPED_BYTES);
   const isShort = bytes.length <= MAX_SHORT_FILE_BYTES;
   if (file.kind === 'producer-snapshot') {
     for (const entry of parseProducerSnapshot(bytes)) {

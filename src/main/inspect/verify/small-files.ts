@@ -8,11 +8,8 @@ import { parseProducerSnapshot } from '../../format/producer-snapshot.ts';
 import { parseObject } from '../../system/json.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { areEpochsInOrder } from '../walk/source-file.ts';
-import { readWhole } from '../whole-file.ts';
+import { MAX_PARSED_BYTES, readWhole } from '../whole-file.ts';
 import type { Details, Findings } from './findings.ts';
-
-/** A parsed file takes several times its size, and a check must stay small. */
-const MAX_CHECKED_BYTES = 16 * 1024 * 1024;
 
 const PARSERS: Partial<Record<FoundFile['kind'], (text: string) => unknown>> = {
   'offset-checkpoint': parseOffsetCheckpoint,
@@ -66,7 +63,7 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
   const { path, kind } = file;
   const parser = PARSERS[kind];
   if (!parser && kind !== 'producer-snapshot') return;
-  if (file.sizeBytes > MAX_CHECKED_BYTES) {
+  if (file.sizeBytes > MAX_PARSED_BYTES) {
     return findings.add('unchecked', path, null, 'It is over 16 MiB, and was not read.');
   }
   findings.attempt(path, () => {

@@ -8,7 +8,7 @@ import { LOG_START_CHECKPOINT } from '../../../log/log-directory.ts';
 import type { Found, FoundLogDirectory, FoundPartition } from '../discover.ts';
 import type { FoundFile } from '../listing.ts';
 import { lastBatchOf, servedSegments } from '../segment-scan.ts';
-import { parseTextIfSound } from '../../whole-file.ts';
+import { MAX_DUMPED_BYTES, parseTextIfSound } from '../../whole-file.ts';
 
 interface Placed {
   directory: FoundLogDirectory;
@@ -82,7 +82,12 @@ export class FolderReplicas {
   private logStartsIn(directory: FoundLogDirectory): Map<string, bigint> {
     let starts = this.logStarts.get(directory);
     if (!starts) {
-      const entries = parseTextIfSound(directory.files, LOG_START_CHECKPOINT, parseOffsetCheckpoint);
+      const entries = parseTextIfSound(
+        directory.files,
+        LOG_START_CHECKPOINT,
+        parseOffsetCheckpoint,
+        MAX_DUMPED_BYTES,
+      );
       starts = new Map(entries?.map((entry) => [partitionFolderName(entry), entry.offset]));
       this.logStarts.set(directory, starts);
     }

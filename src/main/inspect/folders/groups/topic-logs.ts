@@ -2,7 +2,7 @@
 import { parseProducerSnapshot } from '../../../format/producer-snapshot.ts';
 import { isControl, isTransactional } from '../../../format/record-batch.ts';
 import { recordsOf } from '../segment-scan.ts';
-import { isReadFailure, parseIfSound } from '../../whole-file.ts';
+import { isReadFailure, MAX_DUMPED_BYTES, parseIfSound } from '../../whole-file.ts';
 import { batchesIn } from './replay.ts';
 import type { FolderReplica } from './replicas.ts';
 
@@ -28,7 +28,7 @@ export function unmarkedIn(replica: FolderReplica): Map<bigint, bigint> {
   for (const file of folder.files.toReversed()) {
     const { kind, leftover, offset } = file;
     if (kind !== 'producer-snapshot' || leftover || offset === null || offset > until) continue;
-    const entries = parseIfSound(file, parseProducerSnapshot);
+    const entries = parseIfSound(file, parseProducerSnapshot, MAX_DUMPED_BYTES);
     if (!entries) continue;
     for (const { producerId, currentTxnFirstOffset } of entries) {
       if (currentTxnFirstOffset >= 0n) open.set(producerId, currentTxnFirstOffset);
