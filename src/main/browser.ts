@@ -5,7 +5,7 @@ import { serveWeb } from './web/server.ts';
 
 const app = openApp();
 const web = await serveWeb(app, { port: 0 });
-stopOnSignal(async () => {
+void stopOnSignal(async () => {
   await web.close();
   await app.close();
 });

@@ -135,6 +135,7 @@ for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
     if (errorCodeOf(error) === 'EPIPE') return;
     if (stream === process.stdout) console.error(`cordwood: The output cannot be written: ${error.message}`);
+    prepareExit();
     process.exit(ExitCode.couldNotRun);
   });
 }

@@ -19,9 +19,10 @@ export async function open(given: string, { ui: port = 0, json }: OpenFlags): Pr
   try {
     const id = await app.open(path);
     const web = await serveWeb(app, { port });
-    stopOnSignal(() => web.close().finally(() => app.close()));
+    const running = stopOnSignal(() => web.close().finally(() => app.close()));
     const ui = `${web.url}#${inSource(id)}`;
     process.stdout.write(json ? `${JSON.stringify({ path, ui })}\n` : describe(path, ui));
+    await running;
   } catch (error) {
     await app.close();
     throw error;

@@ -28,6 +28,8 @@ export interface ServeFlags {
 interface Served {
   address: ClusterAddress;
   ui: string | null;
+  /** Resolves if the cluster loses its folder and nothing is left to serve. */
+  evicted?: Promise<void>;
   close(): Promise<void>;
 }
 
@@ -43,11 +45,12 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const starting =
     flags.ui === undefined ? serveHeadless(options) : serveWithUi(options, flags.ui === true ? 0 : flags.ui);
   // A signal during a long recovery lets it finish, and then stops cleanly.
-  stopOnSignal(async () => (await starting).close());
-  const { address, ui } = await starting.catch(nameTheFlag);
+  const running = stopOnSignal(async () => (await starting).close());
+  const { address, ui, evicted } = await starting.catch(nameTheFlag);
   process.stdout.write(
     flags.json ? `${JSON.stringify({ ...address, ui })}\n` : describe(address, options.dataFolder, ui),
   );
+  await (evicted ?? running);
 }
 
 function gatherSettings({ config, set }: ServeFlags): Record<string, string> {
@@ -66,11 +69,11 @@ function gatherSettings({ config, set }: ServeFlags): Record<string, string> {
 async function serveHeadless(options: ClusterOptions): Promise<Served> {
   const { hostCluster } = await import('../cluster/host.ts');
   const hosted = await hostCluster(options, realSystem(log));
-  void hosted.evicted.then(({ message }) => {
+  const evicted = hosted.evicted.then(({ message }) => {
     log('error', message);
     process.exitCode = ExitCode.couldNotRun;
   });
-  return { address: hosted.cluster.address, ui: null, close: () => hosted.close() };
+  return { address: hosted.cluster.address, ui: null, evicted, close: () => hosted.close() };
 }
 
 async function serveWithUi(options: ClusterOptions, port: number): Promise<Served> {

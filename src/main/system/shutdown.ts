@@ -1,8 +1,11 @@
 import { messageOf } from '../../shared/errors.ts';
 import { prepareExit } from './prepare-exit.ts';
 
-/** Runs `stop` on SIGINT, SIGTERM or a closed terminal, then exits: with 0 if it succeeded, with 2 if not. */
-export function stopOnSignal(stop: () => Promise<void>): void {
+/**
+ * Runs `stop` on SIGINT, SIGTERM or a closed terminal, then exits: with 0 if it succeeded, with 2 if not.
+ * The promise never settles, so a command that awaits it does not count as done while it serves.
+ */
+export function stopOnSignal(stop: () => Promise<void>): Promise<never> {
   let stopping = false;
   const handle = (): void => {
     // Under npm, one Ctrl+C arrives twice, so a repeat must not cut the clean stop short.
@@ -19,4 +22,5 @@ export function stopOnSignal(stop: () => Promise<void>): void {
       );
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, handle);
+  return new Promise(() => {});
 }
