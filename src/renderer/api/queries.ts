@@ -23,7 +23,7 @@ export function question<Name extends CallName>(name: Name, input: Arguments<Nam
 
 /** Asks once, through the cache that the screens share. */
 export function ask<Name extends CallName>(name: Name, input: Arguments<Name>): Promise<Result<Name>> {
-  return queryClient.fetchQuery(question(name, input));
+  return queryClient.query(question(name, input));
 }
 
 /**

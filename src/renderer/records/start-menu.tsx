@@ -1,6 +1,6 @@
 import { Check, ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type SubmitEvent, type ReactNode, useState } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import { parseOffset, parseTime } from '../../shared/seek-target.ts';
 import { useCall } from '../api/queries.ts';
@@ -80,7 +80,7 @@ interface FieldProps {
 function StartField({ label, placeholder, initial, onSubmit }: FieldProps): ReactNode {
   const [text, setText] = useState(initial);
   const [problem, setProblem] = useState<string | null>(null);
-  function submit(event: FormEvent): void {
+  function submit(event: SubmitEvent): void {
     event.preventDefault();
     try {
       onSubmit(text);

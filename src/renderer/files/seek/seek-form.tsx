@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { type SubmitEvent, type ReactNode, useId, useState } from 'react';
 import type { SeekTarget } from '../../../shared/api/seek.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { parseOffset, parsePosition, parseTime } from '../../../shared/seek-target.ts';
@@ -56,7 +56,7 @@ export function SeekForm({
     if (place.seek || by !== 'position') show(place.seek?.by ?? by, routed);
   });
 
-  function submit(event: FormEvent): void {
+  function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (text.trim() === '') return setProblem(`Type ${KINDS[by].asked} to seek.`);
     try {

@@ -1,6 +1,6 @@
 import { Columns3 } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type SubmitEvent, type ReactNode, useState } from 'react';
 import type { RecordRow } from '../../../shared/api/records/records.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { fieldName, parseField } from '../../../shared/filter/fields.ts';
@@ -75,7 +75,7 @@ function FieldList({ topic, columns, onChange, inView }: Props): ReactNode {
     else setProblem(`There can be ${MAX_COLUMNS} columns at most. Take one away first.`);
   }
 
-  function submit(event: FormEvent): void {
+  function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (typed === '') return;
     try {
