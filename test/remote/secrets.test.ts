@@ -86,10 +86,10 @@ test('the keychain keeps secrets for the next launch, and only for the settings 
 });
 
 // Only Linux has a keychain that says it is available and guards nothing.
-test.runIf(process.platform === 'linux')(
-  'without a keyring they stay in memory, and are asked for again',
-  async () => {
-    const { key, properties, relaunch, stop } = await setUp({ STAND_IN_KEYRING: 'basic_text' });
+test.for(process.platform === 'linux' ? ['none', 'denied'] : ['denied'])(
+  'without a keyring (%s) they stay in memory, and are asked for again',
+  async (keyring) => {
+    const { key, properties, relaunch, stop } = await setUp({ STAND_IN_KEYRING: keyring });
     let app = await relaunch();
     const { id, notes } = await app.paste(properties(PASSWORD));
     expect(notes).toEqual([expect.stringContaining('no keychain')]);

@@ -1,9 +1,9 @@
 /** Seals passwords with a key that the system guards. Only the desktop app has one. */
 export interface Keychain {
-  isAvailable(): boolean;
-  seal(secret: string): Buffer;
-  /** Throws for what another user or machine sealed. */
-  unseal(sealed: Buffer): string;
+  /** Null where the system guards no key. */
+  seal(secret: string): Promise<Buffer | null>;
+  /** Rejects for what another user or machine sealed. */
+  unseal(sealed: Buffer): Promise<string>;
 }
 
 let installed: Keychain | null = null;
@@ -12,26 +12,17 @@ export function installKeychain(keychain: Keychain | null): void {
   installed = keychain;
 }
 
-/** The system may ask the user's leave, so call it only where there is a secret. */
-export function keychain(): Keychain | null {
-  return installed?.isAvailable() ? installed : null;
-}
-
-/** Without asking the system. */
+/** Without asking the system, which may ask the user's leave. */
 export function mayHaveKeychain(): boolean {
   return installed !== null;
 }
 
-/** As text for the settings file; undefined without a keychain. */
-export function sealed(secret: string): string | undefined {
-  return keychain()?.seal(secret).toString('base64');
+/** As text for the settings file; undefined without a keychain, or without the user's leave. */
+export async function sealed(secret: string): Promise<string | undefined> {
+  return (await installed?.seal(secret).catch(() => null))?.toString('base64');
 }
 
 /** Undefined where it cannot be had here, so that the user is asked for it again. */
-export function unsealed(text: string | undefined): string | undefined {
-  try {
-    return text && keychain()?.unseal(Buffer.from(text, 'base64'));
-  } catch {
-    return undefined;
-  }
+export async function unsealed(text: string | undefined): Promise<string | undefined> {
+  return text && installed?.unseal(Buffer.from(text, 'base64')).catch(() => undefined);
 }

@@ -84,7 +84,7 @@ export async function copy(topics: string[], flags: CopyFlags): Promise<void> {
       ]);
     }
     const login = await loginOf(flags);
-    const thread = new RemoteThread(() => login);
+    const thread = new RemoteThread(async () => login);
     try {
       await thread.setUnlocked(direction === 'push' && !flags.dryRun);
       await withControl<ClusterControl, void>(dataFolder, (local) =>

@@ -1,11 +1,15 @@
 import { safeStorage } from 'electron';
 import type { Keychain } from '../admin/keychain.ts';
 
+/** Where no keyring answers, Linux seals with a key that is the same everywhere, and this tag says so. */
+const PUBLIC_KEY_TAG = 'v10';
+
 export const systemKeychain: Keychain = {
-  isAvailable: () =>
-    safeStorage.isEncryptionAvailable() &&
-    // Without a keyring, Linux seals with a key that is the same everywhere.
-    (process.platform !== 'linux' || safeStorage.getSelectedStorageBackend() !== 'basic_text'),
-  seal: (secret) => safeStorage.encryptString(secret),
-  unseal: (sealed) => safeStorage.decryptString(sealed),
+  async seal(secret) {
+    const sealed = await safeStorage.encryptStringAsync(secret);
+    return process.platform === 'linux' && sealed.toString('latin1').startsWith(PUBLIC_KEY_TAG)
+      ? null
+      : sealed;
+  },
+  unseal: async (sealed) => (await safeStorage.decryptStringAsync(sealed)).result,
 };

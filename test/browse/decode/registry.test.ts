@@ -174,9 +174,8 @@ test('a password is stored only sealed, and goes to no other registry', async ()
 
   const reversed = (bytes: Buffer) => Buffer.from(bytes).reverse();
   installKeychain({
-    isAvailable: () => true,
-    seal: (text) => reversed(Buffer.from(text)),
-    unseal: (sealed) => reversed(sealed).toString(),
+    seal: async (text) => reversed(Buffer.from(text)),
+    unseal: async (sealed) => reversed(sealed).toString(),
   });
   onTestFinished(() => installKeychain(null));
   await choose({}, { ...account, password: 'secret' });

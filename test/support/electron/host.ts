@@ -33,6 +33,7 @@ interface Controls {
   moveWindow(bounds: Rectangle, maximized: boolean): void;
   /** The first is the primary monitor's. */
   setWorkAreas(areas: Rectangle[]): void;
+  dictionaries(): string[];
   revealed(): string[];
   clipboardText(): string;
   themeSource(): string;
@@ -42,6 +43,7 @@ interface Controls {
   /** Every thread that main has started, as if each had run out of memory. */
   endWorkers(): void;
   tray(): { items: { label: string; enabled: boolean }[] };
+  popups(): { role: string; enabled: boolean }[][];
   clickTray(label: string): void;
   menuNames(): string[];
   clickMenu(label: string): void;

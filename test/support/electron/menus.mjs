@@ -9,6 +9,7 @@ const MAC_ROLES = new Set(['appMenu', 'services', 'hide', 'hideOthers', 'unhide'
 const ACCELERATOR = /^((CmdOrCtrl|Cmd|Ctrl|Alt|Shift)\+)+([A-Z\d,[\]]|Left|Right)$/;
 
 let applicationMenu;
+const popups = [];
 const trays = [];
 
 const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submenu ?? [])]);
@@ -34,7 +35,7 @@ export const Menu = {
       assert(!taken.has(keys), `${keys} is used twice`);
       taken.add(keys);
     }
-    return { items };
+    return { items, popup: () => void popups.push(items) };
   },
   setApplicationMenu(menu) {
     assertReady('The menu');
@@ -79,6 +80,7 @@ export class Tray extends EventEmitter {
 export const menuControls = {
   menuNames: () => applicationMenu.items.map(({ label, role }) => label ?? role),
   clickMenu: (name) => click(applicationMenu, name),
+  popups: () => popups,
   tray: () => ({ items: trays[0].menu.items.map(({ label, enabled = true }) => ({ label, enabled })) }),
   clickTray: (name) => click(trays[0].menu, name),
 };

@@ -23,6 +23,8 @@ const revealed = [];
 const messageBoxes = [];
 const workers = [];
 let workAreas = [{ x: 0, y: 0, width: 1920, height: 1080 }];
+/** Those that Chromium would download. */
+let dictionaries = ['en-US'];
 let clipboardText = '';
 let isSystemDark = false;
 let isQuitting = false;
@@ -83,12 +85,18 @@ export const dialog = {
   },
 };
 
-/** A keyring that only reverses what it is given. */
+/** A keyring that only reverses what it is given, after the tag of its key as on Linux. */
 export const safeStorage = {
-  isEncryptionAvailable: () => isReady,
-  getSelectedStorageBackend: () => process.env.STAND_IN_KEYRING ?? 'gnome_libsecret',
-  encryptString: (text) => Buffer.from(text).reverse(),
-  decryptString: (sealed) => Buffer.from(sealed).reverse().toString(),
+  async encryptStringAsync(text) {
+    assertReady('safeStorage');
+    assert(process.env.STAND_IN_KEYRING !== 'denied', 'Error while encrypting the text');
+    const tag = process.env.STAND_IN_KEYRING === 'none' ? 'v10' : 'v11';
+    return Buffer.concat([Buffer.from(tag), Buffer.from(text).reverse()]);
+  },
+  async decryptStringAsync(sealed) {
+    assertReady('safeStorage');
+    return { shouldReEncrypt: false, result: Buffer.from(sealed.subarray(3)).reverse().toString() };
+  },
 };
 
 export const nativeTheme = {
@@ -137,6 +145,7 @@ export const session = {
   get defaultSession() {
     assertReady('The session');
     return {
+      setSpellCheckerLanguages: (languages) => void (dictionaries = languages),
       setPermissionCheckHandler: (handler) => (permissionHandlers.check = handler),
       setPermissionRequestHandler: (handler) => (permissionHandlers.request = handler),
     };
@@ -263,6 +272,7 @@ const controls = {
   moveWindow: (bounds, maximized) => void Object.assign(windows[0], { bounds, maximized }),
   setWorkAreas: (areas) => void (workAreas = areas),
   ...menuControls,
+  dictionaries: () => dictionaries,
   revealed: () => revealed,
   clipboardText: () => clipboardText,
   themeSource: () => nativeTheme.themeSource,

@@ -34,7 +34,7 @@ export function decodingApi(services: RecordServices): ApiOf<typeof decodingCall
   }
 
   return {
-    'decoding.settings': async ({ topic }) => decoding.settings(topic),
+    'decoding.settings': ({ topic }) => decoding.settings(topic),
     async 'decoding.save'({ topic, key, value, registry }) {
       const choices = { key: await checked('key', key), value: await checked('value', value) };
       const caveat = await decoding.save(topic, choices, registry);

@@ -44,13 +44,16 @@ export class Connections {
   readonly api: ApiOf<typeof connectionCalls> = {
     'connections.save': (input) => this.save(input),
     'connections.describe': async ({ id }) => {
-      const { saved, secrets, missingSecrets } = this.get(id);
-      return { name: saved.name, settings: saved.settings, keptSecrets: namesOf(secrets), missingSecrets };
+      const source = this.get(id);
+      const keptSecrets = namesOf(await source.secrets());
+      const { name, settings } = source.saved;
+      return { name, settings, keptSecrets, missingSecrets: await source.missingSecrets() };
     },
     'connections.forget': ({ id }) => this.forget(id).then(() => null),
     'connections.supply': async ({ id, secrets }) => {
-      const { saved, missingSecrets } = this.get(id);
-      const absent = missingSecrets.find((name) => !secrets[name]);
+      const source = this.get(id);
+      const { saved } = source;
+      const absent = (await source.missingSecrets()).find((name) => !secrets[name]);
       if (absent) throw new CordwoodError('invalid', 'The connection needs this.', absent);
       await this.save({ id, name: saved.name, login: { settings: saved.settings, secrets } });
       return null;
@@ -86,6 +89,8 @@ export class Connections {
 
   private async save(input: Arguments<'connections.save'>): Promise<SaveOutcome> {
     const former = input.id === undefined ? null : this.get(input.id);
+    const known = await former?.secrets();
+    this.requireCurrent(former);
     if (!former && this.list().length >= MAX_CONNECTIONS) {
       throw new CordwoodError('refused', `${MAX_CONNECTIONS} connections are saved. Forget one first.`);
     }
@@ -95,24 +100,28 @@ export class Connections {
     const name = this.freeName(input.name.trim(), settings.bootstrap, id);
     // A secret that is known goes only where, and in the way that, it was given for.
     const same = former && isDeepStrictEqual(former.saved.settings, settings) ? former : null;
-    const secrets = { ...same?.secrets, ...login.secrets };
-    if (same && isDeepStrictEqual(secrets, same.secrets)) {
+    const secrets = { ...(same && known), ...login.secrets };
+    if (same && isDeepStrictEqual(secrets, known)) {
       same.saved = { ...same.saved, name };
       return { id, notes: [...notes, ...this.remember(same.saved)] };
     }
     if (settings.sasl && secrets.saslPassword === undefined) {
-      const again = former?.secrets.saslPassword ? ' again, since the settings have changed' : '';
+      const again = known?.saslPassword ? ' again, since the settings have changed' : '';
       throw new CordwoodError('invalid', `Give the password${again}.`, 'saslPassword');
     }
 
     const source = new RemoteSource(
       { id, name, settings, secretNames: namesOf(secrets) },
-      secrets,
+      Promise.resolve(secrets),
       this.services,
     );
-    if (!input.isUnchecked) await this.check(source, former);
-    if (source.saved.secretNames.length > 0) source.saved.sealedLogin = sealLogin({ settings, secrets });
-    if (source.saved.secretNames.length > 0 && !source.saved.sealedLogin) {
+    const hasSecrets = source.saved.secretNames.length > 0;
+    await this.asCandidate(source, async () => {
+      if (!input.isUnchecked) await source.control.check();
+      if (hasSecrets) source.saved.sealedLogin = await sealLogin({ settings, secrets });
+      this.requireCurrent(former);
+    });
+    if (hasSecrets && !source.saved.sealedLogin) {
       notes.push('There is no keychain here, so its secrets are kept only until Cordwood quits.');
       // What the desktop app has sealed must outlive a save from a browser.
       source.saved.sealedLogin = same?.saved.sealedLogin;
@@ -123,19 +132,23 @@ export class Connections {
     return { id, notes };
   }
 
-  /** Its thread goes on to serve the source, unless the login fails. */
-  private async check(source: RemoteSource, former: RemoteSource | null): Promise<void> {
+  /** Its thread goes on to serve the source, unless `prepare` fails. */
+  private async asCandidate(source: RemoteSource, prepare: () => Promise<void>): Promise<void> {
     this.candidates.add(source);
     try {
-      await source.control.check();
-      if (former && this.sources.get(former.saved.id) !== former) {
-        throw new CordwoodError('refused', 'The connection was edited or forgotten meanwhile.');
-      }
+      await prepare();
     } catch (error) {
       await source.close();
       throw error;
     } finally {
       this.candidates.delete(source);
+    }
+  }
+
+  /** A broker or the keychain may have kept the edit waiting for long. */
+  private requireCurrent(former: RemoteSource | null): void {
+    if (former && this.sources.get(former.saved.id) !== former) {
+      throw new CordwoodError('refused', 'The connection was edited or forgotten meanwhile.');
     }
   }
 

@@ -33,7 +33,7 @@ export class RemoteSource {
   /** Without `given`, the secrets are unsealed when they are first needed. */
   constructor(
     public saved: SavedConnection,
-    private given: ConnectionSecrets | undefined,
+    private given: Promise<ConnectionSecrets> | undefined,
     private readonly services: SourceServices,
   ) {}
 
@@ -42,12 +42,13 @@ export class RemoteSource {
     return { id, name, bootstrap: settings.bootstrap, isUnlocked: this.isUnlocked };
   }
 
-  get secrets(): ConnectionSecrets {
+  secrets(): Promise<ConnectionSecrets> {
     return (this.given ??= unsealSecrets(this.saved));
   }
 
-  get missingSecrets(): SecretName[] {
-    return this.saved.secretNames.filter((name) => this.secrets[name] === undefined);
+  async missingSecrets(): Promise<SecretName[]> {
+    const secrets = await this.secrets();
+    return this.saved.secretNames.filter((name) => secrets[name] === undefined);
   }
 
   get control(): Remote<RemoteControl> {
@@ -101,15 +102,15 @@ export class RemoteSource {
     return (this.allCalls ??= this.services.callsOf(this));
   }
 
-  private login(): Login {
-    if (this.missingSecrets.length > 0) {
+  private async login(): Promise<Login> {
+    if ((await this.missingSecrets()).length > 0) {
       throw new CordwoodError(
         'unreachable',
         `${this.saved.name} needs its password again. Open the connection to give it.`,
         MISSING_SECRETS,
       );
     }
-    return { settings: this.saved.settings, secrets: this.secrets };
+    return { settings: this.saved.settings, secrets: await this.secrets() };
   }
 
   private lockedError(): CordwoodError {

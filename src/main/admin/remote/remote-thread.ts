@@ -22,8 +22,8 @@ export class RemoteThread {
   private pendingCalls = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  /** `login` throws while a secret is missing. */
-  constructor(private readonly login: () => Login) {}
+  /** `login` rejects while a secret is missing. */
+  constructor(private readonly login: () => Promise<Login>) {}
 
   /** It outlives any one thread, so it may be held on to. */
   readonly control = new Proxy({} as Remote<RemoteControl>, {
@@ -42,8 +42,9 @@ export class RemoteThread {
   }
 
   private async ask(name: keyof RemoteControl, given: unknown[]): Promise<unknown> {
+    const login = await this.login();
     if (this.isClosed) throw closedError();
-    const { worker, started } = (this.running ??= this.start());
+    const { worker, started } = (this.running ??= this.start(login));
     clearTimeout(this.idleTimer);
     this.pendingCalls++;
     try {
@@ -59,8 +60,7 @@ export class RemoteThread {
     }
   }
 
-  private start(): Running {
-    const login = this.login();
+  private start(login: Login): Running {
     const worker = startWorker<RemoteWorker>('remote-worker', {}, (error) => {
       standardErrorLogger('error', error.message);
       this.running = null;

@@ -41,11 +41,11 @@ export function removeConnection(id: string): void {
 }
 
 /** The settings are sealed with the secrets, so that an edit of the file cannot send those anywhere else. */
-export function sealLogin(login: Login): string | undefined {
+export function sealLogin(login: Login): Promise<string | undefined> {
   return sealed(JSON.stringify(login));
 }
 
-export function unsealSecrets(connection: SavedConnection): ConnectionSecrets {
-  const login = sealedLogin.safeParse(parseObject(unsealed(connection.sealedLogin) ?? '')).data;
+export async function unsealSecrets(connection: SavedConnection): Promise<ConnectionSecrets> {
+  const login = sealedLogin.safeParse(parseObject((await unsealed(connection.sealedLogin)) ?? '')).data;
   return login && isDeepStrictEqual(login.settings, connection.settings) ? login.secrets : {};
 }

@@ -8,7 +8,7 @@ import { messageOf } from '../../../../shared/errors.ts';
 import type { DecodingHost } from '../../../browse/decode/host.ts';
 import { isWithin } from '../../../system/paths.ts';
 import { home } from '../../home.ts';
-import { keychain, mayHaveKeychain } from '../../keychain.ts';
+import { mayHaveKeychain, sealed, unsealed } from '../../keychain.ts';
 import { CachedRegistry } from './cached-registry.ts';
 import { RegistryClient } from './registry-client.ts';
 import { parseLogin } from './registry-login.ts';
@@ -32,12 +32,12 @@ export class SourceDecoding {
       const saved = this.saved();
       return { ...choicesOf(saved, topic), hasRegistry: saved.registry !== null };
     },
-    schemaById: async (id) => this.connected()?.registry.byId(id) ?? null,
-    latestSchema: async (subject) => this.connected()?.registry.latest(subject) ?? null,
+    schemaById: async (id) => (await this.connected())?.registry.byId(id) ?? null,
+    latestSchema: async (subject) => (await this.connected())?.registry.latest(subject) ?? null,
   };
 
-  settings(topic: string): DecodingSettings {
-    const login = this.connected()?.login;
+  async settings(topic: string): Promise<DecodingSettings> {
+    const login = (await this.connected())?.login;
     return {
       ...choicesOf(this.saved(), topic),
       registry: login
@@ -50,13 +50,12 @@ export class SourceDecoding {
   /** Returns why something will not be remembered, or null. Schemas are fetched anew afterwards. */
   async save(topic: string, choices: TopicChoices, typed: RegistryLogin | null): Promise<string | null> {
     const login = typed && (await this.checked(parseLogin(typed)));
+    const password = login?.password;
+    const newlySealed = password && password !== environmentPassword() ? await sealed(password) : undefined;
     const saved = this.saved();
-    const sealer = typed && login?.password && login.password !== environmentPassword() ? keychain() : null;
     const isKept = login && typed?.password === undefined && isSameAccount(login, saved.registry);
     // What the desktop app has sealed must outlive a save from a browser.
-    const sealedPassword =
-      sealer?.seal(login?.password ?? '').toString('base64') ??
-      (isKept ? saved.registry?.sealedPassword : undefined);
+    const sealedPassword = newlySealed ?? (isKept ? saved.registry?.sealedPassword : undefined);
     const others = saved.topics.filter(({ name }) => name !== topic);
     this.connection = login && connect(login);
     const unsaved = this.store({
@@ -64,7 +63,7 @@ export class SourceDecoding {
       registry: login && { address: login.address, username: login.username, sealedPassword },
       topics: choices.key.format || choices.value.format ? [...others, { name: topic, ...choices }] : others,
     });
-    const isUnguarded = typed?.password && !sealer && mayHaveKeychain();
+    const isUnguarded = typed?.password && !newlySealed && mayHaveKeychain();
     return (
       unsaved ??
       (isUnguarded ? 'This system has no keyring, so the password is kept only until Cordwood quits.' : null)
@@ -73,7 +72,7 @@ export class SourceDecoding {
 
   /** A password that is known goes only to the address and user that it was given for. */
   private async checked(login: RegistryLogin): Promise<RegistryLogin> {
-    const known = this.connected()?.login;
+    const known = (await this.connected())?.login;
     if (known && login.password === undefined && isSameAccount(login, known)) return known;
     await new RegistryClient(login).check();
     return login;
@@ -98,18 +97,16 @@ export class SourceDecoding {
     return this.unsaved ?? readDecoding(this.path);
   }
 
-  private connected(): SourceDecoding['connection'] {
+  private async connected(): Promise<SourceDecoding['connection']> {
     const { registry } = this.saved();
     if (!registry) return null;
-    if (!isSameAccount(registry, this.connection?.login)) {
-      const { address, username, sealedPassword } = registry;
-      this.connection = connect({
-        address,
-        username,
-        password: unsealed(sealedPassword) ?? environmentPassword(),
-      });
-    }
-    return this.connection;
+    const former = this.connection;
+    if (isSameAccount(registry, former?.login)) return former;
+    const { address, username, sealedPassword } = registry;
+    const password = (await unsealed(sealedPassword)) ?? environmentPassword();
+    // The keychain may have waited for the user, while a save or another question connected.
+    if (this.connection === former) this.connection = connect({ address, username, password });
+    return this.connected();
   }
 }
 
@@ -129,13 +126,4 @@ function isSameAccount(one: Account, other: Account | null | undefined): boolean
 /** For the command line and the browser, which have no keychain. */
 function environmentPassword(): string | undefined {
   return process.env.CORDWOOD_REGISTRY_PASSWORD;
-}
-
-function unsealed(sealed: string | undefined): string | undefined {
-  try {
-    return sealed && keychain()?.unseal(Buffer.from(sealed, 'base64'));
-  } catch {
-    // The registry's refusal then asks for it.
-    return undefined;
-  }
 }
