@@ -29,7 +29,7 @@ function answeredIds({ sent }: StandIn) {
   return sent.map((message) => (message as { i?: string }).i);
 }
 
-test('the window is sandboxed, isolated and large enough', async ({ standIn }) => {
+test('the window is sandboxed, isolated and large enough, and downloads nothing', async ({ standIn }) => {
   const [window] = await standIn.controls.windows();
 
   expect(window?.options).toMatchObject({
@@ -40,6 +40,23 @@ test('the window is sandboxed, isolated and large enough', async ({ standIn }) =
     backgroundColor: '#ffffff',
     webPreferences: { sandbox: true, contextIsolation: true, nodeIntegration: false },
   });
+  expect(await standIn.controls.dictionaries()).toEqual([]);
+});
+
+test('a right click offers to copy a selection and to edit a field', async ({ standIn: { controls } }) => {
+  const editFlags = { canCut: false, canCopy: true, canPaste: true, canSelectAll: true };
+  const rightClick = (isEditable: boolean, selectionText: string) =>
+    controls.emitOnContents('context-menu', { isEditable, selectionText, editFlags, x: 1, y: 1 });
+
+  await rightClick(false, '');
+  await rightClick(false, 'msg-2490');
+  await rightClick(true, '');
+
+  const offered = (await controls.popups()).map((items) => items.filter(({ enabled }) => enabled));
+  expect(offered.map((items) => items.map(({ role }) => role))).toEqual([
+    ['copy'],
+    ['copy', 'paste', 'selectAll'],
+  ]);
 });
 
 test('main prints the line that `npm start` waits for', async ({ cordwood }) => {

@@ -16,6 +16,8 @@ export function registerScheme(): void {
 /** Serves the renderer's files, and withdraws the permissions that Electron grants by default. */
 export function prepareSession(): void {
   protocol.handle(SCHEME, (request) => respondWithFile(RENDERER_FOLDER, request.url));
+  // A session downloads its dictionaries from Google, even if no window checks spelling.
+  session.defaultSession.setSpellCheckerLanguages([]);
   session.defaultSession.setPermissionCheckHandler((_contents, permission) => permission === ONLY_PERMISSION);
   session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) => {
     decide(permission === ONLY_PERMISSION);

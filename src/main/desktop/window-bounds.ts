@@ -17,7 +17,7 @@ const LEAST = { width: 1024, height: 680 };
 
 /**
  * Where the window was, moved and shrunk as far as it takes to lie wholly on a monitor that is there now.
- * `saved` comes from a file, so it may be anything.
+ * `saved` comes from a file, so it may be anything. Electron's own `windowStatePersistence` is still experimental.
  */
 export function placeWindow(saved: unknown, workAreas: readonly Area[], primary: Area): Placement {
   const last = isArea(saved) ? saved : undefined;

@@ -3,6 +3,7 @@ import { app as electron, BrowserWindow, nativeTheme, screen } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
 import { readSettings, saveSettings, settingsProblem } from '../admin/home.ts';
 import { standardErrorLogger as log } from '../system/logger.ts';
+import { offerContextMenu } from './context-menu.ts';
 import { iconPath } from './icons.ts';
 import { connectWindow, type WindowHost } from './ipc.ts';
 import { reportFailures } from './page-failures.ts';
@@ -37,7 +38,6 @@ function openWindow(app: WindowHost, pageUrl: string): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // The spellchecker would download its dictionaries.
       spellcheck: false,
     },
   });
@@ -54,6 +54,7 @@ function openWindow(app: WindowHost, pageUrl: string): BrowserWindow {
   contents.on('will-navigate', (event) => {
     if (!isOwnPage(event.url)) event.preventDefault();
   });
+  offerContextMenu(window);
   reportFailures(window);
   connectWindow(app, contents, isOwnPage);
   return window;
