@@ -5,7 +5,8 @@
 import { join } from 'node:path';
 import { classArchiveOptions } from '../support/reference-kafka/class-archive.ts';
 import { jarFolder, kafkaJarFolder } from '../support/reference-kafka/jars.ts';
-import { goDrivers, pythonPackages } from './drivers/libraries.ts';
+import { goDrivers } from './drivers/libraries.ts';
+import { pythonPackages } from './drivers/python-packages.ts';
 
 await Promise.all([
   kafkaJarFolder().then(classArchiveOptions),

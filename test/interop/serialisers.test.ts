@@ -7,7 +7,7 @@ import { consumeRecords } from '../support/keyed.ts';
 import { describeWith } from '../support/programs.ts';
 import { start } from '../support/reference-kafka/run.ts';
 import { SCHEMAS } from '../support/schema-registry.ts';
-import { pythonPackages } from './drivers/libraries.ts';
+import { pythonPackages } from './drivers/python-packages.ts';
 
 const AVRO_ORDER =
   '{"id":9007199254740993,"status":"PAID","city":"里昂 🦁","total":{"amount":-12345678901234567890.1200,"currency":"EUR"},' +

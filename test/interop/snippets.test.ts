@@ -8,7 +8,8 @@ import { kafkaMainArguments } from '../support/reference-kafka/java.ts';
 import type { start } from '../support/reference-kafka/run.ts';
 import { startInBackground } from './background.ts';
 import { describeGroup } from './coordinator.ts';
-import { buildGo, GO_MODULE, goDrivers, pythonPackages } from './drivers/libraries.ts';
+import { buildGo, GO_MODULE, goDrivers } from './drivers/libraries.ts';
+import { pythonPackages } from './drivers/python-packages.ts';
 import { SCENARIO_LIMIT_MS, sharedTarget, until } from './target.ts';
 
 interface Runner {

@@ -10,6 +10,7 @@ import { startKafkajs } from './kafkajs.ts';
 import { startKcat } from './kcat.ts';
 import { startLineSession } from './line-protocol.ts';
 import { startPlatformatic } from './platformatic.ts';
+import { pythonPackages } from './python-packages.ts';
 
 export interface Library {
   name: string;
@@ -36,13 +37,6 @@ function java(source: string, pom?: string): Pick<Library, 'programs' | 'start'>
       return startLineSession('java', [...program, bootstrap], reports);
     },
   };
-}
-
-/** The folder that holds the Python clients, which pip fills on first use. */
-export function pythonPackages(requirements = here('python/requirements.txt')): Promise<string> {
-  return cachedFolder('python', [readFileSync(requirements, 'utf8')], (folder) =>
-    runOrThrow('python3', ['-m', 'pip', 'install', '--quiet', '--target', folder, '-r', requirements]),
-  );
 }
 
 function python(script: string): Pick<Library, 'programs' | 'start'> {
