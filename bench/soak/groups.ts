@@ -69,8 +69,9 @@ export function startGroup(soak: Soak, protocol: 'classic' | 'consumer', ledger:
       await awaitNoLag(soak, group);
       await last.finish();
       for (const { topic, partition, offset, key } of ledger.records) {
-        if (topic !== 'orders' || offset === undefined || histories[partition]!.keys[offset] === key)
+        if (topic !== 'orders' || offset === undefined || histories[partition]!.keys[offset] === key) {
           continue;
+        }
         soak.report('A group missed a record', `${group}, ${key} at orders-${partition}@${offset}`);
       }
       return `In ${group}, ${counts.left} members left and ${counts.killed} were killed; ${counts.redelivered} uncommitted records were read again.`;

@@ -9,6 +9,7 @@ import { startFaults } from './faults.ts';
 import { startGauges } from './gauges.ts';
 import { startGroup } from './groups.ts';
 import { PERIODS, Readings } from './levels.ts';
+import { startLitter } from './litter.ts';
 import { watchLogs } from './logs.ts';
 import { startPageWalk } from './page-walk.ts';
 import { startPipeline } from './pipeline.ts';
@@ -54,6 +55,7 @@ const workloads = [
   startGroup(soak, 'consumer', ledger),
   startPipeline(soak, ledger),
   startVisitors(soak),
+  startLitter(soak),
   startFaults(soak),
   startPageWalk(soak, page, ledger, readings),
   startGauges(soak, readings),

@@ -49,8 +49,9 @@ export class Readings {
   }
 
   judge(): string {
-    if (this.soak.lengthMs < SHORTEST_JUDGED_MS)
+    if (this.soak.lengthMs < SHORTEST_JUDGED_MS) {
       return 'The run was too short to judge whether these level off.';
+    }
     const third = PERIODS / 3;
     const rises = GAUGES.flatMap((gauge) => {
       const allowed = ALLOWED_RISE[gauge];

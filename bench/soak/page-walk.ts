@@ -66,7 +66,7 @@ export function startPageWalk(soak: Soak, page: Page, ledger: Ledger, readings: 
         await tail();
         await search();
         const { topics } = await soak.product.app['cluster.overview']({});
-        const brief = topics.findLast(({ name }) => name.startsWith('brief'))?.name ?? 'brief';
+        const brief = topics.findLast(({ name }) => name.startsWith('visit'))?.name ?? 'visit';
         for (const path of pathsOfRound(random, brief)) if (soak.isRunning) await show(path);
       } catch (error) {
         soak.report('The page did not answer', `${page.url()}: ${String(error)}`);

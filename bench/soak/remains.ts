@@ -18,7 +18,8 @@ export async function checkRemains(soak: Soak): Promise<string> {
     if (ERROR_OR_STACK.test(line)) soak.report('An error was logged', line);
   }
   const verified = await run(process.execPath, [CLI, 'verify', product.dataFolder]);
-  if (verified.exitCode !== 0)
+  if (verified.exitCode !== 0) {
     soak.report('`cordwood verify` found damage', verified.stdout + verified.stderr);
+  }
   return `\`cordwood verify\` said: ${verified.stdout.trim().split('\n').at(-1)}`;
 }

@@ -11,6 +11,7 @@ from confluent_kafka.admin import AdminClient, NewTopic
 BOOTSTRAP, ROLE, *ARGUMENTS = sys.argv[1:]
 PATIENCE_SECONDS = 120
 BASE = {"bootstrap.servers": BOOTSTRAP, "reconnect.backoff.max.ms": 1000, "log_level": 2}
+COORDINATOR_MOVED = [KafkaError.NOT_COORDINATOR, KafkaError.COORDINATOR_NOT_AVAILABLE]
 VISIT_VALUES = [b"one", b"two", b"three"]
 
 leaving = threading.Event()
@@ -34,12 +35,17 @@ def new_consumer(group, protocol, settings=BASE):
     return Consumer({**settings, **own, **common})
 
 
-def poll(consumer, count):
-    records = consumer.consume(count, timeout=0.5)
-    for record in records:
-        if record.error():
-            raise KafkaException(record.error())
-    return records
+def poll(consumer, topic, **listeners):
+    """One record at a time: a batch may span a rebalance, and would be reported after it."""
+    record = consumer.poll(0.5)
+    if record is None or not record.error():
+        return record
+    if record.error().code() not in COORDINATOR_MOVED:
+        raise KafkaException(record.error())
+    # librdkafka has run out of tries to fetch the committed offsets, and would wait for the next rebalance.
+    consumer.unsubscribe()
+    consumer.subscribe([topic], **listeners)
+    return None
 
 
 def produce():
@@ -79,11 +85,8 @@ def consume(group, protocol, topic):
     consumer.subscribe([topic], on_assign=assigned, on_revoke=revoked)
     commit_at = 0
     while not leaving.is_set():
-        # One at a time: a batch may span a rebalance, and would be reported after it.
-        record = consumer.poll(0.5)
+        record = poll(consumer, topic, on_assign=assigned, on_revoke=revoked)
         if record is not None:
-            if record.error():
-                raise KafkaException(record.error())
             say("record", record.partition(), record.offset(), record.key().decode())
             uncommitted[record.partition()] = TopicPartition(topic, record.partition(), record.offset() + 1)
         if uncommitted and time.monotonic() > commit_at:
@@ -140,7 +143,9 @@ def visit(name, protocol, ending):
     values = []
     deadline = time.monotonic() + PATIENCE_SECONDS
     while len(values) < len(VISIT_VALUES) and time.monotonic() < deadline:
-        values += [record.value() for record in poll(consumer, len(VISIT_VALUES))]
+        record = poll(consumer, name)
+        if record is not None:
+            values.append(record.value())
     if values != VISIT_VALUES:
         say("misread", name, values, "after:", "\t".join(trace.lines))
     try:

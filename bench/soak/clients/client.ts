@@ -13,7 +13,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { pythonPackages } from '../../../test/interop/drivers/libraries.ts';
+import { pythonPackages } from '../../../test/interop/drivers/python-packages.ts';
 import { javaProgramArguments, withoutLoggingNotice } from '../../../test/support/reference-kafka/java.ts';
 import { start } from '../../../test/support/reference-kafka/run.ts';
 import { PATIENCE_MS, type Soak } from '../soak.ts';
