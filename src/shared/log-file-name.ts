@@ -39,12 +39,15 @@ const KINDS_BY_NAME: Readonly<Record<string, LogFileKind>> = {
   '.lock': 'lock',
 };
 
+const KAFKAS_LEFTOVER = /^(.+?)\.(deleted|cleaned|swap|tmp|part)(?:\.deleted)?$/;
+/** With the position of the cut, and a count if there was one there before. */
+const CUT = /^(.+\.log)\.\d+(?:-\d+)?\.(cut)$/;
+
 const MAX_OFFSET = 2n ** 63n - 1n;
 
 /** What a file in a log directory or a partition's folder is, by its name alone. */
 export function classifyFile(name: string): LogFileName {
-  const [, stem = name, leftover] =
-    /^(.+?)\.(deleted|cleaned|swap|tmp|part|cut)(?:\.deleted)?$/.exec(name) ?? [];
+  const [, stem = name, leftover] = CUT.exec(name) ?? KAFKAS_LEFTOVER.exec(name) ?? [];
   const found = classifyStem(stem);
   if (!found) return { kind: 'other', offset: null, leftover: null };
   return {

@@ -116,6 +116,11 @@ test.each<[string, string[], Change]>([
       }),
   ],
   [
+    'what our own truncations set aside',
+    ['leftover', 'leftover'],
+    ({ write }) => write({ [`first-0/${named(0)}.71.cut`]: 'x', [`first-0/${named(0)}.71-2.cut`]: 'x' }),
+  ],
+  [
     'a segment that exists only as .swap',
     ['other-moment'],
     ({ at }) => fs.renameSync(at(FIRST), `${at(FIRST)}.swap`),
