@@ -189,6 +189,18 @@ test('a topic created while brokers are down keeps its placement, and they join 
   );
 });
 
+test('a wait for the ISR that a crash cuts short is not reported as having run out of time', async () => {
+  const { write, control, stored } = await replicatedTopic();
+  await control.applyFault(2, 'isolate');
+  const writing = write('a', { timeoutMs: 30_000 }).catch(() => {});
+  await vi.waitFor(() => expect(stored(0)).toEqual(['a']), 20_000);
+  await control.applyFault(0, 'crash');
+  await writing;
+  expect(control.refusals()).toMatchObject([
+    { reason: expect.stringContaining('did not all copy the records before the connection closed') },
+  ]);
+});
+
 test('a slow follower holds up acks=all until the latency is lifted', async () => {
   const { write, control, stored } = await replicatedTopic();
   await control.setLatency(2, 60_000);

@@ -12,9 +12,10 @@ export function awaitReplication(leader: Leader, endOffset: bigint, wait: Wait):
   return waitOnReplicas([replica], isKnown, wait).then(() => {
     if (outcome instanceof Refusal) throw outcome;
     if (outcome) return;
+    const when = wait.signal?.aborted ? 'before the connection closed' : `within ${wait.timeoutMs} ms`;
     throw new Refusal(
       ErrorCode.REQUEST_TIMED_OUT,
-      `The in-sync replicas of ${replica.name} did not all copy the records within ${wait.timeoutMs} ms.`,
+      `The in-sync replicas of ${replica.name} did not all copy the records ${when}.`,
     );
   });
 }
