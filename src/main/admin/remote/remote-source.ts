@@ -25,7 +25,10 @@ type Handler = (input: never) => Promise<unknown>;
 
 /** One connection under one login, and its lock. An edit of the login makes another, which starts locked. */
 export class RemoteSource {
-  private readonly thread = new RemoteThread(() => this.login());
+  private readonly thread = new RemoteThread(
+    () => this.login(),
+    () => void this.setUnlocked(false),
+  );
   private readonly writingJobs = new Set<string>();
   private isUnlocked = false;
   private allCalls: Partial<Api> | undefined;

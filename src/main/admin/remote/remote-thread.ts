@@ -14,7 +14,12 @@ interface Running {
   started: Promise<unknown>;
 }
 
-/** A connection's thread and its sockets: started on first use, and again after it has idled or died. */
+/**
+ * A connection's thread and its sockets: started on first use, and again after it has idled or died.
+ *
+ * Only the thread knows which cluster was unlocked, and another may answer at the same address later. So it is
+ * not ended for idleness while it is unlocked, and the one that follows a dead one is locked.
+ */
 export class RemoteThread {
   private running: Running | null = null;
   private isUnlocked = false;
@@ -22,8 +27,11 @@ export class RemoteThread {
   private pendingCalls = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  /** `login` rejects while a secret is missing. */
-  constructor(private readonly login: () => Promise<Login>) {}
+  /** `login` rejects while a secret is missing. `onUnlockLost` is told when a thread has died while unlocked. */
+  constructor(
+    private readonly login: () => Promise<Login>,
+    private readonly onUnlockLost: () => void = () => {},
+  ) {}
 
   /** It outlives any one thread, so it may be held on to. */
   readonly control = new Proxy({} as Remote<RemoteControl>, {
@@ -53,7 +61,6 @@ export class RemoteThread {
     } catch (error) {
       throw this.isClosed ? closedError() : error;
     } finally {
-      // Only the thread knows which cluster was unlocked, and another may answer at the same address later.
       if (--this.pendingCalls === 0 && !this.isUnlocked) {
         this.idleTimer = setTimeout(() => void this.end(), IDLE_MS).unref();
       }
@@ -64,6 +71,9 @@ export class RemoteThread {
     const worker = startWorker<RemoteWorker>('remote-worker', {}, (error) => {
       standardErrorLogger('error', error.message);
       this.running = null;
+      if (!this.isUnlocked) return;
+      this.isUnlocked = false;
+      this.onUnlockLost();
     });
     const started = worker.remote.start(login).then(() => worker.remote.setUnlocked(this.isUnlocked));
     return { worker, started };
