@@ -88,7 +88,7 @@ test('a copy whose counts differ fails, and stays listed until it is discarded',
 
 test('a dry run writes nothing, and bad input and bad journals are explained', async () => {
   const { other, address, copies, cordwoodCopy } = await open(9);
-  const journals = { aaaaaaaaaaaa: '{"version":1,', bbbbbbbbbbbb: '{"version":2}' };
+  const journals = { aaaaaaaaaaaa: '{"version":1,', bbbbbbbbbbbb: '{"version":3}' };
   for (const [id, content] of Object.entries(journals)) {
     mkdirSync(join(copies, id), { recursive: true });
     writeFileSync(join(copies, id, 'journal.json'), content);

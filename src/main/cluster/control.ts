@@ -34,11 +34,19 @@ import { controlTransactions, type TransactionControl } from './coordination/tra
 import { describeDifference, toNewTopic } from './wanted-topics.ts';
 import { controlWrites, type WriteControl } from './write-control.ts';
 
+/** What tells a topic from one of the same name, in another cluster or from before a deletion. */
+export interface TopicIdentity {
+  clusterId: string;
+  /** Null if there is no such topic. */
+  topicId: string | null;
+}
+
 /** What the app may ask of a running cluster. Arguments and results are plain data, so they cross threads. */
 export interface ClusterControl
   extends BrokerControl, GroupControl, TransactionControl, ConfigControl, WriteControl, SnapshotControl {
   address(): ClusterAddress;
   overview(): ClusterOverview;
+  identify(topic: string): TopicIdentity;
   partitions(query: PartitionQuery): PartitionSummary[];
   clients(query: { broker: number; start: number; limit: number }): ClientSummary[];
   events(query: { broker?: number; group?: string; limit: number }): ClusterEvent[];
@@ -87,6 +95,7 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     ...controlSnapshots(cluster),
     address: () => cluster.address,
     overview: () => summarizeCluster(cluster),
+    identify: (topic) => ({ clusterId: cluster.clusterId, topicId: image.topicNamed(topic)?.id ?? null }),
     partitions: (query) => listPartitions(cluster, query),
     events: (query) => cluster.timeline.list(query),
     refusals: () => cluster.refusals.list(),

@@ -49,7 +49,7 @@ export function contextOf(from: CopyEnd, to: CopyEnd, own: Partial<CopyContext> 
 }
 
 export function run(context: CopyContext, journal: Journal) {
-  return runCopy(context, journal, async () => {});
+  return runCopy(context, journal, { async saveAll() {}, async saveTopic() {} });
 }
 
 export async function copy(from: CopyEnd, to: CopyEnd, request: CopyRequest) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import type { CopyContext, CopyEnd } from '../../../src/main/browse/copy/end.ts';
-import { type Journal, statusOf } from '../../../src/main/browse/copy/journal.ts';
+import { statusOf } from '../../../src/main/browse/copy/journal.ts';
 import { planCopy } from '../../../src/main/browse/copy/plan.ts';
 import { runCopy } from '../../../src/main/browse/copy/run.ts';
 import { COMPRESSIONS } from '../../../src/main/format/record-batch.ts';
@@ -81,10 +81,11 @@ async function copyThrough({ from, to, plan, expected }: Setup, target: string, 
           step(name, () => Reflect.get(real, name)(...given) as Promise<unknown>),
     });
     const context = contextOf(from, { ...to, control }, { clock: hurriedClock(), signal: stop.signal });
-    const save = async (journal: Journal) => {
+    const journal = structuredClone(saved);
+    const save = async () => {
       await step('save', async () => (saved = structuredClone(journal)));
     };
-    return runCopy(context, structuredClone(saved), save);
+    return runCopy(context, journal, { saveAll: save, saveTopic: save });
   }
 
   for (const fault of faults) {

@@ -3,13 +3,8 @@ import { join } from 'node:path';
 import type { CopyRequest, CopyStatus, UnfinishedCopy } from '../../../shared/api/copy.ts';
 import { isWhole } from '../../../shared/copy-text.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import {
-  type Journal,
-  readJournal,
-  refuseUnfinished,
-  removeJournal,
-  statusOf,
-} from '../../browse/copy/journal.ts';
+import { readJournal, removeJournal } from '../../browse/copy/journal-files.ts';
+import { type Journal, refuseUnfinished, statusOf } from '../../browse/copy/journal.ts';
 import { probeSocket, removeIfEmpty } from '../../cluster/lock-socket.ts';
 import { lockFolder, readClaim } from '../../cluster/lock.ts';
 import { realDisk } from '../../system/real-disk.ts';

@@ -1,13 +1,9 @@
 /** All that is needed to go on with a copy. It names the clusters, and holds no login. */
-import { join } from 'node:path';
 import { z } from 'zod';
 import { COPY_DIRECTIONS, type CopyPlan, type CopyStatus } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { type Disk, replaceFile } from '../../system/disk.ts';
-import { parseObject } from '../../system/json.ts';
 
-export const JOURNAL_VERSION = 1;
-const JOURNAL_FILE = 'journal.json';
+export const JOURNAL_VERSION = 2;
 
 const count = z.int().min(0);
 const int64 = z
@@ -32,7 +28,7 @@ const partitionSchema = z.object({
   found: count.nullable(),
 });
 
-const topicSchema = z.object({
+export const topicSchema = z.object({
   source: z.string(),
   sourceId: z.string(),
   target: z.string(),
@@ -48,8 +44,9 @@ const topicSchema = z.object({
   partitions: z.array(partitionSchema),
 });
 
-const journalSchema = z.object({
-  version: z.literal(JOURNAL_VERSION),
+export const journalSchema = z.object({
+  /** Version 1 differs only in having no file for each topic. */
+  version: z.literal([1, JOURNAL_VERSION]).transform(() => JOURNAL_VERSION),
   id: z.string(),
   direction: z.enum(COPY_DIRECTIONS),
   bootstrap: z.string(),
@@ -68,32 +65,12 @@ export type Journal = z.output<typeof journalSchema>;
 export type TopicEntry = z.output<typeof topicSchema>;
 export type PartitionEntry = z.output<typeof partitionSchema>;
 
-/** It must outlast a power cut, since the target may. */
-export async function saveJournal(disk: Disk, folder: string, journal: Journal): Promise<void> {
-  const text = JSON.stringify(journal, (_key, value: unknown) =>
-    typeof value === 'bigint' ? String(value) : value,
-  );
-  await replaceFile(disk, join(folder, JOURNAL_FILE), `${text}\n`);
-  await disk.sync(folder);
+export function isCounted({ partitions }: TopicEntry): boolean {
+  return partitions.every(({ found }) => found !== null);
 }
 
-/** Null if the folder has none. */
-export function readJournal(disk: Disk, folder: string): Journal | null {
-  const path = join(folder, JOURNAL_FILE);
-  const bytes = disk.readFile(path);
-  if (bytes === null) return null;
-  const stored = parseObject(String(bytes));
-  if (typeof stored.version === 'number' && stored.version > JOURNAL_VERSION) {
-    throw new CordwoodError('refused', `${path} was written by a newer Cordwood. Resume the copy with that.`);
-  }
-  const { data } = journalSchema.safeParse(stored);
-  if (data) return data;
-  throw new CordwoodError('damaged', `${path} is damaged, so that copy can only be discarded.`);
-}
-
-export function removeJournal(disk: Disk, folder: string): void {
-  disk.remove(join(folder, `${JOURNAL_FILE}.tmp`));
-  disk.remove(join(folder, JOURNAL_FILE));
+export function copiedIn(entries: readonly PartitionEntry[]): number {
+  return entries.reduce((sum, { copied }) => sum + copied, 0);
 }
 
 export function refuseUnfinished(
@@ -101,8 +78,9 @@ export function refuseUnfinished(
   clusterId: string,
   targets: readonly string[],
 ): void {
+  const wanted = new Set(targets);
   for (const { id, targetClusterId, topics } of others) {
-    const shared = targetClusterId === clusterId && topics.find(({ target }) => targets.includes(target));
+    const shared = targetClusterId === clusterId && topics.find(({ target }) => wanted.has(target));
     if (!shared) continue;
     const message = `Copy ${id} into ${shared.target} is unfinished. Resume it, or discard it first.`;
     throw new CordwoodError('refused', message, 'resume');

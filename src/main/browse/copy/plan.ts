@@ -28,14 +28,16 @@ export async function planCopy(
 
   // Every quick refusal comes before the first long read.
   const denials = await context.to.permissions?.denials(targets);
+  const sources = new Map(from.topics.map((topic) => [topic.name, topic]));
+  const existing = new Set(to.topics.map(({ name }) => name));
   const checked = [];
   for (const { source, target } of pairs) {
     if (from.clusterId === to.clusterId && source === target) {
       throw new CordwoodError('invalid', `Both ends are one cluster, so ${source} needs another name.`, 'as');
     }
-    const summary = await requireSource(context.from, from, source);
+    const summary = await requireSource(context.from, source, sources.get(source));
     requireWriteAndRead(target, denials?.get(target));
-    const exists = to.topics.some(({ name }) => name === target);
+    const exists = existing.has(target);
     if (exists) checkTarget(target, await context.to.records.extents(target), summary.partitionCount, append);
     checked.push({ summary, target, exists });
   }
@@ -137,8 +139,11 @@ function internalTopicProblem(name: string): string {
   return `${name} is an internal topic. Its records mean something only in their own cluster.`;
 }
 
-async function requireSource(end: CopyEnd, { topics }: ClusterOverview, name: string): Promise<TopicSummary> {
-  const summary = topics.find((topic) => topic.name === name);
+async function requireSource(
+  end: CopyEnd,
+  name: string,
+  summary: TopicSummary | undefined,
+): Promise<TopicSummary> {
   if (summary?.isInternal) throw new CordwoodError('invalid', internalTopicProblem(name), 'topics');
   if (summary) return summary;
   // A listing leaves out what the user may not see. Asking by name tells that from a topic that is not there.

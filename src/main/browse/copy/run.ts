@@ -3,22 +3,24 @@ import { counted } from '../../../shared/health-text.ts';
 import { patiently } from '../patience.ts';
 import type { PartitionExtent } from '../source.ts';
 import type { CopyContext } from './end.ts';
-import { type Journal, statusOf, type TopicEntry } from './journal.ts';
+import { requireSameTopic, requireSameTopics } from './identity.ts';
+import { copiedIn, isCounted, type Journal, statusOf, type TopicEntry } from './journal.ts';
+import type { JournalStore } from './journal-files.ts';
 import { inTarget, ownBatches, type Place } from './reconcile.ts';
-import { isCounted, prepareTarget, releaseConfigs, requireSameTopics } from './target-topic.ts';
+import { prepareTarget, releaseConfigs } from './target-topic.ts';
 import { transferTopic } from './transfer.ts';
 
 /** Takes a copy from wherever its journal stands to its end. The caller keeps other runs of it away. */
 export async function runCopy(
   context: CopyContext,
   journal: Journal,
-  saveJournal: (journal: Journal) => Promise<void>,
+  store: JournalStore,
 ): Promise<CopyStatus> {
-  const save = (): Promise<void> => saveJournal(journal);
   const entries = journal.topics.flatMap(({ partitions }) => partitions);
   const planned = entries.reduce((sum, entry) => sum + entry.planned, 0);
-  function report(stage: CopyProgress['stage'], { target }: TopicEntry): void {
-    const records = entries.reduce((sum, { copied }) => sum + copied, 0);
+  let copiedOfOthers = copiedIn(entries);
+  function report(stage: CopyProgress['stage'], { target, partitions }: TopicEntry): void {
+    const records = copiedOfOthers + copiedIn(partitions);
     const fraction = planned === 0 ? 1 : records / planned;
     context.report({ stage, topic: target, scannedRecords: records, scannedBytes: 0, records, fraction });
   }
@@ -27,12 +29,16 @@ export async function runCopy(
   const producerId = (journal.producerId ??= await patiently(context, () =>
     context.to.control.newProducerId(),
   ));
-  await save();
-  try {
-    for (const topic of journal.topics) {
+  await store.saveAll();
+  for (const [index, topic] of journal.topics.entries()) {
+    const save = (): Promise<void> => store.saveTopic(index);
+    copiedOfOthers -= copiedIn(topic.partitions);
+    try {
       report('copying', topic);
-      if (topic.targetId === null) await prepareTarget(context, journal, topic);
       if (!isCounted(topic)) {
+        // The topics before it may have taken hours.
+        if (index > 0) await patiently(context, () => requireSameTopic(context, journal, topic));
+        if (topic.targetId === null) await prepareTarget(context, journal, topic);
         const onAdvance = (): void => report('copying', topic);
         await transferTopic(context, { journal, producerId, save, onAdvance }, topic);
         report('verifying', topic);
@@ -40,11 +46,16 @@ export async function runCopy(
         // From here on compaction and retention may take what has been counted.
         await save();
       }
-      await patiently(context, () => releaseConfigs(context, topic));
+      if (Object.keys(topic.heldConfigs).length > 0) {
+        await patiently(context, () => releaseConfigs(context, topic));
+        await save();
+      }
+    } catch (error) {
+      // Only so that it can say exactly where it stopped: the last save was enough to go on from.
+      await save().catch(() => {});
+      throw error;
     }
-  } finally {
-    // Only so that it can say exactly where it stopped: the last save was enough to go on from.
-    await save().catch(() => {});
+    copiedOfOthers += copiedIn(topic.partitions);
   }
   return statusOf(journal);
 }
@@ -55,7 +66,7 @@ async function verify(context: CopyContext, journal: Journal, topic: TopicEntry)
       countInTarget(context, { journal, topic, entry }, extent),
     ),
   );
-  await patiently(context, () => requireSameTopics(context, journal));
+  await patiently(context, () => requireSameTopic(context, journal, topic));
   topic.partitions.forEach((entry, index) => (entry.found = counts[index] ?? 0));
   const dropped = topic.partitions.reduce((sum, { planned, copied }) => sum + planned - copied, 0);
   if (dropped > 0) {

@@ -2,6 +2,7 @@
 import { CordwoodError } from '../../../shared/errors.ts';
 import { patiently, Setback } from '../patience.ts';
 import type { CopyContext, CopyEnd } from './end.ts';
+import { gone } from './identity.ts';
 import type { Journal, TopicEntry } from './journal.ts';
 import { checkTarget } from './plan.ts';
 
@@ -14,14 +15,14 @@ export async function prepareTarget(
   const { to } = context;
   const { target, partitions, replicationFactor } = topic;
   const isNew = replicationFactor !== null;
-  if ((await idOf(to, target)) === undefined) {
-    if (!isNew) throw gone('target', target, undefined);
+  if ((await to.control.identify(target)).topicId === null) {
+    if (!isNew) throw gone('target', target, null);
     await create(to, topic, replicationFactor);
   }
   const { id, extents } = await patiently(context, async () => {
-    const known = await idOf(to, target);
-    if (known === undefined) throw new Setback(`${target} was created, but the brokers do not list it.`);
-    return { id: known, extents: await settled(to, target) };
+    const { topicId } = await to.control.identify(target);
+    if (topicId === null) throw new Setback(`${target} was created, but the brokers do not list it.`);
+    return { id: topicId, extents: await settled(to, target) };
   });
   checkTarget(target, extents, partitions.length, journal.append);
   for (const [name, value] of isNew ? [] : Object.entries(topic.configs)) {
@@ -45,32 +46,6 @@ export async function releaseConfigs({ to }: CopyContext, topic: TopicEntry): Pr
     }
     delete topic.heldConfigs[name];
   }
-}
-
-/** Offsets and sequence numbers mean nothing in another cluster, or in another topic of the same name. */
-export async function requireSameTopics({ from, to }: CopyContext, journal: Journal): Promise<void> {
-  const [source, target] = await Promise.all([from.control.overview(), to.control.overview()]);
-  for (const [side, { clusterId, topics }] of [
-    ['source', source],
-    ['target', target],
-  ] as const) {
-    const expected = journal[`${side}ClusterId`];
-    if (clusterId !== expected) {
-      throw new CordwoodError(
-        'refused',
-        `This copy's ${side} is cluster ${expected}, and this is ${clusterId}.`,
-      );
-    }
-    const ids = new Map(topics.map(({ name, id }) => [name, id]));
-    for (const topic of journal.topics) {
-      const [name, id] = [topic[side], topic[`${side}Id`]];
-      if (id !== null && !isCounted(topic) && ids.get(name) !== id) throw gone(side, name, ids.get(name));
-    }
-  }
-}
-
-export function isCounted({ partitions }: TopicEntry): boolean {
-  return partitions.every(({ found }) => found !== null);
 }
 
 async function create(to: CopyEnd, topic: TopicEntry, replicationFactor: number): Promise<void> {
@@ -118,16 +93,4 @@ async function settled({ records }: CopyEnd, topic: string): ReturnType<CopyEnd[
   const note = extents.find((extent) => extent.note !== null)?.note;
   if (note) throw new Setback(note);
   return extents;
-}
-
-async function idOf({ control }: CopyEnd, topic: string): Promise<string | undefined> {
-  return (await control.overview()).topics.find(({ name }) => name === topic)?.id;
-}
-
-function gone(side: 'source' | 'target', name: string, idNow: string | undefined): CordwoodError {
-  const fate = idNow === undefined ? 'deleted' : 'deleted and created again';
-  return new CordwoodError(
-    'refused',
-    `The ${side} topic ${name} has been ${fate} since this copy was planned. Discard the copy, and start a new one.`,
-  );
 }

@@ -6,7 +6,7 @@
 import { CordwoodError } from '../../../shared/errors.ts';
 import { patiently, Setback } from '../patience.ts';
 import type { CopyContext } from './end.ts';
-import type { Journal, PartitionEntry, TopicEntry } from './journal.ts';
+import { copiedIn, type Journal, type PartitionEntry, type TopicEntry } from './journal.ts';
 import { type PackedBatch, Packer } from './packing.ts';
 import { chunksOf, inGroups, PARALLEL_PARTITIONS, wantedIn } from './reading.ts';
 import { inTarget, type Place, reconcile } from './reconcile.ts';
@@ -28,7 +28,7 @@ interface Load {
 
 export async function transferTopic(context: CopyContext, run: Run, topic: TopicEntry): Promise<void> {
   const { journal } = run;
-  const copied = (): number => topic.partitions.reduce((sum, entry) => sum + entry.copied, 0);
+  const copied = (): number => copiedIn(topic.partitions);
   const reconcileAll = async (entries: readonly PartitionEntry[]): Promise<void> => {
     await inTarget(context, topic, entries, (entry, extent) =>
       reconcile(context, { journal, topic, entry }, extent),

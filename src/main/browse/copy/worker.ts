@@ -11,7 +11,8 @@ import type { ReplicaHost } from '../context.ts';
 import { FetchedSource } from '../fetched/fetched-source.ts';
 import { FileSource } from '../files/file-source.ts';
 import type { CopyContext, EndControl } from './end.ts';
-import { type Journal, saveJournal } from './journal.ts';
+import { type JournalStore, storeJournal } from './journal-files.ts';
+import type { Journal } from './journal.ts';
 import { planCopy } from './plan.ts';
 import { runCopy } from './run.ts';
 
@@ -69,18 +70,21 @@ function contextOf(direction: CopyDirection): CopyContext {
   };
 }
 
-async function save(folder: string, journal: Journal): Promise<void> {
-  try {
-    await saveJournal(realDisk, folder, journal);
-  } catch (error) {
+function storeIn(folder: string, journal: Journal): JournalStore {
+  const store = storeJournal(realDisk, folder, journal);
+  function explain(error: unknown): never {
     if (!isSystemError(error)) throw error;
     throw new CordwoodError('folder-unusable', `The copy's journal cannot be written: ${error.message}.`);
   }
+  return {
+    saveAll: () => store.saveAll().catch(explain),
+    saveTopic: (index) => store.saveTopic(index).catch(explain),
+  };
 }
 
 const functions: CopyWorker = {
   plan: (request, unfinished) => planCopy(contextOf(request.direction), request, unfinished),
-  run: (journal, folder) => runCopy(contextOf(journal.direction), journal, (now) => save(folder, now)),
+  run: (journal, folder) => runCopy(contextOf(journal.direction), journal, storeIn(folder, journal)),
   stop: () => stopping.abort(),
 };
 

@@ -10,10 +10,11 @@ import { GroupDirectory } from './groups/directory.ts';
 import { controlGroups } from './groups/index.ts';
 import { Overviews } from './overview.ts';
 import { listPartitions } from './partitions.ts';
+import { identifyTopic } from './placement.ts';
 import { Rounds } from './rounds.ts';
 import { addPartitions, createTopic, deleteTopic } from './topics.ts';
 
-type Asked = 'overview' | 'partitions' | 'createTopic' | 'addPartitions' | 'deleteTopic';
+type Asked = 'overview' | 'identify' | 'partitions' | 'createTopic' | 'addPartitions' | 'deleteTopic';
 
 /** The part of the local cluster's control that Kafka's protocol can serve too. */
 export type AdminControl = Asynchronous<Pick<ClusterControl, Asked> & ConfigControl & GroupControl>;
@@ -24,6 +25,7 @@ export function controlAdmin(client: KafkaClient, clock: Clock = realClock): Adm
   const overviews = new Overviews(context, directory);
   return inUserWords({
     overview: () => overviews.read(),
+    identify: (topic) => identifyTopic(client, topic),
     partitions: (query) => listPartitions(context, query),
     createTopic: (topic) => createTopic(context, topic),
     addPartitions: (topic, total) => addPartitions(context, topic, total),

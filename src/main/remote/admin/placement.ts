@@ -1,6 +1,7 @@
 /** Topics and their partitions as Metadata tells them. */
 import type { PartitionSummary } from '../../../shared/api/cluster.ts';
 import { topicNameProblem } from '../../../shared/topic-name.ts';
+import type { TopicIdentity } from '../../cluster/control.ts';
 import { noPartition, noTopic } from '../../controller/topic-refusals.ts';
 import { compareText } from '../../groups/places.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
@@ -66,6 +67,12 @@ export async function requireTopic(client: KafkaClient, name: string): Promise<P
   const [topic] = await requireTopics(client, [name]);
   if (!topic) throw noTopic(name);
   return topic;
+}
+
+/** As in a listing, one that the user may not see is not there. */
+export async function identifyTopic(client: KafkaClient, name: string): Promise<TopicIdentity> {
+  const reply = await client.metadata([name]);
+  return { clusterId: reply.clusterId ?? '', topicId: placeTopics(reply)[0]?.id ?? null };
 }
 
 /** In the order given. */
