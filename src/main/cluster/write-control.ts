@@ -88,7 +88,7 @@ export function controlWrites(cluster: LiveCluster): WriteControl {
 
     async newProducerId() {
       const id = controller.allocateProducerId();
-      await controller.synced();
+      await controller.producerIdsSynced();
       return id;
     },
 

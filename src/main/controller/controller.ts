@@ -52,6 +52,7 @@ export class Controller {
   private readonly context: PlanContext;
   private nextProducerId: number;
   private lastSync: Promise<void> = Promise.resolve();
+  private reservationSync: Promise<void> = Promise.resolve();
 
   static async open(system: System, options: ControllerOptions): Promise<Controller> {
     const log = await MetadataLog.open(system, options.directory, options.clusterId);
@@ -182,13 +183,19 @@ export class Controller {
     this.system.log('info', `Deleted topic ${name}.`);
   }
 
-  /** Unique across restarts once `synced` has resolved. */
+  /** Unique across restarts once `producerIdsSynced` has resolved. */
   allocateProducerId(): bigint {
     if (this.nextProducerId === this.image.producerIdsReservedBelow) {
       const reservedBelow = this.nextProducerId + PRODUCER_ID_BLOCK;
       this.commit([{ type: 'producerIds', key: {}, value: { reservedBelow } }]);
+      this.reservationSync = this.lastSync;
     }
     return BigInt(this.nextProducerId++);
+  }
+
+  /** Unlike `synced`, it keeps no producer waiting for other changes, such as a failover's. */
+  producerIdsSynced(): Promise<void> {
+    return this.reservationSync.catch(() => this.synced());
   }
 
   /** The one change that goes through while frozen: what the new folders hold. */

@@ -66,7 +66,7 @@ export class TransactionShard {
     }
     await this.finisher.whenDone(id);
     const producer = this.renew(id, timeoutMs, caller);
-    await Promise.all([this.log.committed(), this.host.controller.synced()]);
+    await Promise.all([this.log.committed(), this.host.controller.producerIdsSynced()]);
     return producer;
   }
 

@@ -18,9 +18,11 @@ export const findCoordinator = defineApi(FindCoordinatorApi, {
       const { id, host, port } = found instanceof Refusal ? { id: -1, host: '', port: -1 } : found;
       return { key, nodeId: id, host, port, ...errorFields(found) };
     };
+    const name = TOPICS_BY_KEY_TYPE[keyType];
+    const isNew = name !== undefined && !services.controller.image.topicNamed(name);
     const response = version >= 4 ? { coordinators: coordinatorKeys.map(answer) } : answer(key);
-    // The internal topic may be new.
-    await services.controller.synced();
+    // Clients ask in a failover, when the disk is busiest, and an answer that waited may be out of date.
+    if (isNew) await services.controller.synced();
     return response;
   },
 });

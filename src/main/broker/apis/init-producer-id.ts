@@ -34,7 +34,7 @@ async function initIdempotent(
     // The code that clients retry; any other is fatal to an idempotent producer.
     throw new Refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS, producerId.message);
   }
-  await controller.synced();
+  await controller.producerIdsSynced();
   return { producerId, producerEpoch: 0 };
 }
 
