@@ -13,7 +13,7 @@ import { BROKERS } from './product.ts';
 import type { Soak, Workload } from './soak.ts';
 import { TOPICS } from './topics.ts';
 
-const INTERVAL_MS = 500;
+const INTERVAL_MS = 700;
 const TIMEOUT_MS = 6000;
 /** It announces 100 bytes, and brings two. */
 const HALF_A_REQUEST = Buffer.from([0, 0, 0, 100, 0, 3]);

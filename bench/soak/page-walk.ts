@@ -7,7 +7,7 @@ import { BROKERS } from './product.ts';
 import { PATIENCE_MS, type Soak, type Workload } from './soak.ts';
 import { TOPICS } from './topics.ts';
 
-const DWELL_MS = 1500;
+const DWELL_MS = 2000;
 const TAIL_MS = 6000;
 const MIB = 1024 ** 2;
 

@@ -3,9 +3,9 @@ import { startClient } from './clients/client.ts';
 import type { Soak } from './soak.ts';
 import { type Topic, TOPICS } from './topics.ts';
 
-const TICK_MS = 200;
+const TICK_MS = 500;
 /** For each producer. */
-const RECORDS_PER_TICK = { orders: 8, 'by-size': 6, 'by-age': 6, compacted: 6 } as const;
+const RECORDS_PER_TICK = { orders: 12, 'by-size': 14, 'by-age': 14, compacted: 14 } as const;
 const TOMBSTONE_SHARE = 0.15;
 /** A compacted key is in use for a while and then never again, so that old values must survive many passes. */
 const KEYS_IN_USE = 200;

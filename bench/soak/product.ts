@@ -1,4 +1,5 @@
 /** The built app in browser mode, as a process of its own. */
+import { spawn } from 'node:child_process';
 import { createWriteStream, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SourceApi } from '../../src/shared/api/calls.ts';
@@ -6,7 +7,6 @@ import type { Remote } from '../../src/shared/rpc.ts';
 import { connectToApp } from '../../test/support/app-socket.ts';
 import { watchChild } from '../../test/support/launch/child.ts';
 import { PRODUCT_ENV } from '../../test/support/product-env.ts';
-import { start } from '../../test/support/reference-kafka/run.ts';
 
 const ENTRY = join(import.meta.dirname, '../../out/main/browser.js');
 const HEAP_PROBE = new URL('heap-probe.mjs', import.meta.url).href;
@@ -64,7 +64,9 @@ export async function startProduct(home: string, heapIntervalMs: number): Promis
     SOAK_HEAP_FOLDER: heapFolder,
     SOAK_HEAP_INTERVAL_MS: String(heapIntervalMs),
   };
-  const child = start(process.execPath, ['--expose-gc', ENTRY], { env });
+  // Linux shares the cores out by session. In the clients', its one busy thread would wait behind their hundreds.
+  const child = spawn(process.execPath, ['--expose-gc', ENTRY], { env, detached: true });
+  process.on('exit', () => child.kill('SIGKILL'));
   const server = watchChild(child);
   child.stderr.pipe(createWriteStream(join(home, 'product.log')));
   const ui = await server.waitFor(/http:\S+(?=\s)/);

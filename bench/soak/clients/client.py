@@ -10,7 +10,7 @@ from confluent_kafka.admin import AdminClient, NewTopic
 
 BOOTSTRAP, ROLE, *ARGUMENTS = sys.argv[1:]
 PATIENCE_SECONDS = 120
-BASE = {"bootstrap.servers": BOOTSTRAP, "reconnect.backoff.max.ms": 1000, "log_level": 2}
+BASE = {"bootstrap.servers": BOOTSTRAP, "reconnect.backoff.max.ms": 1000, "retry.backoff.ms": 300, "log_level": 2}
 COORDINATOR_MOVED = [KafkaError.NOT_COORDINATOR, KafkaError.COORDINATOR_NOT_AVAILABLE]
 VISIT_VALUES = [b"one", b"two", b"three"]
 
