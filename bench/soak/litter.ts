@@ -72,8 +72,9 @@ export function startLitter(soak: Soak): Workload {
   }
 
   async function keepLittering(): Promise<void> {
-    for (let number = 0; soak.isRunning; number++)
+    for (let number = 0; soak.isRunning; number++) {
       await Promise.all([litter(number), soak.pause(INTERVAL_MS)]);
+    }
   }
 
   return {
