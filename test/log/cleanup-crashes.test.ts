@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Interrupted } from '../../src/main/log/chores.ts';
+import { appendAsLeader } from '../../src/main/log/leader-append.ts';
 import { missingOffsets } from '../../src/main/log/missing-offsets.ts';
 import { Random } from '../simulation/random.ts';
 import { keyedBatch } from '../support/keyed.ts';
@@ -28,7 +29,7 @@ async function prepared({ isFlushed = true } = {}) {
   subject.log.roll();
   await subject.compact();
   write();
-  subject.log.appendAsLeader(keyedBatch(['last=1'], { timestamp: 0n }), history.leaderEpoch);
+  appendAsLeader(subject.log, keyedBatch(['last=1'], { timestamp: 0n }), history.leaderEpoch);
   subject.nowMs += 1000;
   await subject.log.flush();
   if (isFlushed) subject.directory.saveCheckpoints();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compressionOf, isControl } from '../../src/main/format/record-batch.ts';
+import { appendAsLeader } from '../../src/main/log/leader-append.ts';
 import { batchesFrom } from '../../src/main/log/lookup.ts';
 import { missingOffsets } from '../../src/main/log/missing-offsets.ts';
 import type { PartitionLog } from '../../src/main/log/partition-log.ts';
@@ -123,7 +124,7 @@ test('in the end, only the last values are left', async () => {
   const { log } = subject;
   for (let step = 0; step < 400; step++) history.step(log, subject.nowMs, 0);
   history.endAll(log);
-  log.appendAsLeader(keyedBatch(['last=1'], { timestamp: 0n }), 0);
+  appendAsLeader(log, keyedBatch(['last=1'], { timestamp: 0n }), 0);
   log.roll();
   log.producers.expireBefore(BigInt(subject.nowMs + 1));
   for (let pass = 0; pass < 5; pass++, subject.nowMs += DELETE_RETENTION_MS) await subject.compact();

@@ -1,6 +1,7 @@
 import { buildBatch } from '../../src/main/format/build-batch.ts';
 import { COMPRESSIONS } from '../../src/main/format/record-batch.ts';
 import type { StoredRecord } from '../../src/main/format/records.ts';
+import { appendAsLeader, appendMarker } from '../../src/main/log/leader-append.ts';
 import type { PartitionLog } from '../../src/main/log/partition-log.ts';
 import type { Random } from '../simulation/random.ts';
 
@@ -67,7 +68,8 @@ export class History {
         compression,
       } satisfies Written;
     });
-    log.appendAsLeader(
+    appendAsLeader(
+      log,
       buildBatch(records, { compression, transactional, ...(producer && { producer }) }),
       this.leaderEpoch,
     );
@@ -81,7 +83,8 @@ export class History {
     if (!commit && this.random.chance(0.3)) {
       Object.assign(producer, { epoch: producer.epoch + 1, baseSequence: 0 });
     }
-    log.appendMarker(
+    appendMarker(
+      log,
       { producerId: producer.id, producerEpoch: producer.epoch, commit, coordinatorEpoch: 0 },
       this.leaderEpoch,
     );

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildBatch } from '../../src/main/format/build-batch.ts';
 import { COMPRESSIONS } from '../../src/main/format/record-batch.ts';
+import { appendAsLeader } from '../../src/main/log/leader-append.ts';
 import { findBatch, findRecordByTime } from '../../src/main/log/lookup.ts';
 import { PartitionLog } from '../../src/main/log/partition-log.ts';
 import { allValues, logConfig } from '../support/logs.ts';
@@ -75,7 +76,7 @@ test('the log matches a list of batches through appends, rolls, truncations, reo
             { compression: step.compression, producer: { id: 7n, epoch: 0, baseSequence: next } },
           );
           if (step.newEpoch) epoch++;
-          expect(log.appendAsLeader(batch, epoch).baseOffset).toBe(BigInt(next));
+          expect(appendAsLeader(log, batch, epoch).baseOffset).toBe(BigInt(next));
           model.push({ size: batch.bytes.length, epoch, records });
           continue;
         }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { assignOffsets } from '../../src/main/format/record-batch.ts';
+import { appendAsLeader } from '../../src/main/log/leader-append.ts';
 import { findSlice, readSlice } from '../../src/main/log/log-slice.ts';
 import { PartitionLog } from '../../src/main/log/partition-log.ts';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
@@ -30,7 +31,7 @@ const bases = (log: PartitionLog) => log.segments.map(({ baseOffset }) => Number
 /** Appends batches of exactly 500 bytes, one record each. */
 function fill(log: PartitionLog, count: number) {
   for (let index = 0; index < count; index++) {
-    log.appendAsLeader(batchOf([`${log.logEndOffset}`.padEnd(430, '.')]), 0);
+    appendAsLeader(log, batchOf([`${log.logEndOffset}`.padEnd(430, '.')]), 0);
   }
 }
 
@@ -55,10 +56,10 @@ describe('a segment rolls', () => {
 
   test('when a batch is more than segment.ms newer than its first, also after a restart', async () => {
     const { log, reopen } = newLog({ 'segment.ms': 1000 });
-    for (const timestamp of [5000n, 6000n]) log.appendAsLeader(batchOf(['a'], { timestamp }), 0);
+    for (const timestamp of [5000n, 6000n]) appendAsLeader(log, batchOf(['a'], { timestamp }), 0);
     await log.close();
     const reopened = await reopen(null);
-    for (const timestamp of [6001n, 7001n]) reopened.appendAsLeader(batchOf(['b'], { timestamp }), 0);
+    for (const timestamp of [6001n, 7001n]) appendAsLeader(reopened, batchOf(['b'], { timestamp }), 0);
     expect(bases(reopened)).toEqual([0, 2]);
   });
 
@@ -141,7 +142,7 @@ test('gaps survive a crash whatever the cleanup policy is by then, and segments 
 test('the batch just written is found without a read, and not once it has been cut', () => {
   const { log, probe } = newLog();
   const range = { from: 1n, until: null, maxBytes: 1000, atLeastOneBatch: true };
-  for (const value of ['first', 'second']) log.appendAsLeader(batchOf([value]), 0);
+  for (const value of ['first', 'second']) appendAsLeader(log, batchOf([value]), 0);
   probe.logBytesRead = 0;
   const slice = findSlice(log.segments, range)!;
   expect([probe.logBytesRead, valuesIn(readSlice(slice))]).toEqual([0, ['second']]);
@@ -151,7 +152,7 @@ test('the batch just written is found without a read, and not once it has been c
 
 test('damage to the length of the batch just written is told', () => {
   const { log, path } = newLog();
-  log.appendAsLeader(batchOf(['value']), 0);
+  appendAsLeader(log, batchOf(['value']), 0);
   const bytes = fs.readFileSync(path(`${FIRST}.log`));
   fs.writeFileSync(path(`${FIRST}.log`), bytes.fill(0x7f, 8, 9));
   expect(() => allValues(log)).toThrow('at byte 0: the batch is not as it was written');
@@ -181,18 +182,18 @@ describe('after a clean stop', () => {
 
   test('bytes added to the active segment are set aside rather than appended after', async () => {
     const { log, path, reopen } = newLog();
-    log.appendAsLeader(batchOf(['a']), 0);
+    appendAsLeader(log, batchOf(['a']), 0);
     await log.close();
     fs.appendFileSync(path(`${FIRST}.log`), 'scribble');
     const reopened = await reopen(null);
-    reopened.appendAsLeader(batchOf(['b']), 0);
+    appendAsLeader(reopened, batchOf(['b']), 0);
     expect(allValues(reopened)).toEqual(['a', 'b']);
   });
 });
 
 describe('an idempotent producer', () => {
   const send = (log: PartitionLog, baseSequence: number, epoch = 0, values = ['a', 'b']) =>
-    log.appendAsLeader(batchOf(values, { producer: { id: 9n, epoch, baseSequence } }), 0).baseOffset;
+    appendAsLeader(log, batchOf(values, { producer: { id: 9n, epoch, baseSequence } }), 0).baseOffset;
   const refusal = (code: number): Error => expect.objectContaining({ code }) as Error;
 
   test.each(['clean stop', 'crash', 'crash that tore the snapshot'])(
@@ -242,11 +243,11 @@ describe('a failing disk', () => {
     'leaves no trace of a batch whose %s write failed',
     async (suffix) => {
       const { log, probe, reopen } = newLog({ 'index.interval.bytes': 0 });
-      log.appendAsLeader(batchOf(['a'], { timestamp: 1n }), 0);
+      appendAsLeader(log, batchOf(['a'], { timestamp: 1n }), 0);
       probe.fullDiskFor = suffix;
-      expect(() => log.appendAsLeader(batchOf(['lost'.repeat(50)], { timestamp: 9n }), 0)).toThrow('ENOSPC');
+      expect(() => appendAsLeader(log, batchOf(['lost'.repeat(50)], { timestamp: 9n }), 0)).toThrow('ENOSPC');
       probe.fullDiskFor = null;
-      log.appendAsLeader(batchOf(['b'], { timestamp: 2n }), 0);
+      appendAsLeader(log, batchOf(['b'], { timestamp: 2n }), 0);
       await log.close();
       const reopened = await reopen(null);
       expect(allValues(reopened)).toEqual(['a', 'b']);

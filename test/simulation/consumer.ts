@@ -50,7 +50,7 @@ export class Consumer extends Client {
   private witness({ errorCode, records, highWatermark }: PartitionData, era: Era | undefined, from: number) {
     const { history } = this;
     const { journal } = this.world;
-    if (!history || history.era !== era || RETRIABLE.has(errorCode)) return;
+    if (!history || history.era !== era || RETRIABLE.has(errorCode) || this.world.excuses(errorCode)) return;
     const consumer = `A consumer of ${history.name}`;
     if (errorCode) {
       return journal.fail(`${consumer} was refused offset ${from} with ${errorName(errorCode)}.`);

@@ -75,7 +75,7 @@ function loseFolder(world: World, id: number | undefined) {
   world.loseFolder(id, world.random.chance(0.3) ? '' : world.random.pick(held)?.name);
 }
 
-function countdown(operations: number, counts = /./) {
+export function countdown(operations: number, counts = /./) {
   return (operation: string) => counts.test(operation) && --operations === 0;
 }
 

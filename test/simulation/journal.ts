@@ -57,7 +57,38 @@ export const APPLICATION_MILESTONES = [
   'metadata compactions',
 ] as const;
 
-export type Milestone = (typeof REPLICATION_MILESTONES | typeof APPLICATION_MILESTONES)[number];
+export const DISK_MILESTONES = [
+  'failed writes',
+  'failed syncs',
+  'troubles told',
+  'brokers recovered',
+] as const;
+
+export const POWER_MILESTONES = [
+  'power cuts',
+  'cuts in a file operation',
+  'cuts that cost bytes',
+  'cuts that cost names',
+  'promised records',
+  'unpromised records lost',
+  'clean restarts',
+  'saved snapshots',
+  'restores',
+  'truncations',
+  'compactions',
+] as const;
+
+/** Too rare to be asked of a few seeds. */
+type Rarity = 'forced elections';
+
+export type Milestone =
+  | Rarity
+  | (
+      | typeof REPLICATION_MILESTONES
+      | typeof APPLICATION_MILESTONES
+      | typeof DISK_MILESTONES
+      | typeof POWER_MILESTONES
+    )[number];
 
 /** What happened in one run, and the first thing that went wrong. */
 export class Journal {

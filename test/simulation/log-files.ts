@@ -35,7 +35,7 @@ export function batchesIn(bytes: Buffer) {
   const batches: StoredBatch[] = [];
   for (let start = 0; start + HEADER_BYTES <= bytes.length;) {
     const end = start + 12 + bytes.readUInt32BE(start + 8);
-    if (end > bytes.length) break;
+    if (end > bytes.length || end < start + HEADER_BYTES) break;
     const baseOffset = bytes.readInt32BE(start + 4);
     batches.push({
       baseOffset,

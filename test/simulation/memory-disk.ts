@@ -31,6 +31,8 @@ export class MemoryDisk implements Disk, WindowsCalls {
   readonly beingRead = new Set<MemoryFile>();
   /** Asked before each change, given as in "rename /data/x". True kills the process there. */
   isFatal: (operation: string) => boolean = () => false;
+  /** Asked next, and also about each "sync" and "access". An error's code fails the operation. */
+  failureOf: (operation: string) => string | null = () => null;
   isDead = false;
   readonly reservesDeviceNames = false;
   /** FAT and many network shares cannot. */
@@ -62,6 +64,7 @@ export class MemoryDisk implements Disk, WindowsCalls {
       truncate: (size) => {
         check('ftruncate');
         this.beforeChange(`truncate ${path}`);
+        this.files.device?.noteWrite(file, { size });
         file.resize(size);
       },
       close: () => {
@@ -129,6 +132,7 @@ export class MemoryDisk implements Disk, WindowsCalls {
   unlinkByCopy(path: string) {
     const file = this.files.file(path, 'copyfile');
     this.writeFile(`${path}.tmp`, file.bytes);
+    this.adapted.syncNow(`${path}.tmp`);
     this.adapted.rename(`${path}.tmp`, path);
     file.links--;
   }
@@ -151,9 +155,20 @@ export class MemoryDisk implements Disk, WindowsCalls {
     this.files.remove(path);
   }
 
-  /** A kill spares what the operating system holds, so a sync only takes time. */
   async sync(path: string) {
+    // The real one opens its file in another thread, and by then the name may be another file's.
     await this.host.deviceDelay();
+    if (!this.files.device) return this.syncNow(path);
+    const handle = this.openToSync(path, 'read');
+    await handle.sync().finally(() => handle.close());
+  }
+
+  checkWritable(directory: string) {
+    this.files.directory(directory, 'access');
+    this.mayFail(`access ${directory}`);
+  }
+
+  syncNow(path: string) {
     const handle = this.openToSync(path, 'read');
     try {
       handle.syncNow();
@@ -164,12 +179,20 @@ export class MemoryDisk implements Disk, WindowsCalls {
 
   openToSync(path: string, mode: 'read' | 'write') {
     const isDirectory = this.isDirectory(path);
-    const handle: SyncHandle = {
-      sync: () => this.host.deviceDelay().then(() => handle.syncNow()),
-      syncNow: () => {
+    const entry = this.files.find(path)!;
+    const begin = () => {
+      const end = this.files.device?.beginSync(entry);
+      return () => {
+        if (this.isDead) return;
         if (!this.openPaths.has(handle)) throw systemError('EBADF', 'fsync', path);
         if (this.files.platform === 'windows' && (isDirectory || mode === 'read')) this.forbid('fsync', path);
-      },
+        this.mayFail(`sync ${path}`, () => end?.(false));
+        end?.(true);
+      };
+    };
+    const handle: SyncHandle = {
+      sync: () => this.host.deviceDelay().then(begin()),
+      syncNow: () => begin()(),
       close: () => void this.openPaths.delete(handle),
     };
     this.openPaths.set(handle, path);
@@ -233,20 +256,33 @@ export class MemoryDisk implements Disk, WindowsCalls {
   }
 
   private write(path: string, file: MemoryFile, source: Buffer, position: number) {
-    this.beforeChange(`write ${path}`, () => {
+    const store = (bytes: Buffer) => {
+      if (bytes.length > 0) this.files.device?.noteWrite(file, { position, bytes });
+      file.write(bytes, position);
+    };
+    this.beforeChange(`write ${path}`, (isFatal) => {
       const { random } = this.host;
-      const length = random.chance(0.3) ? source.length : random.between(0, source.length);
-      file.write(source.subarray(0, length), position);
+      const most = isFatal ? source.length : source.length - 1;
+      store(source.subarray(0, random.chance(0.3) ? most : random.between(0, most)));
     });
-    file.write(source, position);
+    store(source);
   }
 
-  private beforeChange(operation: string, doInPart?: () => void) {
+  private beforeChange(operation: string, doInPart?: (isFatal: boolean) => void) {
     if (!this.isDead && this.isFatal(operation)) {
-      doInPart?.();
+      doInPart?.(true);
       this.isDead = true;
       this.host.onKilled(operation);
     }
     if (this.isDead) throw new Error('The process was killed.');
+    this.mayFail(operation, () => doInPart?.(false));
+  }
+
+  private mayFail(operation: string, doInPart?: () => void) {
+    const code = this.failureOf(operation);
+    if (code === null) return;
+    doInPart?.();
+    const space = operation.indexOf(' ');
+    throw systemError(code, operation.slice(0, space), operation.slice(space + 1));
   }
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
+import type { Device } from './device.ts';
 import { isIllegalName, type Platform } from './platforms.ts';
 import { systemError } from './system-error.ts';
 
@@ -27,8 +28,8 @@ export class MemoryFile {
   }
 }
 
-type Directory = Map<string, Entry>;
-type Entry = MemoryFile | Directory;
+export type Directory = Map<string, Entry>;
+export type Entry = MemoryFile | Directory;
 
 /** Finds a name in any case, and lists it in the case that it was given. */
 class FoldingDirectory extends Map<string, Entry> {
@@ -53,6 +54,8 @@ class FoldingDirectory extends Map<string, Entry> {
 
 /** The tree of files, which outlasts any process. */
 export class MemoryFiles {
+  /** Only where the power may be cut, since it takes time. */
+  device: Device | null = null;
   private readonly root: Directory;
 
   constructor(readonly platform: Platform = 'linux') {
@@ -81,6 +84,7 @@ export class MemoryFiles {
   create(path: string) {
     if (!this.find(path)) this.add(path, new MemoryFile(), 'open');
     const file = this.file(path, 'open');
+    this.device?.noteWrite(file, { size: 0 });
     file.resize(0);
     return file;
   }
@@ -101,14 +105,17 @@ export class MemoryFiles {
     const replaced = found === entry ? undefined : found;
     if (replaced instanceof Map && this.platform === 'windows') throw systemError('EPERM', 'rename', to);
     if (replaced instanceof Map && replaced.size > 0) throw systemError('ENOTEMPTY', 'rename', to);
-    this.remove(from);
+    this.noteChange(from, to);
+    this.directory(dirname(from), 'rename').delete(basename(from));
     parent.set(basename(to), entry);
   }
 
   /** With all that is in it. False if it was not there. */
   remove(path: string) {
     const parent = this.find(dirname(path));
-    return parent instanceof Map && parent.delete(basename(path));
+    if (!(parent instanceof Map) || !parent.get(basename(path))) return false;
+    this.noteChange(path);
+    return parent.delete(basename(path));
   }
 
   /** As a file manager would copy them: where names collide, the later file replaces the earlier. */
@@ -125,7 +132,28 @@ export class MemoryFiles {
   }
 
   add(path: string, entry: Entry, syscall: string) {
-    this.parentFor(path, syscall).set(basename(path), entry);
+    const parent = this.parentFor(path, syscall);
+    this.noteChange(path);
+    parent.set(basename(path), entry);
+  }
+
+  /** Windows cannot sync a folder, so there the file system is trusted to keep its names. */
+  private noteChange(path: string, target = path) {
+    if (!this.device || this.platform === 'windows') return;
+    const folderOf = (inner: string) => this.directory(dirname(inner), 'stat');
+    const before = [path, target].map((at) => [folderOf(at), basename(at), this.find(at)] as const);
+    const folders = before.map(([folder]) => folder);
+    const follows = [...folders];
+    if (folders[0] !== folders[1]) {
+      for (let at = dirname(target); at !== dirname(at); at = dirname(at)) follows.push(folderOf(at));
+    }
+    const undo = () => {
+      for (const [folder, name, entry] of before) {
+        if (entry) folder.set(name, entry);
+        else folder.delete(name);
+      }
+    };
+    this.device.noteChange({ folders, follows, undo });
   }
 
   private parentFor(path: string, syscall: string) {

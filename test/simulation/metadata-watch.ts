@@ -26,6 +26,7 @@ export class MetadataWatch {
     private readonly files: MemoryFiles,
     private readonly journal: Journal,
     private readonly guarantees: Guarantees,
+    private readonly decidedBelow: () => number,
   ) {}
 
   find(topic: string, index: number) {
@@ -35,12 +36,17 @@ export class MetadataWatch {
 
   catchUp() {
     const folder = (this.folder ??= this.files.find(METADATA_FOLDER));
-    if (!(folder instanceof Map)) return;
+    const decidedBelow = this.decidedBelow();
+    if (!(folder instanceof Map) || decidedBelow <= this.endOffset) return;
     // This runs after every step, and most steps decide nothing.
     if (folder.size === this.seen.fileCount && this.seen.active?.size === this.seen.size) return;
     const segments = [...folder.keys()].filter(isSegment).sort();
     const active = folder.get(segments.at(-1) ?? '');
-    this.seen = { fileCount: folder.size, active, size: active?.size ?? 0 };
+    this.seen = {
+      fileCount: folder.size,
+      active,
+      size: decidedBelow === Infinity ? (active?.size ?? 0) : -1,
+    };
     const first = folder.get(segments[0] ?? '');
     if (this.first && this.first !== first) this.journal.count('metadata compactions');
     this.first = first;
@@ -51,7 +57,7 @@ export class MetadataWatch {
       return this.journal.fail('The metadata log lost a whole decision.');
     }
     for (const { start, end, endOffset } of batches.filter(
-      ({ baseOffset }) => baseOffset >= this.endOffset,
+      ({ baseOffset }) => baseOffset >= this.endOffset && baseOffset < decidedBelow,
     )) {
       this.endOffset = endOffset;
       for (const { key, value } of readRecords(toBatch(bytes.subarray(start, end)))) {

@@ -1,5 +1,6 @@
 /** The two halves of every scenario: faults, and then their end. */
 import type { NewTopic } from '../../src/main/controller/topic-plans.ts';
+import { mendDisk } from './disk-failures.ts';
 import {
   applyFault,
   brokerIds,
@@ -33,10 +34,12 @@ export async function suffer(
 export async function heal(world: World, topics: readonly NewTopic[]) {
   // The last fault may yet set off a kill.
   await world.time.pass(1);
+  world.diskFailure = null;
   await revive(world);
   world.journal.note('faults stop');
   world.process!.disk.isFatal = () => false;
   world.network.lossRate = 0;
+  await mendDisk(world);
   await world.finishActions();
   for (const id of brokerIds(world)) {
     applyFault(world, 'start', id);

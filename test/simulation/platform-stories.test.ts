@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Cluster } from '../../src/main/cluster/cluster.ts';
 import { controlCluster } from '../../src/main/cluster/control.ts';
 import { BrokerSettings } from '../../src/main/controller/config/broker-settings.ts';
+import { appendAsLeader } from '../../src/main/log/leader-append.ts';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { keyedBatch } from '../support/keyed.ts';
 import { logConfig } from '../support/logs.ts';
@@ -95,11 +96,9 @@ test.each([
 
 test("a deleted topic's folder that another program holds goes once it is free, and its successor's stays", () =>
   tell('windows', async (world) => {
-    const { disk, system } = world.process!;
-    const errors: string[] = [];
-    system.log = (level, message) => {
-      if (level === 'error') errors.push(message);
-    };
+    const { disk } = world.process!;
+    const warnings: string[] = [];
+    world.process!.onWarning = (message) => warnings.push(message);
     const topics = ['orders', 'payments'].map((name) => create(world, name));
     for (const topic of topics) {
       disk.heldByOthers.set(join(logDirectoryOf(0), `${topic.name}-0`, 'partition.metadata'), Infinity);
@@ -108,7 +107,7 @@ test("a deleted topic's folder that another program holds goes once it is free, 
     create(world, 'Orders');
     await world.time.pass(5000);
     expect(foldersIn(world.files)).toEqual(['orders-0', 'payments-0']);
-    expect(errors).toEqual([expect.stringContaining('another program may have it open')]);
+    expect(warnings).toEqual([expect.stringContaining('another program may have it open')]);
     disk.heldByOthers.clear();
     await world.time.pass(5000);
     expect(foldersIn(world.files)).toEqual(['Orders-0']);
@@ -116,7 +115,7 @@ test("a deleted topic's folder that another program holds goes once it is free, 
 
 test('compaction on Windows replaces a segment that another thread is reading', async () => {
   const subject = await new MemoryLog(logConfig({ 'cleanup.policy': 'compact' })).start();
-  for (const entry of ['a=1', 'a=2']) subject.log.appendAsLeader(keyedBatch([entry], { timestamp: 0n }), 0);
+  for (const entry of ['a=1', 'a=2']) appendAsLeader(subject.log, keyedBatch([entry], { timestamp: 0n }), 0);
   subject.log.roll();
   for (const { path } of subject.log.segments[0]!.files) {
     if (subject.files.find(path)) subject.disk.beingRead.add(subject.files.file(path, 'open'));

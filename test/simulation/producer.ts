@@ -105,7 +105,9 @@ export class IdempotentProducer extends Client {
         journal.fail(`${this.topic}-${this.index} acknowledged a batch with too few replicas in sync.`);
       }
       if (errorCode === ErrorCode.NONE) this.noteStored(batch, Number(baseOffset), era);
-      else if (!RETRIABLE.has(errorCode)) journal.fail(`A producer was refused with ${outcome}.`);
+      else if (!RETRIABLE.has(errorCode) && !this.world.excuses(errorCode)) {
+        journal.fail(`A producer was refused with ${outcome}.`);
+      }
     });
     return response?.responses[0]!.partitionResponses[0]!.errorCode;
   }

@@ -2,6 +2,7 @@
 import { findLeftovers } from './audit.ts';
 import type { Client } from './client.ts';
 import { Consumer } from './consumer.ts';
+import { failDisk } from './disk-failures.ts';
 import { brokerIds, createMissingTopics, disturbClock, MISHAPS, revive, setLatency } from './faults.ts';
 import { heal, suffer } from './ordeal.ts';
 import { platformOf } from './platforms.ts';
@@ -11,9 +12,9 @@ import { asText, type Setup, World } from './world.ts';
 
 const MISHAPS_PER_RUN = 40;
 
-export function runReplication(seed: number) {
+export function runReplication(seed: number, diskFails = false) {
   const random = new Random(seed);
-  const world = new World(random, { ...chooseSetup(random), platform: platformOf(seed) });
+  const world = new World(random, { ...chooseSetup(random), platform: platformOf(seed), diskFails });
   const topics = ['orders', 'payments'].slice(0, random.pick([1, 1, 2])).map((name, place) => ({
     name,
     partitions: place === 0 ? random.between(1, 2) : 1,
@@ -37,7 +38,9 @@ export function runReplication(seed: number) {
 
     world.network.lossRate = random.pick([0, 0.03, 0.1]);
     await withTraffic(world, clients, async () => {
-      await suffer(world, topics, [...MISHAPS, [1, createAwkwardTopic]], MISHAPS_PER_RUN);
+      const mishaps: typeof MISHAPS = [...MISHAPS, [1, createAwkwardTopic]];
+      if (diskFails) mishaps.push([12, failDisk], [12, failDisk]);
+      await suffer(world, topics, mishaps, MISHAPS_PER_RUN);
       await heal(world, topics);
     });
     await world.converge();

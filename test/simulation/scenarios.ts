@@ -1,5 +1,13 @@
 import { runApplications } from './applications/scenario.ts';
-import { APPLICATION_MILESTONES, type Journal, type Milestone, REPLICATION_MILESTONES } from './journal.ts';
+import {
+  APPLICATION_MILESTONES,
+  DISK_MILESTONES,
+  POWER_MILESTONES,
+  type Journal,
+  type Milestone,
+  REPLICATION_MILESTONES,
+} from './journal.ts';
+import { runPowerCuts } from './power/scenario.ts';
 import { runReplication } from './replication-scenario.ts';
 
 export interface Scenario {
@@ -13,6 +21,19 @@ export interface Scenario {
 export const SCENARIOS: Scenario[] = [
   { name: 'replication', run: runReplication, milestones: REPLICATION_MILESTONES, testSeeds: 300 },
   { name: 'applications', run: runApplications, milestones: APPLICATION_MILESTONES, testSeeds: 40 },
+  {
+    name: 'replication-on-failing-disk',
+    run: (seed) => runReplication(seed, true),
+    milestones: DISK_MILESTONES,
+    testSeeds: 20,
+  },
+  {
+    name: 'applications-on-failing-disk',
+    run: (seed) => runApplications(seed, true),
+    milestones: DISK_MILESTONES,
+    testSeeds: 3,
+  },
+  { name: 'power-cuts', run: runPowerCuts, milestones: POWER_MILESTONES, testSeeds: 30 },
 ];
 
 export function replayCommand({ name }: Scenario, seed: number) {

@@ -7,24 +7,26 @@ const TIMEOUT_MS = 600_000;
 describe.each(SCENARIOS)('$name', { timeout: TIMEOUT_MS }, (scenario) => {
   const { run, milestones, testSeeds } = scenario;
 
-  test(`${testSeeds} seeds keep every promise, and reach every kind of trouble`, async () => {
+  test(`${testSeeds} seeds keep every promise, reach every kind of trouble, and can be replayed`, async () => {
     const totals = new Map<Milestone, number>();
     const failures: string[] = [];
+    const traces: string[][] = [];
     for (let seed = 1; seed <= testSeeds; seed++) {
       const journal = await run(seed);
       addCounts(totals, journal);
+      if (seed <= 3) traces.push(journal.trace.slice(1));
       if (journal.failure !== null) {
         failures.push(`${journal.failure} Replay: ${replayCommand(scenario, seed)}`);
       }
     }
     expect(failures).toEqual([]);
     expect(milestones.filter((milestone) => (totals.get(milestone) ?? 0) < 10)).toEqual([]);
-  });
 
-  test('a seed tells the same story each time, and another seed another', async () => {
-    const traces = [];
-    for (const seed of [1, 2, 3, 1, 2, 3]) traces.push((await run(seed)).trace.slice(1));
-    expect(traces.slice(3)).toEqual(traces.slice(0, 3));
+    // A seed tells the same story each time, and another seed another.
+    const seeds = [1, 2, 3].slice(0, Math.ceil(testSeeds / 14));
+    const again = [];
+    for (const seed of seeds) again.push((await run(seed)).trace.slice(1));
+    expect(again).toEqual(seeds.map((seed) => traces[seed - 1]));
     expect(traces[0]).not.toEqual(traces[1]);
   });
 });

@@ -45,7 +45,8 @@ async function runMany(scenario: Scenario, from: number, count: number) {
       );
     }
   }
-  for (const name of scenario.milestones) {
+  const rarities = totals.has('forced elections') ? (['forced elections'] as const) : [];
+  for (const name of [...scenario.milestones, ...rarities]) {
     console.log(`${String(totals.get(name) ?? 0).padStart(10)} ${name}`);
   }
   return failures === 0;

@@ -4,21 +4,26 @@ import type { System } from '../../src/main/system/system.ts';
 import { MemoryDisk } from './memory-disk.ts';
 import type { MemoryFiles } from './memory-files.ts';
 import type { Network } from './network.ts';
+import type { Setup } from './world.ts';
 
 /** Few, so that files are reopened often. */
 const OPEN_FILES = 12;
 const MEDDLING_CHANCE = 0.03;
+const DISK_TROUBLE =
+  /cannot (copy|compact|delete|load|recover)|could not(?! be stored)|closed the connection|went down|resume by/i;
 
 /** What one run of the program is given by its machine. A kill takes all of it away. */
 export class SimulatedProcess {
   readonly system: System;
   readonly disk: MemoryDisk;
+  /** A story that expects warnings takes them here, in place of the journal. */
+  onWarning: ((message: string) => void) | null = null;
   private readonly timers = new Set<Cancel>();
 
   constructor(
     files: MemoryFiles,
     private readonly network: Network,
-    maxDeviceDelayMs: number,
+    { maxDeviceDelayMs, diskFails }: Setup,
   ) {
     const { time, random, journal } = network;
     const wait = (delayMs: number) => new Promise<void>((resolve) => this.after(delayMs, resolve));
@@ -48,18 +53,16 @@ export class SimulatedProcess {
       log: (level, message) => {
         if (this.isDead) return;
         journal.note(`${level}: ${message}`);
+        if (level === 'warning' && this.onWarning) return this.onWarning(message);
         if (message.includes(' truncated ')) journal.count('truncations');
         if (message.includes('longer than its transaction.timeout.ms')) {
           journal.count('timed-out transactions');
         }
         if (message.startsWith('Cut ')) journal.count('torn tails');
-        // This disk never fails and these clients send nothing malformed.
-        if (
-          level === 'error' ||
-          /cannot (copy|compact|delete|load)|could not(?! be stored)|closed the connection|malformed/i.test(
-            message,
-          )
-        ) {
+        if (message.includes('resume by themselves')) journal.count('troubles told');
+        if (message.includes('went down, to recover')) journal.count('brokers recovered');
+        // These clients send nothing malformed.
+        if (level === 'error' || /malformed/i.test(message) || (!diskFails && DISK_TROUBLE.test(message))) {
           journal.fail(`The cluster logged: ${message}`);
         }
       },

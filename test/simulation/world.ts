@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { Cluster } from '../../src/main/cluster/cluster.ts';
 import { type ClusterControl, controlCluster } from '../../src/main/cluster/control.ts';
 import { BrokerSettings } from '../../src/main/controller/config/broker-settings.ts';
+import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { Refusal } from '../../src/main/protocol/refusal.ts';
+import { isSystemError } from '../../src/main/system/disk.ts';
 import { CordwoodError } from '../../src/shared/errors.ts';
 import { BYTE_AUDITOR, findOverdueDecision, findUnrest } from './audit.ts';
+import { Device } from './device.ts';
 import { Journal } from './journal.ts';
 import { DATA_FOLDER, logDirectoryOf, readLogEnd } from './log-files.ts';
 import { MemoryFiles } from './memory-files.ts';
@@ -29,6 +32,9 @@ export interface Setup {
   platform?: Platform;
   /** No folder is lost that holds a partition's last in-sync copy. */
   sparesLastCopies?: boolean;
+  diskFails?: boolean;
+  /** Decisions may then be lost, so `metadata` follows none. */
+  losesPower?: boolean;
 }
 
 export function asText(settings: Record<string, string | number | boolean>) {
@@ -46,6 +52,8 @@ export class World {
   readonly observers = new Set<() => void>();
   auditor = BYTE_AUDITOR;
   process: SimulatedProcess | null = null;
+  /** It outlasts a process. */
+  diskFailure: ((operation: string) => string | null) | null = null;
   private started: Cluster | null = null;
   private isNew = true;
   private readonly pendingActions = new Set<Promise<unknown>>();
@@ -55,20 +63,32 @@ export class World {
     readonly setup: Setup,
   ) {
     this.files = new MemoryFiles(setup.platform);
+    if (setup.losesPower) this.files.device = new Device(random);
     this.network = new Network(this.time, random, this.journal);
-    this.metadata = new MetadataWatch(this.files, this.journal, {
-      allowsUnclean: setup.settings['unclean.leader.election.enable'] === 'true',
-      minInSyncReplicas: Number(setup.settings['min.insync.replicas'] ?? 1),
-    });
+    this.metadata = new MetadataWatch(
+      this.files,
+      this.journal,
+      {
+        allowsUnclean: setup.settings['unclean.leader.election.enable'] === 'true',
+        minInSyncReplicas: Number(setup.settings['min.insync.replicas'] ?? 1),
+      },
+      () => (setup.losesPower ? 0 : this.decidedBelow),
+    );
   }
 
   get cluster() {
     return this.process?.isDead ? null : this.started;
   }
 
+  /** A decision that was refused may stay in the file, until the controller has recovered its log. */
+  private get decidedBelow() {
+    const log = this.cluster?.controller.metadata.log;
+    return log?.failure ? Number(log.logEndOffset) : Infinity;
+  }
+
   /** Whether an action is still under way, such as a broker's start. */
   get isBusy() {
-    return this.cluster !== null && this.pendingActions.size > 0;
+    return this.cluster !== null && (this.pendingActions.size > 0 || this.cluster.storage.isChecking);
   }
 
   /** Lets time pass, one timer after another, until the story ends or a check fails. */
@@ -103,11 +123,12 @@ export class World {
     return journal;
   }
 
-  /** Resolves once the cluster serves, or has been killed at the operation that `isFatal` picks. */
+  /** Resolves once the cluster serves, or has been killed at the operation that `isFatal` picks, or its disk has failed. */
   async start(isFatal?: (operation: string) => boolean) {
     const { setup, network } = this;
     this.journal.note('the process starts');
-    const simulated = new SimulatedProcess(this.files, network, setup.maxDeviceDelayMs);
+    const simulated = new SimulatedProcess(this.files, network, setup);
+    simulated.disk.failureOf = (operation) => this.diskFailure?.(operation) ?? null;
     this.process = simulated;
     this.started = null;
     this.pendingActions.clear();
@@ -130,16 +151,18 @@ export class World {
     );
   }
 
+  /** Whether it stopped cleanly. */
   async close() {
     const { cluster, process: simulated } = this;
-    if (!cluster || !simulated) return;
+    if (!cluster || !simulated) return false;
     this.journal.note('the cluster closes');
-    const closing = cluster.close().then(() => {
+    const closing = cluster.close().finally(() => {
       const leaks = simulated.isDead ? [] : simulated.leaks();
       if (leaks.length > 0) this.journal.fail(`The closed cluster still holds ${leaks.join(', ')}.`);
     });
-    await this.unlessKilled('The close', closing);
+    const isClean = await this.unlessKilled('The close', closing);
     this.started = null;
+    return isClean;
   }
 
   /** Does what a user might, without waiting for it. A refusal is in order; any other error is not. */
@@ -150,8 +173,8 @@ export class World {
     const pending = new Promise((resolve) => resolve(action(controlCluster(cluster))))
       .catch((error: unknown) => {
         if (simulated?.isDead) return;
-        if (error instanceof Refusal || error instanceof CordwoodError) {
-          journal.note(`refused: ${error.message}`);
+        if (error instanceof Refusal || error instanceof CordwoodError || this.isDiskFailure(error)) {
+          journal.note(`refused: ${String(error)}`);
         } else journal.fail(`"${description}" threw ${describeError(error)}`);
       })
       .finally(() => this.pendingActions.delete(pending));
@@ -186,7 +209,12 @@ export class World {
     for (const partition of this.metadata.partitions) {
       const [violation] = this.auditor.findViolations(this.files, this.cluster, partition);
       if (violation) this.journal.fail(violation);
-      const delay = this.cluster && !this.isBusy && findOverdueDecision(this.cluster, partition);
+      // A failing disk holds decisions up.
+      const delay =
+        this.cluster &&
+        !this.isBusy &&
+        !this.cluster.storage.trouble &&
+        findOverdueDecision(this.cluster, partition);
       if (delay) this.journal.fail(delay);
     }
   }
@@ -210,14 +238,28 @@ export class World {
     }
   }
 
-  private unlessKilled(what: string, work: Promise<void>) {
+  /** Whether a client must expect this refusal because of the disk. */
+  excuses(errorCode: number) {
+    return this.setup.diskFails === true && errorCode === ErrorCode.KAFKA_STORAGE_ERROR;
+  }
+
+  private isDiskFailure(error: unknown) {
+    return error instanceof Refusal ? this.excuses(error.code) : this.setup.diskFails && isSystemError(error);
+  }
+
+  private async unlessKilled(what: string, work: Promise<void>) {
     const simulated = this.process!;
     let isDone = false;
     work.then(
       () => (isDone = true),
-      (error: unknown) => simulated.isDead || this.journal.fail(`${what} threw ${describeError(error)}`),
+      (error: unknown) => {
+        if (simulated.isDead) return;
+        if (this.isDiskFailure(error)) simulated.kill(`by its user, after ${String(error)}`);
+        else this.journal.fail(`${what} threw ${describeError(error)}`);
+      },
     );
-    return this.waitFor(() => (isDone || simulated.isDead ? null : `${what} never ended`));
+    await this.waitFor(() => (isDone || simulated.isDead ? null : `${what} never ended`));
+    return isDone && !simulated.isDead;
   }
 }
 

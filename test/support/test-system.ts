@@ -12,6 +12,8 @@ export function testSystem() {
     synced: [] as string[],
     /** Writes to files with this suffix store half their bytes and then fail. */
     fullDiskFor: null as string | null,
+    /** Folders that say they cannot be written, as they would to any user but root. */
+    readOnly: [] as string[],
     sync: (_path: string) => Promise.resolve(),
   };
   const disk: Disk = {
@@ -34,6 +36,11 @@ export function testSystem() {
         close: () => file.close(),
       };
     },
+    checkWritable(directory) {
+      if (probe.readOnly.includes(directory)) throw systemError('EACCES', 'access');
+      realDisk.checkWritable(directory);
+    },
+    syncNow: (path) => void probe.synced.push(path),
     async sync(path) {
       await probe.sync(path);
       probe.synced.push(path);

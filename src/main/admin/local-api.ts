@@ -27,6 +27,12 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Loc
       (await import('./sample-data/index.ts')).addSampleData(cluster.running.control),
 
     'cluster.reset': ({ keepTopics }) => cluster.running.control.reset(keepTopics),
+    async 'cluster.startAfresh'() {
+      const { control } = cluster.running;
+      if (await control.startAfresh()) return null;
+      await cluster.restart({ ...cluster.options, brokers: (await control.address()).brokers.length });
+      return null;
+    },
     'snapshots.list': () => cluster.running.control.snapshots(),
     'snapshots.save': ({ name, replace }) => cluster.running.control.saveSnapshot(name, replace),
     'snapshots.restore': ({ name }) => cluster.running.control.restoreSnapshot(name),

@@ -40,7 +40,7 @@ export class Broker {
   static async load(system: System, options: BrokerOptions): Promise<Broker> {
     const { brokerId, logDir, clusterId, settings, controller } = options;
     const directory = await LogDirectory.open(system, logDir, { clusterId, nodeId: brokerId });
-    const store = new ReplicaStore(system, { brokerId, directory, image: controller.image, settings });
+    const store = new ReplicaStore(system, { brokerId, directory, controller, settings });
     try {
       await store.load();
       controller.leadership.dropDamaged(brokerId, store.findDamaged());

@@ -1,7 +1,9 @@
 import type { Socket } from 'node:net';
 import type { ClientSummary } from '../../shared/api/cluster.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { ErrorCode } from '../protocol/error-code.ts';
 import { MalformedMessage } from '../protocol/reader.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import { waitForArrivals } from '../system/arrivals.ts';
 import { delay } from '../system/clock.ts';
 import { type Client, CloseConnection, type Reply, type Services } from './api.ts';
@@ -147,6 +149,11 @@ export class Connection {
     if (error instanceof MalformedMessage) {
       const advice = "Check that this is a Kafka client. If it is, the fault is in the client's encoding.";
       return this.refuse(new CloseConnection(`the request is malformed (${error.message})`, advice));
+    }
+    // Such as a change to the metadata that has taken effect but could not be synced: neither answer would be true.
+    if (error instanceof Refusal && error.code === ErrorCode.KAFKA_STORAGE_ERROR) {
+      const advice = 'Mend the disk. The client can then ask again.';
+      return this.refuse(new CloseConnection(error.message.replace(/\.$/, ''), advice));
     }
     this.broker.onBug(error);
     const advice = "This is a bug in Cordwood. Please report it, with the stack trace from Cordwood's log.";

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { counted } from '../../shared/health-text.ts';
@@ -12,7 +13,10 @@ export interface StatusFlags extends ReportFlags {
   data?: string;
 }
 
-interface Status extends Pick<ClusterOverview, 'clusterId' | 'bootstrap' | 'containerBootstrap'> {
+interface Status extends Pick<
+  ClusterOverview,
+  'clusterId' | 'bootstrap' | 'containerBootstrap' | 'storageTrouble'
+> {
   running: true;
   data: string;
   brokers: Pick<BrokerSummary, 'id' | 'port' | 'logDir' | 'state' | 'isolated' | 'latencyMs'>[];
@@ -29,16 +33,21 @@ export async function status(flags: StatusFlags): Promise<void> {
       control.overview(),
     );
     printReport(toStatus(data, overview), flags, describe);
-    if (!overview.brokers.some(({ state }) => state === 'up')) process.exitCode = ExitCode.notFoundOrDamaged;
+    const isServing = overview.brokers.some(({ state }) => state === 'up');
+    if (!isServing || overview.storageTrouble) process.exitCode = ExitCode.notFoundOrDamaged;
   } catch (error) {
     if (!(error instanceof CordwoodError && error.kind === 'not-running')) throw error;
-    printReport({ running: false, data }, flags, () => [`No cluster is running on ${data}.`]);
+    printReport({ running: false, data }, flags, () => [
+      existsSync(data)
+        ? `No cluster is running on ${data}.`
+        : `No cluster is running on ${data}: there is no such folder. One whose folder was removed or moved refuses writes until it is back.`,
+    ]);
     process.exitCode = ExitCode.notFoundOrDamaged;
   }
 }
 
 function toStatus(data: string, overview: ClusterOverview): Status {
-  const { clusterId, bootstrap, containerBootstrap, brokers, topics, groupCount } = overview;
+  const { clusterId, bootstrap, containerBootstrap, brokers, topics, groupCount, storageTrouble } = overview;
   return {
     running: true,
     data,
@@ -57,11 +66,13 @@ function toStatus(data: string, overview: ClusterOverview): Status {
     groupCount: groupCount ?? 0,
     offlinePartitions: topics.reduce((sum, topic) => sum + topic.offlinePartitions, 0),
     underReplicatedPartitions: topics.reduce((sum, topic) => sum + topic.underReplicatedPartitions, 0),
+    storageTrouble,
   };
 }
 
 function describe(status: Status): string[] {
-  const { brokers, containerBootstrap, offlinePartitions, underReplicatedPartitions } = status;
+  const { brokers, containerBootstrap, offlinePartitions, underReplicatedPartitions, storageTrouble } =
+    status;
   const facts = [
     ['Bootstrap', status.bootstrap],
     ...(containerBootstrap === null ? [] : [['Containers', containerBootstrap]]),
@@ -72,6 +83,7 @@ function describe(status: Status): string[] {
   return [
     `Cordwood is running, with ${counted(status.topicCount, 'topic')} and ${counted(status.groupCount, 'group')}.`,
     ...inColumns(facts).map((line) => `  ${line}`),
+    ...(storageTrouble ? [storageTrouble.problem, storageTrouble.advice] : []),
   ];
 }
 

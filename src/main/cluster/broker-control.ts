@@ -16,7 +16,8 @@ export interface BrokerControl {
   removeBroker(brokerId: number): Promise<void>;
 }
 
-export function controlBrokers(cluster: Cluster): BrokerControl {
+/** `crashed` is how the timeline tells of a crash, after the broker's name. */
+export function controlBrokers(cluster: Cluster, crashed = 'crashed'): BrokerControl {
   const { controller, links } = cluster;
   const { leadership } = controller;
   const { disk, clock } = cluster.environment.system;
@@ -25,6 +26,8 @@ export function controlBrokers(cluster: Cluster): BrokerControl {
 
   async function start(node: BrokerNode, register = (): void => {}): Promise<void> {
     const before = node.state === 'crashed' ? 'crashed' : 'stopped';
+    // A start deletes the folders that the metadata has given up, so that must be on the device.
+    await controller.synced();
     if (controller.isFrozen) await finishInterrupted(cluster);
     try {
       await node.listen();
@@ -62,7 +65,7 @@ export function controlBrokers(cluster: Cluster): BrokerControl {
   }
 
   function crash(node: BrokerNode): Promise<void> {
-    announce(node, 'danger', 'crashed');
+    announce(node, 'danger', crashed);
     const released = node.shutDown('crashed');
     leadership.brokerDown(node.id, `broker ${node.id} crashed`);
     return released;

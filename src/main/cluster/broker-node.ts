@@ -3,8 +3,10 @@ import type { Endpoint, ListenerName } from '../broker/api.ts';
 import { Broker, type BrokerOptions } from '../broker/broker.ts';
 import { type Listener, LOOPBACK } from '../broker/listener.ts';
 import type { Replica } from '../replication/replica.ts';
+import { catchingClock } from '../system/clock.ts';
 import type { System } from '../system/system.ts';
 import type { HostAndPort } from './container-listener.ts';
+import type { WatchedDisk } from './storage/watched-disk.ts';
 import { Traffic } from './traffic.ts';
 
 export type Port = Pick<Listener, 'port' | 'accept' | 'close'>;
@@ -28,12 +30,14 @@ export class BrokerNode implements Endpoint {
   stateSinceMs = 0;
   /** The current run, once it has loaded. */
   broker: Broker | null = null;
+  /** Set when a timer of this run has thrown, and so left its state in doubt. */
+  hasFailed = false;
   private readonly listeners = new Map<ListenerName, Port>();
   /** As the last run left them, by topic id and partition, so that the app can show a broker that is down. */
   private lastFigures = new Map<string, ReplicaFigures>();
 
   constructor(
-    private readonly system: System,
+    private readonly system: System & { disk: WatchedDisk },
     private readonly bind: Bind,
     /** 0 until a free one has been picked; the same from then on. */
     public port: number,
@@ -67,7 +71,11 @@ export class BrokerNode implements Endpoint {
       this.traffic.add(recordCount);
       this.options.onActivity();
     };
-    return (this.broker = await Broker.load(this.system, { ...this.options, onProduced }));
+    const { system } = this;
+    await system.disk.rewriteDoubted(this.logDir, system.clock);
+    this.hasFailed = false;
+    const clock = catchingClock(system.clock, (error) => this.fail(error));
+    return (this.broker = await Broker.load({ ...system, clock }, { ...this.options, onProduced }));
   }
 
   /** Takes up the roles that the controller has just given it. */
@@ -108,6 +116,13 @@ export class BrokerNode implements Endpoint {
     ].flatMap((step) => step ?? []);
     await Promise.allSettled(closing);
     await Promise.all(closing);
+  }
+
+  private fail(error: unknown): void {
+    if (this.hasFailed) return;
+    this.hasFailed = true;
+    const cause = error instanceof Error ? error.stack : String(error);
+    this.system.log('error', `Broker ${this.id} failed in a timer, and will restart: ${cause}`);
   }
 
   private async take(port: number, name: ListenerName): Promise<number> {

@@ -21,6 +21,8 @@ import {
 import { RefusalLog } from './refusal-log.ts';
 import { describeDifference, toNewTopic } from './wanted-topics.ts';
 import { finishInterrupted } from './replacement/interrupted.ts';
+import { StorageKeeper } from './storage/keeper.ts';
+import { WatchedDisk } from './storage/watched-disk.ts';
 import { Timeline } from './timeline.ts';
 import { abortHangingTransactions } from './coordination/transaction-control.ts';
 
@@ -38,12 +40,16 @@ export class Cluster {
   nodes: readonly BrokerNode[] = [];
   readonly links: Links;
   readonly refusals: RefusalLog;
+  readonly storage = new StorageKeeper(this);
   private readonly life = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
 
-  static async start(options: ClusterOptions, environment: ClusterEnvironment): Promise<Cluster> {
-    const { system, settings, onChange } = environment;
-    const { clusterId, naming } = await openDataFolder(system, options.dataFolder);
+  static async start(options: ClusterOptions, given: ClusterEnvironment): Promise<Cluster> {
+    const { settings, onChange } = given;
+    const { clusterId, naming } = await openDataFolder(given.system, options.dataFolder);
+    const disk = new WatchedDisk(given.system.disk, options.dataFolder);
+    const system = { ...given.system, disk, files: given.system.files.on(disk) };
+    const environment = { ...given, system };
     const timeline = new Timeline(system, () => onChange('metadata'));
     const directory = join(options.dataFolder, 'controller');
     const controller = await Controller.open(system, {
@@ -66,7 +72,7 @@ export class Cluster {
 
   private constructor(
     readonly options: ClusterOptions,
-    readonly environment: ClusterEnvironment,
+    readonly environment: ClusterEnvironment & { system: { disk: WatchedDisk } },
     readonly clusterId: string,
     readonly controller: Controller,
     readonly timeline: Timeline,
@@ -77,6 +83,10 @@ export class Cluster {
 
   get system(): System {
     return this.environment.system;
+  }
+
+  get disk(): WatchedDisk {
+    return this.environment.system.disk;
   }
 
   get address(): ClusterAddress {
@@ -213,6 +223,8 @@ export class Cluster {
     const logEnds = new Map<number, LogEnds>();
     for (const node of this.nodes) logEnds.set(node.id, (await node.load()).logEnds);
     for (const { id } of this.nodes) if (!stored.includes(id)) controller.addBroker(id);
+    // Partitions without any metadata would stop the next start.
+    await controller.synced();
     controller.leadership.startCluster(logEnds);
     for (const node of this.nodes) node.start();
 
@@ -220,7 +232,8 @@ export class Cluster {
     this.watchLeaders();
     for (const topic of topics) controller.createTopic(topic);
     await abortHangingTransactions(this);
-    await Promise.all([controller.synced(), system.disk.sync(options.dataFolder)]);
+    await controller.synced();
+    this.storage.start(this.life.signal);
     for (const node of this.nodes) node.serve();
   }
 

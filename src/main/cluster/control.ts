@@ -52,6 +52,8 @@ export interface ClusterControl
   events(query: { broker?: number; group?: string; limit: number }): ClusterEvent[];
   refusals(): RefusedRequest[];
   clearRefusals(): void;
+  /** Gives up the brokers' folders that are missing. False if the data folder itself is, which takes a new cluster. */
+  startAfresh(): Promise<boolean>;
   createTopic(topic: NewTopic): Promise<void>;
   /** Leaves one that exists as it is, and says how it differs. */
   ensureTopic(topic: TopicOptions): Promise<{ created: boolean; difference: string | null }>;
@@ -100,6 +102,7 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     events: (query) => cluster.timeline.list(query),
     refusals: () => cluster.refusals.list(),
     clearRefusals: () => cluster.refusals.clear(),
+    startAfresh: () => cluster.storage.startAfresh(),
 
     clients: ({ broker, start, limit }) =>
       [...(cluster.requireNode(broker).broker?.connections ?? [])]

@@ -1,5 +1,5 @@
 /** `cluster.json` marks a folder as ours, and holds its format version and the cluster's id. */
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CordwoodError } from '../../shared/errors.ts';
 import { isLitter } from '../../shared/file-name.ts';
 import type { Controller } from '../controller/controller.ts';
@@ -65,6 +65,8 @@ export async function openDataFolder(
     );
     await disk.sync(folder);
   }
+  // Its own name may be new. The folder above is not ours, and need not let itself be opened.
+  await disk.sync(dirname(folder)).catch(() => {});
   const foldsCase = disk.size(join(folder, CLUSTER_FILE.toUpperCase())) !== null;
   return { clusterId, naming: { foldsCase, reservesDeviceNames: disk.reservesDeviceNames } };
 }

@@ -66,9 +66,13 @@ export async function lockFolder(
     lost,
     async release() {
       clearInterval(guard);
-      realDisk.remove(join(lock, token));
-      removeIfEmpty(lock);
-      await socket.close();
+      try {
+        realDisk.remove(join(lock, token));
+        removeIfEmpty(lock);
+      } finally {
+        // A claim that a read-only disk keeps is dead once this has closed.
+        await socket.close();
+      }
     },
   };
 }

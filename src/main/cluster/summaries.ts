@@ -61,6 +61,7 @@ export function summarizeCluster(cluster: Cluster): ClusterOverview {
     groupCount: groupShards(cluster).shards.reduce((count, shard) => count + shard.all().length, 0),
     openTransactionCount: coordinated.length + strays.size,
     gaps: [],
+    ...(cluster.storage.trouble && { storageTrouble: cluster.storage.trouble }),
     defaults: {
       partitions: settings.number('num.partitions'),
       replicationFactor: settings.defaultReplicationFactor(cluster.nodes.length),

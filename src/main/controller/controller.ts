@@ -24,6 +24,8 @@ import { noTopic } from './topic-refusals.ts';
 /** Ids are reserved on disk this many at a time, so that most producers wait for no sync. */
 const PRODUCER_ID_BLOCK = 1000;
 
+const SUBJECT = "The cluster's metadata";
+
 export type MetadataListener = (records: readonly MetadataRecord[]) => void;
 
 export interface ControllerOptions {
@@ -66,10 +68,10 @@ export class Controller {
 
   private constructor(
     private readonly system: System,
-    private readonly log: MetadataLog,
+    readonly metadata: MetadataLog,
     { settings: startup, naming, report }: ControllerOptions,
   ) {
-    for (const record of log.replay()) this.image.apply(record);
+    for (const record of metadata.replay()) this.image.apply(record);
     const { image } = this;
     this.configs = new Configs(image, startup, (record) => {
       this.commit([record]);
@@ -87,9 +89,16 @@ export class Controller {
     signal.addEventListener('abort', () => this.listeners.delete(listener), { once: true });
   }
 
-  /** Resolves once every change so far is on the device. */
+  /** Resolves once every change so far is on the device. Rejects with a `Refusal`. */
   synced(): Promise<void> {
     return this.lastSync;
+  }
+
+  /** For a log that has failed. Every decision that was announced stands. */
+  async recover(): Promise<void> {
+    await this.metadata.reopen();
+    this.sync();
+    await this.lastSync;
   }
 
   addBroker(id: number): void {
@@ -206,11 +215,11 @@ export class Controller {
   }
 
   close(): Promise<void> {
-    return this.log.close();
+    return this.metadata.close();
   }
 
   abandon(): Promise<void> {
-    return this.log.abandon();
+    return this.metadata.abandon();
   }
 
   private commit(records: readonly MetadataRecord[]): void {
@@ -223,15 +232,21 @@ export class Controller {
   private write(records: readonly MetadataRecord[]): void {
     if (records.length === 0) return;
     try {
-      this.log.append(records);
+      this.metadata.append(records);
     } catch (error) {
-      throw storageRefusal(error, "The cluster's metadata");
+      throw storageRefusal(error, SUBJECT);
     }
     for (const record of records) this.image.apply(record);
-    this.lastSync = this.log.flush();
-    // The flusher has logged a failure, and not every change has someone waiting on it.
-    this.lastSync.catch(() => {});
+    this.sync();
     for (const listener of this.listeners) listener(records);
+  }
+
+  private sync(): void {
+    this.lastSync = this.metadata.flush().catch((error: unknown) => {
+      throw storageRefusal(error, SUBJECT);
+    });
+    // Not every change has someone waiting on it.
+    this.lastSync.catch(() => {});
   }
 }
 

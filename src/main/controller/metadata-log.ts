@@ -1,6 +1,6 @@
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import { buildBatch } from '../format/build-batch.ts';
-import { assignOffsets } from '../format/record-batch.ts';
+import { assignOffsets, type Batch } from '../format/record-batch.ts';
 import { readRecords } from '../format/records.ts';
 import { LogDamage } from '../log/batch-scanner.ts';
 import { Interrupted } from '../log/chores.ts';
@@ -35,36 +35,38 @@ export class MetadataLog {
   /** Whether to compact is judged once for each segment that is closed. */
   private judgedBelow = 0n;
   private isCompacting = false;
+  /** Kept until they are on the device, since a failed sync may lose them from the file. */
+  private unflushed: Batch[] = [];
 
   static async open(system: System, path: string, clusterId: string): Promise<MetadataLog> {
-    const directory = await LogDirectory.open(system, path, { clusterId, nodeId: CONTROLLER_NODE_ID });
-    const folder = directory
-      .findFolders()
-      .find(({ topic, partition }) => topic === 'metadata' && partition === 0);
-    // Cutting at damage, as a partition does, would silently drop every later topic.
-    const keepsBelow = directory.flushedOffset(METADATA_PARTITION);
-    const log = folder
-      ? await directory
-          .openLog(folder, METADATA_PARTITION.topicId, { config: CONFIG, keepsBelow })
-          .catch(refuseDamage)
-      : directory.createLog(METADATA_PARTITION, CONFIG);
-    const missing = missingOffsets(log.segments, 0n);
-    if (missing === 0n && log.logEndOffset >= keepsBelow) {
-      return new MetadataLog(system, directory, log);
-    }
-    await directory.abandon();
-    throw metadataDamaged(
-      missing > 0n
-        ? `${log.directory} has lost the segments of ${missing} offsets`
-        : `${log.directory} ends at offset ${log.logEndOffset}, where it reached ${keepsBelow}`,
-    );
+    const { directory, log } = await openLog(system, path, clusterId);
+    return new MetadataLog(system, clusterId, directory, log);
   }
 
   private constructor(
     private readonly system: System,
-    private readonly directory: LogDirectory,
-    private readonly log: PartitionLog,
+    private readonly clusterId: string,
+    private directory: LogDirectory,
+    public log: PartitionLog,
   ) {}
+
+  /** Recovers a log that has failed from its files, and makes it hold just what was appended. */
+  async reopen(): Promise<void> {
+    const { logEndOffset, recoveryPoint } = this.log;
+    await this.directory.abandon();
+    const { directory, log } = await openLog(this.system, this.directory.path, this.clusterId);
+    try {
+      if (log.logEndOffset < recoveryPoint) throw tooShort(log, recoveryPoint);
+      // A refused decision may have stayed in the file.
+      log.truncateTo(logEndOffset);
+      for (const batch of this.unflushed) if (batch.header.baseOffset >= log.logEndOffset) log.append(batch);
+    } catch (error) {
+      await directory.abandon();
+      throw error;
+    }
+    this.directory = directory;
+    this.log = log;
+  }
 
   /** The last record of each key. Partitions come last: compaction can leave a topic's record after theirs. */
   replay(): MetadataRecord[] {
@@ -100,10 +102,12 @@ export class MetadataLog {
     );
     assignOffsets(batch, this.log.logEndOffset, 0);
     this.log.append(batch);
+    this.unflushed.push(batch);
   }
 
   async flush(): Promise<void> {
     await this.log.flush();
+    this.unflushed = this.unflushed.filter(({ header }) => header.lastOffset >= this.log.recoveryPoint);
     try {
       // It tells the next start how much must be there.
       this.directory.saveCheckpoints();
@@ -138,6 +142,37 @@ export class MetadataLog {
       this.isCompacting = false;
     }
   }
+}
+
+async function openLog(
+  system: System,
+  path: string,
+  clusterId: string,
+): Promise<{ directory: LogDirectory; log: PartitionLog }> {
+  const directory = await LogDirectory.open(system, path, { clusterId, nodeId: CONTROLLER_NODE_ID });
+  const folder = directory
+    .findFolders()
+    .find(({ topic, partition }) => topic === 'metadata' && partition === 0);
+  // Cutting at damage, as a partition does, would silently drop every later topic.
+  const keepsBelow = directory.flushedOffset(METADATA_PARTITION);
+  try {
+    const log = folder
+      ? await directory.openLog(folder, METADATA_PARTITION.topicId, { config: CONFIG, keepsBelow })
+      : directory.createLog(METADATA_PARTITION, CONFIG);
+    const missing = missingOffsets(log.segments, 0n);
+    if (missing > 0n) throw metadataDamaged(`${log.directory} has lost the segments of ${missing} offsets`);
+    if (log.logEndOffset < keepsBelow) throw tooShort(log, keepsBelow);
+    // A killed process may have left decisions unflushed, and brokers are about to act on them.
+    await log.flush();
+    return { directory, log };
+  } catch (error) {
+    await directory.abandon();
+    return refuseDamage(error);
+  }
+}
+
+function tooShort({ directory, logEndOffset }: PartitionLog, reached: bigint): CordwoodError {
+  return metadataDamaged(`${directory} ends at offset ${logEndOffset}, where it reached ${reached}`);
 }
 
 function decode(keyBytes: Buffer | null, valueBytes: Buffer | null): MetadataRecord {

@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Cancel } from '../system/clock.ts';
-import { errorCodeOf } from '../system/disk.ts';
+import { errorCodeOf, whenAllSettled } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 
 /** Forces one log's files to the device, and keeps its recovery point. Callers that overlap share a sync. */
@@ -46,7 +46,7 @@ export class Flusher {
     }));
   }
 
-  /** For when nobody waits: a failure is logged, and refuses the next append. */
+  /** For when nobody waits: a failure refuses the next append. */
   flushInBackground(): void {
     this.flush().catch(() => {});
   }
@@ -62,8 +62,7 @@ export class Flusher {
   }
 
   fail(error: unknown): void {
-    this.failure = error instanceof Error ? error : new Error(messageOf(error));
-    this.system.log('error', `A log refuses writes until its broker restarts: ${messageOf(error)}`);
+    this.failure ??= error instanceof Error ? error : new Error(messageOf(error));
   }
 
   /** Starts no further sync. Resolves when the one under way has ended. */
@@ -73,13 +72,14 @@ export class Flusher {
     return this.running;
   }
 
-  /** Truncation may remove a file at any time before its turn. The folder must still be there. */
+  /** A file may be removed at any time before its turn, and must then not come back without its bytes. */
   private async syncUnlessRemoved(path: string): Promise<void> {
     const { disk } = this.system;
     try {
       await disk.sync(path);
     } catch (error) {
-      if (errorCodeOf(error) !== 'ENOENT' || disk.size(dirname(path)) === null) throw error;
+      if (errorCodeOf(error) !== 'ENOENT') throw error;
+      await disk.sync(dirname(path));
     }
   }
 
@@ -90,7 +90,7 @@ export class Flusher {
     this.syncingUpTo = this.logEndOffset();
     this.unsynced = new Set();
     try {
-      await Promise.all([...paths].map((path) => this.syncUnlessRemoved(path)));
+      await whenAllSettled([...paths].map((path) => this.syncUnlessRemoved(path)));
       this.recoveryPoint = this.syncingUpTo;
     } catch (error) {
       // A deleted log's files move away under a sync.

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import { parseSegmentFileName, segmentFileName } from '../../shared/segment-file-name.ts';
 import type { PartitionOffset } from '../format/checkpoint.ts';
@@ -19,7 +19,7 @@ import {
   retiredFolderName,
   type TopicPartition,
 } from '../format/partition-folder-name.ts';
-import { type Disk, replaceFile } from '../system/disk.ts';
+import { type Disk, goneError, replaceFile, whenAllSettled } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import type { LogConfig } from './log-config.ts';
 import { OffsetCheckpoint } from './offset-checkpoint.ts';
@@ -42,15 +42,24 @@ export interface FoundFolder extends TopicPartition {
   hasSegments: boolean;
 }
 
+interface Deletion extends TopicPartition {
+  isRecorded: () => boolean;
+}
+
+type Checkpoint = [file: OffsetCheckpoint, offsetOf: (log: PartitionLog) => bigint];
+
 /** A Kafka log directory: one node's partition folders, checkpoints and clean-shutdown marker. */
 export class LogDirectory {
   private readonly logs = new Map<PartitionLog, TopicPartition>();
   private readonly removals = new Set<Promise<void>>();
-  /** Folders of deleted logs that could not be renamed, as on Windows while a file in one is open. */
-  private undeleted: TopicPartition[] = [];
+  /** Folders of deleted logs that may not go yet, or could not be renamed, as on Windows while a file in one is open. */
+  private undeleted: Deletion[] = [];
+  /** Retired folders whose removal has failed. */
+  private readonly unremoved = new Set<string>();
   private readonly recoveryPoints: OffsetCheckpoint;
   private readonly logStarts: OffsetCheckpoint;
   private readonly cleanerPoints: OffsetCheckpoint;
+  private readonly checkpoints: Checkpoint[];
 
   static async open(system: System, path: string, identity: NodeIdentity): Promise<LogDirectory> {
     const { disk } = system;
@@ -60,7 +69,7 @@ export class LogDirectory {
     const stoppedCleanly = disk.size(marker) !== null;
     disk.remove(marker);
     // The marker must be gone for good before anything is written that it would vouch for.
-    await disk.sync(path);
+    await whenAllSettled([disk.sync(path), disk.sync(dirname(path))]);
     return new LogDirectory(system, path, identity.clusterId, stoppedCleanly);
   }
 
@@ -71,8 +80,21 @@ export class LogDirectory {
     readonly stoppedCleanly: boolean,
   ) {
     this.recoveryPoints = new OffsetCheckpoint(system, join(path, RECOVERY_POINT_CHECKPOINT));
-    this.logStarts = new OffsetCheckpoint(system, join(path, LOG_START_CHECKPOINT));
+    this.logStarts = new OffsetCheckpoint(system, join(path, LOG_START_CHECKPOINT), true);
     this.cleanerPoints = new OffsetCheckpoint(system, join(path, CLEANER_CHECKPOINT));
+    this.checkpoints = [
+      [this.logStarts, (log) => log.deletedBelow],
+      [this.cleanerPoints, (log) => log.cleanedBelow],
+      [this.recoveryPoints, (log) => log.recoveryPoint],
+    ];
+  }
+
+  get hasDeletions(): boolean {
+    return this.undeleted.length + this.unremoved.size > 0;
+  }
+
+  get isInPlace(): boolean {
+    return this.system.disk.size(join(this.path, META_PROPERTIES)) !== null;
   }
 
   /** Lists the partition folders, and finishes removals that a crash interrupted. */
@@ -114,35 +136,39 @@ export class LogDirectory {
       deletedBelow: this.logStarts.offsetAtStart(folder),
       cleanedBelow: this.cleanerPoints.offsetAtStart(folder),
     });
-    this.logs.set(log, folder);
-    return log;
+    return this.adopt(log, folder);
   }
 
   createLog(identity: LogIdentity, config: LogConfig): PartitionLog {
     const directory = this.directoryOf(identity);
     const { disk } = this.system;
+    if (!this.isInPlace) throw goneError(this.path);
     // Later, that name would be the new log's: in either case, on some disks.
     this.finishDeletions((other) => this.directoryOf(other).toLowerCase() === directory.toLowerCase());
     if (disk.size(directory) !== null && disk.list(directory).length > 0) {
       this.setAside(identity, 'an empty replica takes its place');
     }
-    this.system.disk.makeDirectory(directory);
-    this.writeTopicId(directory, identity.topicId);
-    const log = PartitionLog.create(this.system, directory, config);
-    this.logs.set(log, identity);
-    return log;
+    try {
+      disk.makeDirectory(directory);
+      this.writeTopicId(directory, identity.topicId);
+      return this.adopt(PartitionLog.create(this.system, directory, config), identity);
+    } catch (error) {
+      // Or each further attempt would set another half-made folder aside.
+      this.undeleted.push({ ...identity, isRecorded: () => true });
+      throw error;
+    }
   }
 
-  deleteLog(log: PartitionLog): void {
+  /** The folder goes in a later `finishDeletions`, once a power cut could no longer undo the decision. */
+  deleteLog(log: PartitionLog, isRecorded: () => boolean): void {
     const partition = this.logs.get(log);
     this.releaseLog(log);
-    if (!partition) return;
-    this.undeleted.push(partition);
-    this.finishDeletions((other) => other === partition);
+    if (partition) this.undeleted.push({ ...partition, isRecorded });
   }
 
   /** Tries each that is left, and then throws if one has failed again. */
-  finishDeletions(isDue: (partition: TopicPartition) => boolean = () => true): void {
+  finishDeletions(isDue = (deletion: Deletion): boolean => deletion.isRecorded()): void {
+    for (const path of this.unremoved) this.removeInBackground(path);
     const failures: unknown[] = [];
     this.undeleted = this.undeleted.filter((partition) => {
       if (!isDue(partition)) return true;
@@ -175,12 +201,7 @@ export class LogDirectory {
   }
 
   saveCheckpoints(): void {
-    const entries = (offsetOf: (log: PartitionLog) => bigint): PartitionOffset[] =>
-      [...this.logs].map(([log, { topic, partition }]) => ({ topic, partition, offset: offsetOf(log) }));
-    const isMoved = ({ offset }: PartitionOffset): boolean => offset > 0n;
-    this.logStarts.save(entries((log) => log.deletedBelow).filter(isMoved));
-    this.cleanerPoints.save(entries((log) => log.cleanedBelow).filter(isMoved));
-    this.recoveryPoints.save(entries((log) => log.recoveryPoint));
+    for (const checkpoint of this.checkpoints) checkpoint[0].save(this.entriesOf(checkpoint));
   }
 
   /** Flushes every log, and only then leaves the marker that spares the next start a scan. */
@@ -196,6 +217,26 @@ export class LogDirectory {
   async abandon(): Promise<void> {
     const abandoning = [...this.logs.keys()].map((log) => log.abandon());
     await Promise.all([...abandoning, ...this.removals]);
+  }
+
+  private adopt(log: PartitionLog, partition: TopicPartition): PartitionLog {
+    this.logs.set(log, partition);
+    // After a power cut, an offset that is too high would vouch for the records to come, or delete them.
+    log.beforeGrowing = () => {
+      for (const checkpoint of this.checkpoints) {
+        const [file, offsetOf] = checkpoint;
+        if (file.overstates({ ...partition, offset: offsetOf(log) })) {
+          file.saveForGood(this.entriesOf(checkpoint));
+        }
+      }
+    };
+    return log;
+  }
+
+  private entriesOf([file, offsetOf]: Checkpoint): PartitionOffset[] {
+    return [...this.logs]
+      .map(([log, { topic, partition }]) => ({ topic, partition, offset: offsetOf(log) }))
+      .filter(({ offset }) => offset > 0n || file === this.recoveryPoints);
   }
 
   private directoryOf(partition: TopicPartition): string {
@@ -214,9 +255,16 @@ export class LogDirectory {
   }
 
   private removeInBackground(path: string): void {
-    const removal = this.system.disk
-      .removeDirectory(path)
-      .catch((error: unknown) => this.system.log('warning', `Could not remove ${path}: ${messageOf(error)}`))
+    const { disk } = this.system;
+    const isRetry = this.unremoved.delete(path);
+    // Or a power cut could give the old name back to a folder that is half gone.
+    const removal = disk
+      .sync(this.path)
+      .then(() => disk.removeDirectory(path))
+      .catch((error: unknown) => {
+        this.unremoved.add(path);
+        if (!isRetry) this.system.log('warning', `Could not remove ${path}: ${messageOf(error)}`);
+      })
       .finally(() => this.removals.delete(removal));
     this.removals.add(removal);
   }

@@ -1,8 +1,10 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { highest, lowest } from '../../shared/offsets.ts';
-import { buildMarker, type Marker, readMarker } from '../format/control-batch.ts';
+import { readMarker } from '../format/control-batch.ts';
+import { PARTITION_METADATA } from '../format/identity.ts';
 import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
-import { assignOffsets, type Batch, BatchAttribute, NO_TIMESTAMP } from '../format/record-batch.ts';
+import type { Batch } from '../format/record-batch.ts';
+import { goneError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import { Chores } from './chores.ts';
 import { Flusher } from './flusher.ts';
@@ -11,24 +13,17 @@ import { LeaderEpochs } from './leader-epochs.ts';
 import type { LogConfig } from './log-config.ts';
 import { findBatch } from './lookup.ts';
 import { ProducerSnapshots } from './producer-snapshots.ts';
-import { type AppendOrigin, ProducerState } from './producer-state.ts';
+import { ProducerState } from './producer-state.ts';
 import { loadLog, type LogContents, type OpenOptions } from './recovery.ts';
 import { restoreProducers } from './replay.ts';
 import { Segment } from './segment.ts';
 import { SegmentFiles } from './segment-files.ts';
 import { startOver, truncateSegments } from './truncate.ts';
-import { validateBatch } from './validate-batch.ts';
 
 /** Kafka's "never", and anything as far off as makes no difference. */
 const MAX_FLUSH_DELAY_MS = 2 ** 31;
-
-export interface AppendResult {
-  baseOffset: bigint;
-  /** Exclusive. */
-  endOffset: bigint;
-  /** -1 unless the topic stamps its records. */
-  logAppendTime: bigint;
-}
+/** How long appends go on without a look at whether their file is still in its place. */
+const PLACE_CHECK_MS = 10;
 
 /** The records below `endOffset` came from a snapshot, or from another cluster's files, at that time. */
 export interface Restored {
@@ -53,7 +48,11 @@ export class PartitionLog {
   nextDeleteHorizon: bigint | null | undefined;
   restored: Restored = { atMs: 0, endOffset: 0n };
   generation = nextGeneration();
+  /** Set with `failure` when even a read could give the wrong records. */
+  isHalfChanged = false;
   readonly files: SegmentFiles;
+  /** Called before the first write, and before the first after a truncation. It may refuse by throwing. */
+  beforeGrowing: () => void = () => {};
 
   private readonly flusher: Flusher;
   private readonly snapshots: ProducerSnapshots;
@@ -62,6 +61,8 @@ export class PartitionLog {
   private jitter = 0;
   /** Whether a clean stop has anything to save. */
   private changed: boolean;
+  private isGrowing = false;
+  private placeCheckedAtMs = -Infinity;
 
   /** Starts a log in an empty folder. */
   static create(system: System, directory: string, config: LogConfig): PartitionLog {
@@ -88,7 +89,7 @@ export class PartitionLog {
   }
 
   private constructor(
-    private readonly system: System,
+    readonly system: System,
     readonly directory: string,
     readonly chores: Chores,
     contents: LogContents,
@@ -109,8 +110,8 @@ export class PartitionLog {
       recoveryPoint === null || recoveryPoint > this.logEndOffset ? this.logEndOffset : recoveryPoint;
     this.flusher = new Flusher(system, trusted, () => this.logEndOffset);
     // A log that has never been flushed may not yet be in its parent's listing on the device.
-    const folders = trusted === 0n ? [directory, dirname(directory)] : [];
-    for (const path of [...contents.unsynced, ...folders]) this.flusher.touch(path);
+    const names = trusted === 0n ? [join(directory, PARTITION_METADATA), directory, dirname(directory)] : [];
+    for (const path of [...contents.unsynced, ...names]) this.flusher.touch(path);
     this.startRollClock();
   }
 
@@ -132,6 +133,15 @@ export class PartitionLog {
 
   get recoveryPoint(): bigint {
     return this.flusher.recoveryPoint;
+  }
+
+  /** Set once the files and what is known of them may disagree. Only opening the log again mends that. */
+  get failure(): Error | null {
+    return this.flusher.failure;
+  }
+
+  get isGone(): boolean {
+    return this.system.disk.size(this.active.log.path) === null;
   }
 
   get sizeBytes(): number {
@@ -157,59 +167,37 @@ export class PartitionLog {
     return this.logEndOffset - this.recoveryPoint >= this.config.flushMessages;
   }
 
-  /** Validates a producer's batch and gives it the next offsets. A retry gets its first answer again. */
-  appendAsLeader(produced: Batch, leaderEpoch: number, origin: AppendOrigin = 'client'): AppendResult {
-    const batch = validateBatch(produced, this.config, this.system.clock.nowMs(), origin);
-    const { header } = batch;
-    const stamped = (header.attributes & BatchAttribute.logAppendTime) !== 0;
-    this.producers.forgetIfBelow(header.producerId, this.restored.endOffset);
-    const original = this.producers.check(header, origin, this.logStartOffset);
-    if (original) {
-      const { lastOffset, offsetDelta, timestamp } = original;
-      const logAppendTime = stamped ? timestamp : NO_TIMESTAMP;
-      return { baseOffset: lastOffset - BigInt(offsetDelta), endOffset: lastOffset + 1n, logAppendTime };
-    }
-    assignOffsets(batch, this.logEndOffset, leaderEpoch);
-    this.append(batch);
-    const logAppendTime = stamped ? header.maxTimestamp : NO_TIMESTAMP;
-    return { baseOffset: header.baseOffset, endOffset: this.logEndOffset, logAppendTime };
-  }
-
-  /** Ends a producer's transaction here, and returns the log's new end. */
-  appendMarker(marker: Marker, leaderEpoch: number): bigint {
-    this.producers.forgetIfBelow(marker.producerId, this.restored.endOffset);
-    this.producers.checkMarker(marker);
-    const batch = buildMarker(marker, BigInt(this.system.clock.nowMs()));
-    assignOffsets(batch, this.logEndOffset, leaderEpoch);
-    this.append(batch);
-    return this.logEndOffset;
-  }
-
   /** Stores a batch that has its offsets. When this returns, the operating system has the bytes. */
   append(batch: Batch): void {
     const { header } = batch;
     const { config, flusher } = this;
-    if (flusher.failure) throw flusher.failure;
+    this.prepareToGrow();
     if (header.baseOffset < this.logEndOffset) {
       throw new Error(
         `Offset ${header.baseOffset} cannot follow ${this.logEndOffset - 1n} in ${this.directory}.`,
       );
     }
     const marker = readMarker(batch);
-    this.changed = true;
     if (this.active.isFullFor(header, config, { jitter: this.jitter, ageMs: this.activeAgeMs })) {
       // Across a gap that compaction left, too, a segment begins where the last one ends.
       this.roll(
         header.lastOffset - this.logEndOffset > MAX_RELATIVE_OFFSET ? header.baseOffset : this.logEndOffset,
       );
     }
+    const position = this.active.sizeBytes;
     try {
       if (header.partitionLeaderEpoch > this.epochs.latest) {
         this.beginEpoch(header.partitionLeaderEpoch, header.baseOffset);
       }
       this.active.append(batch, config.indexIntervalBytes, this.producers.abortedBy(header, marker));
+      this.checkPlace();
     } catch (error) {
       this.epochs.truncate(this.logEndOffset);
+      try {
+        this.active.truncate(position, header.baseOffset);
+      } catch {
+        this.fail(error);
+      }
       throw error;
     }
     this.logEndOffset = header.lastOffset + 1n;
@@ -226,8 +214,7 @@ export class PartitionLog {
   /** Starts a new segment, unless the active one is empty and would get the same name. */
   roll(baseOffset = this.logEndOffset): void {
     if (baseOffset === this.active.baseOffset) return;
-    if (this.flusher.failure) throw this.flusher.failure;
-    this.changed = true;
+    this.prepareToGrow();
     this.sealActive(baseOffset);
     const next = Segment.create(this.system, this.directory, baseOffset);
     this.active.close();
@@ -240,10 +227,12 @@ export class PartitionLog {
 
   /** Goes on at `offset`, as a follower must once its leader has deleted what would come next. */
   restartAt(offset: bigint, epochBefore: number): void {
-    this.snapshots.removeWhere(() => true);
-    this.producers = new ProducerState();
-    this.roll(offset);
-    if (epochBefore > this.epochs.latest) this.beginEpoch(epochBefore, offset - 1n);
+    this.changeSegments(() => {
+      this.snapshots.removeWhere(() => true);
+      this.producers = new ProducerState();
+      this.roll(offset);
+      if (epochBefore > this.epochs.latest) this.beginEpoch(epochBefore, offset - 1n);
+    });
   }
 
   /** Deletes up to `limit` of the segments that lie wholly below the log start. */
@@ -254,11 +243,11 @@ export class PartitionLog {
     const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= deletedBelow);
     if (count <= 0) return;
     this.chores.interrupt();
-    this.generation = nextGeneration();
-    for (const segment of segments.splice(0, Math.min(count, limit))) {
-      segment.close();
-      this.files.remove(segment.baseOffset);
-    }
+    this.changeSegments(() => {
+      const old = segments.splice(0, Math.min(count, limit));
+      for (const segment of old) segment.close();
+      for (const { baseOffset } of old) this.files.remove(baseOffset);
+    });
     this.forgetSnapshotsBelow((segments[0] ?? this.active).baseOffset);
     if (epochs.trim(deletedBelow)) this.saveEpochs();
   }
@@ -285,11 +274,20 @@ export class PartitionLog {
     return this.flusher.flush();
   }
 
+  requireReadable(): void {
+    if (this.isHalfChanged && this.failure) throw this.failure;
+  }
+
+  fail(error: unknown): void {
+    this.flusher.fail(error);
+  }
+
   /** Leaves the files so that the next start can trust them unread. */
   async close(): Promise<void> {
     try {
       this.chores.interrupt();
       void this.chores.stop();
+      if (this.failure) throw this.failure;
       if (this.changed) {
         this.sealActive(this.logEndOffset);
         await this.flush();
@@ -305,14 +303,37 @@ export class PartitionLog {
     await Promise.all([this.chores.stop(), this.flusher.stop()]);
   }
 
+  private prepareToGrow(): void {
+    if (this.failure) throw this.failure;
+    if (!this.isGrowing) this.beforeGrowing();
+    this.isGrowing = this.changed = true;
+  }
+
+  /** A descriptor outlives its file's name, and what is written through it then is lost. */
+  private checkPlace(): void {
+    const { clock, disk } = this.system;
+    const nowMs = clock.nowMs();
+    if (Math.abs(nowMs - this.placeCheckedAtMs) < PLACE_CHECK_MS) return;
+    const { log, sizeBytes } = this.active;
+    if (disk.size(log.path) === sizeBytes) {
+      this.placeCheckedAtMs = nowMs;
+      return;
+    }
+    const error = goneError(log.path);
+    this.fail(error);
+    throw error;
+  }
+
   private changeSegments(change: () => void): void {
+    if (this.failure) throw this.failure;
     this.changed = true;
     this.generation = nextGeneration();
     try {
       change();
     } catch (error) {
       // Half done, the files and what is known of them disagree, and only recovery can mend that.
-      this.flusher.fail(error);
+      this.fail(error);
+      this.isHalfChanged = true;
       throw error;
     }
   }
@@ -330,6 +351,7 @@ export class PartitionLog {
     this.deletedBelow = lowest(this.deletedBelow, this.logEndOffset);
     this.cleanedBelow = lowest(this.cleanedBelow, segment.baseOffset);
     flusher.rewind(this.logEndOffset);
+    this.isGrowing = false;
     this.producers = restoreProducers(this.snapshots, segments, { offset: this.logEndOffset, highWatermark });
     this.epochs.truncate(this.logEndOffset);
     this.epochs.save();

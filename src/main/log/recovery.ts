@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { MAX_RELATIVE_OFFSET } from '../format/index-entry.ts';
 import type { BatchHeader } from '../format/record-batch.ts';
+import { readBytes } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import { type BatchScanner, LogDamage } from './batch-scanner.ts';
 import { LeaderEpochs } from './leader-epochs.ts';
@@ -15,6 +16,7 @@ import { listOffsets, measureSegment } from './segment-reader.ts';
 import { setAsideSegment, setAsideTail } from './set-aside.ts';
 
 const SLICE_BYTES = 4 * 1024 * 1024;
+const SECTOR_BYTES = 512;
 
 export interface LogContents {
   segments: Segment[];
@@ -46,10 +48,15 @@ export function loadLog(
   names: string[],
   options: OpenOptions,
 ): Promise<LogContents> {
-  return new Recovery(system, directory, names, options).run();
+  const recovery = new Recovery(system, directory, names, options);
+  return recovery.run().catch((error: unknown) => {
+    for (const segment of recovery.found) segment.close();
+    throw error;
+  });
 }
 
 class Recovery {
+  found: readonly Segment[] = [];
   private readonly segments: Segment[] = [];
   private readonly unsynced: string[] = [];
   private readonly snapshots: ProducerSnapshots;
@@ -68,6 +75,7 @@ class Recovery {
   async run(): Promise<LogContents> {
     const { system, directory, segments, epochs, unsynced } = this;
     const unindexed = this.findSegments();
+    this.found = [...segments];
     const firstUntrusted = this.firstUntrusted(this.options.recoveryPoint, unindexed);
     const untrusted = segments.splice(firstUntrusted);
     for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
@@ -181,8 +189,11 @@ class Recovery {
       await this.reindex(segment, producers, onBatch);
     } catch (error) {
       if (!(error instanceof LogDamage)) throw error;
-      const { keepsBelow } = this.options;
-      if (keepsBelow !== undefined && (!error.isTorn || segment.tail().endOffset < keepsBelow)) throw error;
+      const { keepsBelow, recoveryPoint } = this.options;
+      // A power cut may spare a later page of what was not flushed, and lose an earlier one.
+      const isUnfinished = (): boolean =>
+        error.isTorn || (recoveryPoint !== null && hasHole(segment, error.position));
+      if (keepsBelow !== undefined && (!isUnfinished() || segment.tail().endOffset < keepsBelow)) throw error;
       const cutBytes = segment.sizeBytes - error.position;
       const path = await setAsideTail(system.disk, segment, error.position);
       system.log(
@@ -254,6 +265,16 @@ class Recovery {
   private observeEpoch(header: BatchHeader): void {
     this.epochs.observe(header.partitionLeaderEpoch, header.baseOffset);
   }
+}
+
+/** Whether some sector, or what there is of it from `position` on, holds only zeros. */
+function hasHole({ log, sizeBytes }: Segment, position: number): boolean {
+  for (let start = position; start < sizeBytes;) {
+    const end = Math.min(sizeBytes, start - (start % SECTOR_BYTES) + SECTOR_BYTES);
+    if (readBytes(log, start, end - start).every((byte) => byte === 0)) return true;
+    start = end;
+  }
+  return false;
 }
 
 function unfinishedName({ baseOffset }: Segment): string {

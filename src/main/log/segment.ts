@@ -64,22 +64,17 @@ export class Segment extends SegmentReader {
     );
   }
 
-  /** If a write fails, the segment is left as it was. */
+  /** After a failure, `truncate` must take back whatever was written. */
   append(
     { header, bytes }: Batch,
     indexIntervalBytes: number,
     aborted: AbortedTransaction | null = null,
   ): void {
     const position = this.sizeBytes;
-    try {
-      this.log.write(bytes, position);
-      this.index({ position, header }, indexIntervalBytes);
-      this.writeIndexes();
-      if (aborted) this.indexAborted(aborted);
-    } catch (error) {
-      this.truncate(position, header.baseOffset);
-      throw error;
-    }
+    this.log.write(bytes, position);
+    this.index({ position, header }, indexIntervalBytes);
+    this.writeIndexes();
+    if (aborted) this.indexAborted(aborted);
     this.sizeBytes += bytes.length;
     this.lastAppended = { position, header };
   }
@@ -142,11 +137,15 @@ export class Segment extends SegmentReader {
     this.forget();
     this.offsetIndex.narrow((entry) => entry.position < position);
     this.timeIndex.narrow((entry) => entry.offset < offset);
-    this.offsetIndex.trim();
-    this.timeIndex.trim();
     this.transactionIndex.narrow((entry) => entry.lastOffset < offset);
-    this.trimTransactionIndex();
-    this.log.truncate(position);
+    try {
+      this.offsetIndex.trim();
+      this.timeIndex.trim();
+      this.trimTransactionIndex();
+    } finally {
+      // Recovery rebuilds an index, but would take a refused batch for a stored one.
+      this.log.truncate(position);
+    }
   }
 
   private trimTransactionIndex(): void {

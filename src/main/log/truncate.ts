@@ -24,7 +24,10 @@ export function truncateSegments(
   const first = findBatch([last], offset);
   const endOffset = first?.header.baseOffset ?? last.tail().endOffset;
   snapshots.removeWhere((snapshot) => snapshot > endOffset);
-  for (const later of segments.splice(place + 1).reverse()) setAsideSegment(disk, later);
+  const later = segments.splice(place + 1).reverse();
+  // All of them, since nothing would close the rest after a failure.
+  for (const segment of later) segment.close();
+  for (const segment of later) setAsideSegment(disk, segment);
   if (first) {
     copyTail(disk, last, first.position);
     last.truncate(first.position, endOffset);

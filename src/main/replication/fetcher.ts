@@ -86,11 +86,18 @@ export class Fetcher {
     const { brokerId, links, follows } = this.options;
     const { log, identity, state } = replica;
     if (!follows(replica) || this.waiting.has(replica)) return 0;
+    log.requireReadable();
+    // A fetch acknowledges what the follower holds, and under `flush.messages` that means on the device.
+    if (log.isFlushDue) {
+      this.resumeOnceFlushed(replica);
+      return 0;
+    }
     if (replica.source !== null && links.reach(brokerId, state.leader)) this.keepToOneSource(replica);
     const position = {
       offset: log.logEndOffset,
       lastEpoch: log.epochs.latest,
       deletedBelow: log.deletedBelow,
+      recoveryPoint: log.recoveryPoint,
       missingFrom: (offset: bigint) => missingOffsets(log.segments, offset),
     };
     const reply = links
@@ -129,6 +136,7 @@ export class Fetcher {
 
   private apply(replica: Replica, reply: FollowerReply): void {
     if ('diverging' in reply) return this.truncate(replica, reply.diverging);
+    if ('mustFlush' in reply) return this.resumeOnceFlushed(replica);
     if ('isDefective' in reply) {
       replica.isDefective = true;
       return;
@@ -165,8 +173,6 @@ export class Fetcher {
       }
       replica.log.append(batch);
     }
-    // The flusher logs a failure, and the next append meets it.
-    replica.flushIfDue()?.catch(() => {});
     this.lastFaults.delete(replica);
     this.options.onCopied();
     this.wake(replica);
@@ -216,6 +222,15 @@ export class Fetcher {
       this.lastFaults.set(replica, error.message);
       this.resumeAfter(RETRY_MS, replica, () => {});
     }
+  }
+
+  private resumeOnceFlushed(replica: Replica): void {
+    let isCancelled = false;
+    this.waiting.set(replica, () => (isCancelled = true));
+    const resume = (): void => {
+      if (!isCancelled) this.restart(replica);
+    };
+    replica.log.flush().then(resume, () => isCancelled || this.resumeAfter(RETRY_MS, replica, () => {}));
   }
 
   private resumeAfter(delayMs: number, replica: Replica, first: () => void): void {

@@ -4,6 +4,8 @@ export class FollowerProgress {
   logEndOffset: bigint | null = null;
   /** It will not serve the offsets below this, should it come to lead. */
   deletedBelow = 0n;
+  /** While it is outside the ISR: the high watermark when it first caught up. */
+  joinsOnceFlushedBelow: bigint | null = null;
   /** The leader's log end when the follower was first seen to lack something, and how long ago that was. */
   private owed: { offset: bigint; forMs: number } | null = null;
 

@@ -1,10 +1,11 @@
 import { highest, lowest } from '../../shared/offsets.ts';
 import type { Marker } from '../format/control-batch.ts';
 import { type Batch, readBatchHeader } from '../format/record-batch.ts';
+import { appendAsLeader, appendMarker, type AppendResult } from '../log/leader-append.ts';
 import type { EpochEnd } from '../log/leader-epochs.ts';
 import { findSlice, readSlice } from '../log/log-slice.ts';
 import { missingOffsets } from '../log/missing-offsets.ts';
-import type { AppendResult, PartitionLog } from '../log/partition-log.ts';
+import type { PartitionLog } from '../log/partition-log.ts';
 import type { AppendOrigin } from '../log/producer-state.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -22,6 +23,7 @@ export interface FetchPosition {
 
 export interface FollowerPosition extends FetchPosition {
   deletedBelow: bigint;
+  recoveryPoint: bigint;
   /** How many offsets from that one on it has lost with their files. */
   missingFrom: (offset: bigint) => bigint;
 }
@@ -34,7 +36,8 @@ export interface FollowerData {
   skip: { offset: bigint; epochBefore: number } | null;
 }
 
-export type FollowerReply = { diverging: EpochEnd } | { isDefective: true } | FollowerData;
+export type FollowerReply =
+  { diverging: EpochEnd } | { isDefective: true } | { mustFlush: true } | FollowerData;
 
 export interface LeaderServices {
   /** Takes effect before it returns, unless it cannot be recorded. */
@@ -69,12 +72,12 @@ export class Leader {
     batch: Batch,
     { waitsForIsr, origin }: { waitsForIsr: boolean; origin?: AppendOrigin },
   ): AppendResult {
-    return this.write(waitsForIsr, (log) => log.appendAsLeader(batch, this.epoch, origin));
+    return this.write(waitsForIsr, (log) => appendAsLeader(log, batch, this.epoch, origin));
   }
 
   /** Ends a producer's transaction here, and returns the end offset to await. */
   appendMarker(marker: Marker): bigint {
-    return this.write(true, (log) => log.appendMarker(marker, this.epoch));
+    return this.write(true, (log) => appendMarker(log, marker, this.epoch));
   }
 
   /** The lowest log start in the ISR: no leader that is cleanly elected will serve an offset below it. */
@@ -112,6 +115,7 @@ export class Leader {
   /** A fetch also acknowledges: its position tells how much the follower holds. */
   serveFollower(followerId: number, position: FollowerPosition): FollowerReply | null {
     const { replica } = this;
+    replica.log.requireReadable();
     const diverging = this.divergence(position);
     if (diverging) return { diverging };
 
@@ -128,6 +132,9 @@ export class Leader {
       const from = highest(deletedBelow, log.logStartOffset);
       const missing = position.missingFrom(from);
       if (missing > 0n && missing > missingOffsets(log.segments, from)) return { isDefective: true };
+      // It may soon be the only copy, so it takes over the promise of every flush so far.
+      progress.joinsOnceFlushedBelow ??= replica.highWatermark;
+      if (position.recoveryPoint < progress.joinsOnceFlushedBelow) return { mustFlush: true };
       this.services.alterIsr(replica, [...state.isr, followerId]);
       // That may have finished a move away from here, and the files may be gone.
       if (!this.isCurrent) return null;

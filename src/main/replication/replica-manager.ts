@@ -62,7 +62,14 @@ export class ReplicaManager implements Peer {
   start(signal: AbortSignal): void {
     const { brokerId, controller, settings, links } = this.options;
     signal.addEventListener('abort', () => this.stop(), { once: true });
-    controller.onChange((records) => this.apply(records), signal);
+    controller.onChange((records) => {
+      this.apply(records);
+      // After a failed sync, a tick does it.
+      const finish = (): void => {
+        if (!signal.aborted) this.reconcileEach([]);
+      };
+      if (this.store.hasDeletions) controller.synced().then(finish, () => {});
+    }, signal);
     this.reconcileAll();
     links.attach(brokerId, this, signal);
     this.retention.start(signal);
@@ -73,6 +80,7 @@ export class ReplicaManager implements Peer {
     repeat(this.system.clock, tickMs, signal, () => {
       for (const replica of this.store.all()) if (replica.isDefective) this.rebuild(replica);
       if (this.isBehind) this.reconcileAll();
+      else if (this.store.hasDeletions) this.reconcileEach([]);
       for (const leader of this.leaders.values()) leader.tick(tickMs, maxLagMs);
     });
   }
@@ -223,7 +231,7 @@ export class ReplicaManager implements Peer {
     if (this.hasSaidSo) return;
     this.hasSaidSo = true;
     this.system.log(
-      'error',
+      'warning',
       `Broker ${this.options.brokerId} could not update its folders: ${failure.message}`,
     );
   }

@@ -2,19 +2,20 @@ import { join } from 'node:path';
 import { highest, lowest } from '../../shared/offsets.ts';
 import type { BrokerSettings } from '../controller/config/broker-settings.ts';
 import { toLogConfig } from '../controller/config/topic-config.ts';
-import { type MetadataImage, NO_LEADER, type Partition } from '../controller/metadata-image.ts';
+import type { Controller } from '../controller/controller.ts';
+import { NO_LEADER, type Partition } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
 import { type FoundFolder, HIGH_WATERMARK_CHECKPOINT, type LogDirectory } from '../log/log-directory.ts';
 import { OffsetCheckpoint } from '../log/offset-checkpoint.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
-import { Replica } from './replica.ts';
+import { Replica, type Surroundings } from './replica.ts';
 
 export interface ReplicaStoreOptions {
   brokerId: number;
   directory: LogDirectory;
-  image: MetadataImage;
+  controller: Controller;
   settings: BrokerSettings;
 }
 
@@ -25,6 +26,12 @@ export class ReplicaStore {
   private readonly highWatermarks: OffsetCheckpoint;
   private readonly savedHighWatermarks = new WeakMap<Replica, bigint>();
   private isSaveDue = false;
+  /** It is tried every few seconds, and said once. */
+  private hasSaveFailed = false;
+  private readonly surroundings: Surroundings = {
+    metadataSynced: () => this.options.controller.synced(),
+    isLogDirectoryInPlace: () => this.options.directory.isInPlace,
+  };
 
   constructor(
     private readonly system: System,
@@ -46,8 +53,8 @@ export class ReplicaStore {
    * high watermark that it last saved. Ask after `load`, and before anything is created or saved.
    */
   findDamaged(): Partition[] {
-    const { image, brokerId } = this.options;
-    return [...image.partitions()].filter(({ topic, index, state }) => {
+    const { controller, brokerId } = this.options;
+    return [...controller.image.partitions()].filter(({ topic, index, state }) => {
       if (!state.isr.includes(brokerId) || state.leaderEpoch < 0) return false;
       const replica = this.find(topic.id, index);
       return !replica || replica.log.logEndOffset < this.highWatermarks.offsetAtStart(replica.identity);
@@ -77,7 +84,14 @@ export class ReplicaStore {
 
   delete(replica: Replica): void {
     this.forget(replica);
-    this.options.directory.deleteLog(replica.log);
+    const { directory, controller } = this.options;
+    const { metadata } = controller;
+    const decidedBelow = metadata.log.logEndOffset;
+    directory.deleteLog(replica.log, () => metadata.log.recoveryPoint >= decidedBelow);
+  }
+
+  get hasDeletions(): boolean {
+    return this.options.directory.hasDeletions;
   }
 
   /** Throws while the folder of a deleted replica still cannot go. */
@@ -110,8 +124,11 @@ export class ReplicaStore {
       );
       for (const replica of this.all()) this.savedHighWatermarks.set(replica, replica.highWatermark);
       this.options.directory.saveCheckpoints();
+      this.hasSaveFailed = false;
     } catch (error) {
       if (!isSystemError(error)) throw error;
+      if (this.hasSaveFailed) return;
+      this.hasSaveFailed = true;
       this.system.log(
         'warning',
         `Broker ${this.options.brokerId} could not save a checkpoint: ${error.message}`,
@@ -119,9 +136,16 @@ export class ReplicaStore {
     }
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    if (this.hasDeletions) {
+      // A folder that stays is deleted or set aside at the next start.
+      await this.options.controller
+        .synced()
+        .then(() => this.finishDeletions())
+        .catch(() => {});
+    }
     this.saveCheckpoints();
-    return this.options.directory.close();
+    await this.options.directory.close();
   }
 
   abandon(): Promise<void> {
@@ -137,7 +161,8 @@ export class ReplicaStore {
   }
 
   private async loadFolder(folder: FoundFolder): Promise<void> {
-    const { directory, image, settings, brokerId } = this.options;
+    const { directory, controller, settings, brokerId } = this.options;
+    const { image } = controller;
     if (folder.topicId !== null && image.deletedTopicIds.has(folder.topicId)) {
       return directory.deleteFolder(folder);
     }
@@ -151,6 +176,14 @@ export class ReplicaStore {
     }
     if (folder.topicId !== null && folder.topicId !== topic.id) {
       return directory.setAside(folder, `its topic id is ${folder.topicId}, not ${topic.id}`);
+    }
+    // A power cut can take the id from the folder of a topic that was deleted while this broker was down.
+    if (
+      folder.topicId === null &&
+      folder.hasSegments &&
+      (state.leaderEpoch < 0 || !state.isr.includes(brokerId))
+    ) {
+      return directory.setAside(folder, 'it has no topic id, and may be from an earlier topic of that name');
     }
     // Opening it would give it an empty segment, and hide the loss.
     if (!folder.hasSegments) return;
@@ -177,7 +210,14 @@ export class ReplicaStore {
     if (state.restored) {
       log.restored = { atMs: state.restored.atMs, endOffset: BigInt(state.restored.endOffset) };
     }
-    const replica = new Replica(this.options.brokerId, identity, log, state, highWatermark);
+    const replica = new Replica(
+      this.options.brokerId,
+      identity,
+      log,
+      state,
+      highWatermark,
+      this.surroundings,
+    );
     this.replicas.set(
       topic.id,
       (this.replicas.get(topic.id) ?? new Map<number, Replica>()).set(index, replica),

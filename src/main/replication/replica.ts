@@ -6,7 +6,12 @@ import type { LogIdentity } from '../log/log-directory.ts';
 import type { PartitionLog } from '../log/partition-log.ts';
 import type { PartitionView } from '../log/partition-view.ts';
 import { storageRefusal } from '../log/storage-refusal.ts';
-import { errorCodeOf } from '../system/disk.ts';
+import { errorCodeOf, goneError } from '../system/disk.ts';
+
+export interface Surroundings {
+  metadataSynced: () => Promise<void>;
+  isLogDirectoryInPlace: () => boolean;
+}
 
 /** One broker's copy of a partition: its log, and how much of it consumers may see. */
 export class Replica {
@@ -25,6 +30,7 @@ export class Replica {
     readonly log: PartitionLog,
     public state: PartitionState,
     private committedBelow: bigint,
+    private readonly surroundings: Surroundings,
   ) {
     this.name = partitionFolderName(identity);
     this.highWatermark = committedBelow;
@@ -54,7 +60,7 @@ export class Replica {
 
   configure(config: LogConfig): void {
     const { log } = this;
-    // What was written under a longer `flush.ms` may be overdue now. The flusher logs a failure.
+    // What was written under a longer `flush.ms` may be overdue now. The next append meets a failure.
     if (config.flushMs < log.config.flushMs) log.flush().catch(() => {});
     log.config = config;
   }
@@ -70,9 +76,10 @@ export class Replica {
   }
 
   /** The flush that `flush.messages` wants before the last append is acknowledged, if any. */
-  flushIfDue(): Promise<void> | null {
+  flushIfDue(): Promise<unknown> | null {
     if (!this.log.isFlushDue) return null;
-    return this.log.flush().catch((error: unknown) => {
+    // Records are only as safe as the decisions that created their topic and chose their leader.
+    return Promise.all([this.log.flush(), this.surroundings.metadataSynced()]).catch((error: unknown) => {
       throw storageRefusal(error, this.name);
     });
   }
@@ -80,6 +87,7 @@ export class Replica {
   /** Runs `action`, refusing the request if the disk fails or the files are damaged. */
   useLog<Value>(action: (log: PartitionLog) => Value): Value {
     try {
+      this.log.requireReadable();
       return action(this.log);
     } catch (error) {
       this.noteFailure(error);
@@ -90,7 +98,15 @@ export class Replica {
   /** A file that has gone from under a running broker will not come back, unlike room on a full disk. */
   noteFailure(error: unknown): void {
     const path = errorCodeOf(error) === 'ENOENT' ? `${(error as NodeJS.ErrnoException).path}${sep}` : '';
-    if (path.startsWith(this.log.directory + sep)) this.isDefective = true;
+    // A whole log directory may have been moved, and is waited for.
+    this.isDefective ||=
+      path.startsWith(this.log.directory + sep) && this.surroundings.isLogDirectoryInPlace();
+  }
+
+  noteGone(): void {
+    const error = goneError(this.log.active.log.path);
+    this.log.fail(error);
+    this.noteFailure(error);
   }
 
   view(): PartitionView {

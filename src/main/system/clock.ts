@@ -23,6 +23,22 @@ export const realClock: Clock = {
   yield: () => new Promise((resolve) => setImmediate(resolve)),
 };
 
+/** A clock whose timers hand what they throw to `onError`, where it would otherwise end the process. */
+export function catchingClock(clock: Clock, onError: (error: unknown) => void): Clock {
+  return {
+    nowMs: () => clock.nowMs(),
+    yield: () => clock.yield(),
+    after: (delayMs, callback) =>
+      clock.after(delayMs, () => {
+        try {
+          callback();
+        } catch (error) {
+          onError(error);
+        }
+      }),
+  };
+}
+
 /** Runs `callback` at intervals until `signal` aborts. */
 export function repeat(clock: Clock, intervalMs: number, signal: AbortSignal, callback: () => void): void {
   let cancel = clock.after(intervalMs, tick);

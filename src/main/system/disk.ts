@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+
 export interface ReadableFile {
   /** Fills `target` from `position`, and returns the count, which is smaller only at the file's end. */
   read(target: Buffer, position: number): number;
@@ -42,6 +44,10 @@ export interface Disk {
   removeDirectory(path: string): Promise<void>;
   /** Forces a file's bytes, or a directory's entries, to the device. */
   sync(path: string): Promise<void>;
+  /** As `sync`, but the thread stands still: for the rare write that must be safe before the very next. */
+  syncNow(path: string): void;
+  /** Throws what a write in this folder would meet, as far as that is known without writing. */
+  checkWritable(directory: string): void;
 }
 
 export function errorCodeOf(error: unknown): string | undefined {
@@ -53,11 +59,23 @@ export function isSystemError(error: unknown): error is Error {
   return error instanceof Error && 'syscall' in error;
 }
 
+/** For a file that has gone from its place, although a descriptor may still reach it. */
+export function goneError(path: string): Error {
+  const error = new Error(`${path} was removed, moved or replaced`);
+  return Object.assign(error, { code: 'ENOENT', syscall: 'stat', path });
+}
+
 /** Up to `length` bytes: fewer at the file's end. */
 export function readBytes(file: ReadableFile, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   const count = file.read(bytes, position);
   return count === length ? bytes : bytes.subarray(0, count);
+}
+
+/** Waits for every sync even if one fails, so that none is under way when the files are removed or reopened. */
+export async function whenAllSettled(syncs: readonly Promise<void>[]): Promise<void> {
+  await Promise.allSettled(syncs);
+  await Promise.all(syncs);
 }
 
 /** Replaces a file so that a crash of the process leaves either the old content or the new. */
@@ -72,4 +90,13 @@ export async function replaceFile(disk: Disk, path: string, content: string): Pr
   disk.writeFile(temporary, content);
   await disk.sync(temporary);
   disk.rename(temporary, path);
+}
+
+/** As `replaceFile`, but the new content is on the device when this returns. */
+export function replaceFileNow(disk: Disk, path: string, content: string): void {
+  const temporary = `${path}.tmp`;
+  disk.writeFile(temporary, content);
+  disk.syncNow(temporary);
+  disk.rename(temporary, path);
+  disk.syncNow(dirname(path));
 }

@@ -27,6 +27,11 @@ export class FileCache {
     return new LazyFile(this, path);
   }
 
+  /** An empty cache like this one, on another disk. */
+  on(disk: Disk): FileCache {
+    return new FileCache(disk, this.mode, this.capacity);
+  }
+
   closeAll(): void {
     for (const file of this.open.keys()) this.release(file);
   }

@@ -42,13 +42,8 @@ const plainDisk: Disk = {
   unlinkByCopy(path) {
     const copy = `${path}.tmp`;
     fs.copyFileSync(path, copy, fs.constants.COPYFILE_FICLONE);
-    const descriptor = fs.openSync(copy, 'r+');
-    try {
-      // The original may be on the device already, and a power cut must not leave less.
-      fs.fsyncSync(descriptor);
-    } finally {
-      fs.closeSync(descriptor);
-    }
+    // The original may be on the device already, and a power cut must not leave less.
+    realDisk.syncNow(copy);
     realDisk.rename(copy, path);
   },
   remove: (path) => fs.rmSync(path, { force: true }),
@@ -61,6 +56,15 @@ const plainDisk: Disk = {
       await handle.close();
     }
   },
+  syncNow(path) {
+    const descriptor = fs.openSync(path, 'r');
+    try {
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  },
+  checkWritable: (directory) => fs.accessSync(directory, fs.constants.W_OK),
 };
 
 export const realWindowsCalls: WindowsCalls = {

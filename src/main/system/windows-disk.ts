@@ -54,6 +54,16 @@ export function windowsDisk(disk: Disk, calls: WindowsCalls): Disk {
     unlinkByCopy: (path) => disk.unlinkByCopy(path),
     remove: (path) => changing(path, path, () => disk.remove(path)),
     removeDirectory: (path) => changing(path, path, () => disk.removeDirectory(path)),
+    checkWritable: (directory) => disk.checkWritable(directory),
+    syncNow(path) {
+      if (patiently(path, () => calls.isDirectory(path))) return;
+      const handle = patiently(path, () => calls.openToSync(path, 'write'));
+      try {
+        handle.syncNow();
+      } finally {
+        handle.close();
+      }
+    },
     async sync(path) {
       // A folder cannot be synced, and a file only through a handle that may write.
       if (patiently(path, () => calls.isDirectory(path))) return;

@@ -25,6 +25,8 @@ export interface ClusterOverview {
   openTransactionCount: number | null;
   /** Sentences on what could not be learned, such as sizes for want of a permission. */
   gaps: string[];
+  /** Of the local cluster, for as long as it lasts. */
+  storageTrouble?: StorageTrouble;
   /** What a new topic gets unless told otherwise. */
   defaults: {
     partitions: number;
@@ -32,6 +34,17 @@ export interface ClusterOverview {
     segmentBytes: number;
     indexIntervalBytes: number;
   };
+}
+
+/** Why writes are being refused. */
+export interface StorageTrouble {
+  cause: 'full' | 'read-only' | 'failing' | 'missing';
+  folder: string;
+  /** A sentence that names the cause and the folder. */
+  problem: string;
+  advice: string;
+  /** Whether `cluster.startAfresh` would go on without the folder. */
+  canStartAfresh: boolean;
 }
 
 export const FAULTS = ['stop', 'crash', 'start', 'isolate', 'rejoin'] as const;

@@ -24,9 +24,9 @@ export class LedgerAuditor implements Auditor {
     this.ledgers.catchUp({ withFollowers: true });
     const { name, state, wiped } = partition;
     for (const id of state.replicas) {
-      // Files that a crash has left halfway are judged once they have been recovered.
+      // Files that a crash or a failing disk has left halfway are judged once they have been recovered.
       const replica = liveReplica(cluster, id, partition);
-      if (!replica) continue;
+      if (!replica || replica.log.isHalfChanged) continue;
       wiped.delete(id);
       // Reading every file after every fault would take most of a run's time.
       if (this.isHurried() && !this.world.random.chance(0.15)) continue;

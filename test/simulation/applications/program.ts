@@ -94,7 +94,7 @@ export class Program {
     this.stage.ledgers.catchUp();
     const code = response ? codeOf(response) : null;
     if (code) this.note(`gets ${errorName(code)} from ${api.name}`);
-    if (!response || code === null || PASSING.has(code)) {
+    if (!response || code === null || PASSING.has(code) || this.stage.world.excuses(code)) {
       connection?.close();
       await this.pause(50, 400);
       return null;

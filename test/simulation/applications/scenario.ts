@@ -1,5 +1,6 @@
 /** One seed's story: groups and transactions run on topics that are being cleaned, through faults and after them. */
 import type { NewTopic } from '../../../src/main/controller/topic-plans.ts';
+import { failDisk } from '../disk-failures.ts';
 import { brokerIds, createMissingTopics, MISHAPS, recreateTopic, revive, setLatency } from '../faults.ts';
 import { heal, suffer } from '../ordeal.ts';
 import { platformOf } from '../platforms.ts';
@@ -15,9 +16,9 @@ import { findMiscopy } from './transaction-history.ts';
 const MISHAPS_PER_RUN = 60;
 const CLUSTER_MISHAPS = MISHAPS.filter(([, mishap]) => mishap !== recreateTopic);
 
-export function runApplications(seed: number) {
+export function runApplications(seed: number, diskFails = false) {
   const random = new Random(seed);
-  const world = new World(random, { ...chooseSetup(random), platform: platformOf(seed) });
+  const world = new World(random, { ...chooseSetup(random), platform: platformOf(seed), diskFails });
   const topics = chooseTopics(random);
   world.journal.note(`seed ${seed}: ${JSON.stringify({ ...world.setup, topics })}`);
   const stage = new Stage(world);
@@ -33,6 +34,7 @@ export function runApplications(seed: number) {
     stage.isStormy = true;
     cast.start();
     const mishaps = [...CLUSTER_MISHAPS, ...applicationMishaps(cast)];
+    if (diskFails) mishaps.push([30, failDisk], [30, failDisk]);
     for (let round = 0; round < 4; round++) {
       await suffer(world, topics, mishaps, MISHAPS_PER_RUN / 4);
       stage.states.checkRunning();

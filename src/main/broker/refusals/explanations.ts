@@ -46,7 +46,7 @@ const EXPLANATIONS: Partial<Record<keyof typeof ErrorCode, Explanation>> = {
   INVALID_TOPIC_EXCEPTION: ["The topic's name is not allowed.", 'Use up to 249 letters, digits, dots, underscores and hyphens, and write to no internal topic.'],
   INVALID_TRANSACTION_TIMEOUT: ['The transaction timeout is longer than the broker allows.', "Lower the producer's transaction.timeout.ms to the broker's transaction.max.timeout.ms."],
   INVALID_TXN_STATE: ['The transaction is not in a state that allows this.', 'Begin a transaction before sending, and end each one once. After a timeout, abort and begin anew.'],
-  KAFKA_STORAGE_ERROR: ['The broker could not use its files.', 'Free some disk space or mend the permissions, then restart the broker.'],
+  KAFKA_STORAGE_ERROR: ['The broker could not use its files.', 'Free some disk space or mend the folder. The broker then recovers by itself.'],
   LEADER_NOT_AVAILABLE: ['The partition has no leader: no replica that is in sync is up.', `${START_BROKERS} Or force an election, which may lose records.`],
   MESSAGE_TOO_LARGE: ['The batch is larger than the topic allows.', "Raise the topic's max.message.bytes, or send smaller or compressed records."],
   MISMATCHED_ENDPOINT_TYPE: ['The client asked for a controller, and this is a broker.', 'Use bootstrap.servers, not bootstrap.controllers.'],

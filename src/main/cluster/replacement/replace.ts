@@ -61,10 +61,11 @@ export async function replacePartitions(cluster: Cluster, replacement: Replaceme
   } catch (error) {
     controller.leadership.stopCluster();
     await Promise.allSettled(cluster.nodes.map((node) => node.shutDown('crashed')));
+    for (const node of cluster.nodes) cluster.storage.startLater(node);
     throw new CordwoodError(
       'folder-unusable',
       `The brokers stopped while their partitions were being replaced: ${messageOf(error)}. ` +
-        'Nothing is lost: starting a broker, or the cluster, finishes it.',
+        'Nothing is lost: it finishes by itself once the disk can be written, or at the next start.',
     );
   }
   await tidy().catch((error: unknown) => {

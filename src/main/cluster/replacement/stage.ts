@@ -26,9 +26,10 @@ export async function stageReplicas(cluster: Cluster, plan: Plan, source: string
         const parent = brokerFolder(incoming, brokerId);
         const target = join(parent, folder);
         disk.makeDirectory(target);
-        disk.writeFile(join(target, PARTITION_METADATA), formatPartitionMetadata(id));
+        const label = join(target, PARTITION_METADATA);
+        disk.writeFile(label, formatPartitionMetadata(id));
         const filled = await copyLog(cluster, partition, join(source, folder), target);
-        for (const path of [parent, target, ...filled]) unsynced.add(path);
+        for (const path of [parent, target, label, ...filled]) unsynced.add(path);
         await cluster.pause();
       }
     }

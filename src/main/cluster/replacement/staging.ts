@@ -9,7 +9,7 @@
  *   plan-move-in.json    the same file, once the old replicas are out of the way
  */
 import { join } from 'node:path';
-import type { Disk } from '../../system/disk.ts';
+import { type Disk, whenAllSettled } from '../../system/disk.ts';
 
 export const STAGING_FOLDER = 'staging';
 
@@ -30,9 +30,6 @@ export function brokerFolder(parent: string, brokerId: number): string {
   return join(parent, `broker-${brokerId}`);
 }
 
-/** Waits for every sync even if one fails, so that none is under way when the files are removed. */
-export async function syncAll(disk: Disk, paths: Iterable<string>): Promise<void> {
-  const syncs = Array.from(paths, (path) => disk.sync(path));
-  await Promise.allSettled(syncs);
-  await Promise.all(syncs);
+export function syncAll(disk: Disk, paths: Iterable<string>): Promise<void> {
+  return whenAllSettled(Array.from(paths, (path) => disk.sync(path)));
 }

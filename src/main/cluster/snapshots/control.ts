@@ -4,6 +4,7 @@ import type {
   SnapshotList,
   SnapshotSummary,
 } from '../../../shared/api/snapshots.ts';
+import { once } from '../../system/once.ts';
 import type { Cluster } from '../cluster.ts';
 import type { LoadTarget, WrittenLog } from '../replacement/adopt.ts';
 
@@ -21,29 +22,30 @@ export interface SnapshotControl {
 
 type Actions = typeof import('./actions.ts');
 
+/** On first use, so that a start does not pay for it. */
+export const loadActions = once(() => import('./actions.ts'));
+
 export function controlSnapshots(cluster: Cluster): SnapshotControl {
-  // Loaded on first use, so that a start does not pay for it.
-  const load = (): Promise<Actions> => import('./actions.ts');
   const inTurn = <Value>(action: (actions: Actions) => Promise<Value>): Promise<Value> =>
     cluster.inTurn(async () => {
-      const actions = await load();
+      const actions = await loadActions();
       if (cluster.controller.isFrozen) await actions.finishReplacement(cluster);
       return action(actions);
     });
 
   return {
-    snapshots: async () => (await load()).shelfOf(cluster).list(),
+    snapshots: async () => (await loadActions()).shelfOf(cluster).list(),
     saveSnapshot: (name, replace = false) =>
       inTurn(({ saveSnapshot, shelfOf }) => saveSnapshot(cluster, shelfOf(cluster), { name, replace })),
     restoreSnapshot: (name) =>
       inTurn(({ restoreSnapshot, shelfOf }) => restoreSnapshot(cluster, shelfOf(cluster), name)),
     deleteSnapshot: (name) =>
       cluster.inTurn(async () => {
-        const { deleteSnapshot, shelfOf } = await load();
+        const { deleteSnapshot, shelfOf } = await loadActions();
         await deleteSnapshot(cluster, shelfOf(cluster), name);
       }),
     reset: (keepTopics) => inTurn(({ resetCluster }) => resetCluster(cluster, keepTopics)),
-    lendFolder: async (target) => (await load()).lendFolder(cluster, target),
+    lendFolder: async (target) => (await loadActions()).lendFolder(cluster, target),
     adoptLogs: (target, folder, logs) => inTurn(({ adoptLogs }) => adoptLogs(cluster, target, folder, logs)),
   };
 }

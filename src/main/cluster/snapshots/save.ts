@@ -10,12 +10,14 @@ import { formatOffsetCheckpoint } from '../../format/checkpoint.ts';
 import { partitionFolderName } from '../../format/partition-folder-name.ts';
 import { LOG_START_CHECKPOINT } from '../../log/log-directory.ts';
 import type { PartitionLog } from '../../log/partition-log.ts';
+import { isSystemError } from '../../system/disk.ts';
 import type { Cluster } from '../cluster.ts';
 import { leaderOf } from '../coordination/coordinators.ts';
 import { formatContents, type StoredFiles } from '../replacement/contents.ts';
 import { configsOf, homeOf } from '../replacement/describe.ts';
 import { SLICE_BYTES } from '../replacement/share-file.ts';
 import { syncAll } from '../replacement/staging.ts';
+import { failedWrite } from '../storage/troubles.ts';
 import { LogMirror } from './log-mirror.ts';
 import { type Manifest, MANIFEST_FILE, MAX_MANIFEST_BYTES, SNAPSHOT_FORMAT, summarize } from './manifest.ts';
 import type { Shelf } from './shelf.ts';
@@ -36,6 +38,10 @@ export async function saveSnapshot(
     await shelf.publish(name);
     announce(cluster, `Snapshot "${name}" was saved.`);
     return summarize(name, manifest);
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    const { problem } = failedWrite(error, cluster.options.dataFolder);
+    throw new CordwoodError('folder-unusable', `Snapshot "${name}" could not be saved. ${problem}`);
   } finally {
     // The next save, or the next start, tries again.
     await shelf.tidy().catch(() => {});
@@ -160,7 +166,7 @@ class Save {
 
   private leaderLog(partition: Partition): PartitionLog {
     const leader = leaderOf(this.cluster, partition);
-    if (leader) return leader.replica.log;
+    if (leader) return leader.replica.useLog((log) => log);
     throw new CordwoodError(
       'refused',
       `${nameOf(partition)} is offline, so a snapshot would lack it. Start the brokers that are down first.`,

@@ -1,5 +1,6 @@
 import type { AbortedTransaction } from '../../../shared/api/files.ts';
 import type { Batch } from '../../format/record-batch.ts';
+import { whenAllSettled } from '../../system/disk.ts';
 import type { System } from '../../system/system.ts';
 import type { Draft } from '../chores.ts';
 import type { PartitionLog } from '../partition-log.ts';
@@ -55,7 +56,7 @@ export class CleanedSegment implements Draft {
     this.close();
     // An empty file is no more than its name, which the folder's sync covers.
     const syncs = this.paths.filter((path) => disk.size(path) !== 0).map((path) => disk.sync(path));
-    await pacer.pause(Promise.allSettled(syncs).then(() => Promise.all(syncs)));
+    await pacer.pause(whenAllSettled(syncs));
     log.forgetSnapshotsBelow(segment.tail().endOffset);
     log.files.commitCleaned(segment.baseOffset);
     await pacer.pause(disk.sync(log.directory));
@@ -69,7 +70,13 @@ export class CleanedSegment implements Draft {
 
   discard(): void {
     this.close();
-    this.log.files.discardCleaned(this.segment.baseOffset);
     this.log.chores.draft = null;
+    try {
+      this.log.files.discardCleaned(this.segment.baseOffset);
+    } catch (error) {
+      // The next start would swap a finished draft in, so the log must not change until then.
+      this.log.fail(error);
+      throw error;
+    }
   }
 }

@@ -1,0 +1,184 @@
+import { dirname, join } from 'node:path';
+import type { StorageTrouble } from '../../../shared/api/cluster.ts';
+import { CordwoodError, messageOf } from '../../../shared/errors.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { repeat } from '../../system/clock.ts';
+import { errorCodeOf, isSystemError } from '../../system/disk.ts';
+import { isWithin } from '../../system/paths.ts';
+import { controlBrokers } from '../broker-control.ts';
+import type { BrokerNode } from '../broker-node.ts';
+import type { Cluster } from '../cluster.ts';
+import { logsOf, Survey } from './survey.ts';
+import { causeOf, failedWrite } from './troubles.ts';
+
+const CHECK_MS = 1000;
+/** Without a failure, before it is over: a disk that is nearly full fails only some writes. */
+const QUIET_CHECKS = 3;
+/** Between two attempts to recover, when each fails again. */
+const MAX_PAUSE_CHECKS = 8;
+const PROBE_FILE = '.cordwood-probe';
+/** The largest batch that a topic takes by default. */
+const PROBE_BYTES = 1024 * 1024;
+
+/**
+ * Tells the user what is wrong with the disk, and brings back what that put out of service once a trial write
+ * succeeds. A log whose files are in doubt is never patched up: its broker restarts, and recovers it as after a crash.
+ */
+export class StorageKeeper {
+  trouble: StorageTrouble | null = null;
+  isChecking = false;
+  private readonly survey: Survey;
+  /** Down through no wish of the user's. */
+  private readonly downed = new Set<BrokerNode>();
+  /** Where writes have failed, until a trial there succeeds. */
+  private readonly suspects = new Set<string>();
+  private quietChecks = 0;
+  private lastComplaint = '';
+  private pause = { checks: 0, left: 0 };
+
+  constructor(private readonly cluster: Cluster) {
+    this.survey = new Survey(cluster);
+  }
+
+  start(signal: AbortSignal): void {
+    const { disk, system } = this.cluster;
+    disk.onFailure = (error, path) => {
+      if (causeOf(error) && !signal.aborted) this.noteFailure(error, path);
+    };
+    repeat(system.clock, CHECK_MS, signal, () => void this.check());
+  }
+
+  /** For a broker that the disk has brought down. */
+  startLater(node: BrokerNode): void {
+    this.downed.add(node);
+  }
+
+  /** Restarts the brokers whose folders are missing, without them. False if the data folder itself is. */
+  async startAfresh(): Promise<boolean> {
+    if (!this.cluster.disk.isDataFolderInPlace) return false;
+    for (const node of this.nodes()) {
+      if (this.survey.ofBroker(node)?.cause === 'missing') await this.restart(node);
+    }
+    return true;
+  }
+
+  private noteFailure(error: Error, path: string): void {
+    const { nodes, options } = this.cluster;
+    // A broker's folder may be a link to another disk.
+    this.suspects.add(nodes.find(({ logDir }) => isWithin(logDir, path))?.logDir ?? options.dataFolder);
+    this.quietChecks = 0;
+    if (this.trouble && (this.trouble.cause !== 'failing' || causeOf(error) !== 'full')) return;
+    this.show(failedWrite(error, errorCodeOf(error) === 'EACCES' ? dirname(path) : options.dataFolder));
+  }
+
+  private async check(): Promise<void> {
+    if (this.isChecking) return;
+    this.isChecking = true;
+    try {
+      await this.mendWhatCanBe();
+    } catch (error) {
+      this.quietChecks = 0;
+      if (error instanceof CordwoodError && error.kind === 'not-running') return;
+      const isExpected = isSystemError(error) || error instanceof Refusal || error instanceof CordwoodError;
+      if (isSystemError(error) && !this.trouble) {
+        this.show(failedWrite(error, this.cluster.options.dataFolder));
+      }
+      const text = `The cluster cannot recover yet, and keeps trying: ${messageOf(error)}`;
+      if (text !== this.lastComplaint) this.cluster.system.log(isExpected ? 'warning' : 'error', text);
+      this.lastComplaint = text;
+    } finally {
+      this.isChecking = false;
+    }
+  }
+
+  private async mendWhatCanBe(): Promise<void> {
+    const { cluster, survey } = this;
+    const whole = survey.ofCluster();
+    if (whole) return this.show(whole);
+    const troubles = new Map(this.nodes().map((node) => [node, survey.ofBroker(node)]));
+    const [first] = [...troubles.values()].filter((trouble) => trouble !== null);
+    if (first) this.show(first);
+    for (const [node, trouble] of troubles) {
+      // So that others lead in its place.
+      if (trouble?.cause === 'missing' && trouble.folder === node.logDir) await this.bringDown(node);
+    }
+
+    const due = [...troubles.keys()].filter((node) => !troubles.get(node) && this.needsRestart(node));
+    const { failure } = cluster.controller.metadata.log;
+    if (due.length === 0 && !failure) {
+      if (first || !this.trouble) return;
+      await this.probeSuspects();
+      if (++this.quietChecks >= QUIET_CHECKS) this.show(null);
+      return;
+    }
+    this.quietChecks = 0;
+    if (this.pause.left-- > 0) return;
+    await this.probeSuspects();
+    const checks = Math.min(MAX_PAUSE_CHECKS, this.pause.checks * 2 || 1);
+    this.pause = { checks, left: checks };
+    if (failure) await cluster.inTurn(() => this.recoverMetadata());
+    for (const node of due) await this.restart(node);
+  }
+
+  /** Those that should be serving. */
+  private nodes(): BrokerNode[] {
+    const { nodes } = this.cluster;
+    for (const node of this.downed) {
+      if (node.state === 'up' || !nodes.includes(node)) this.downed.delete(node);
+    }
+    return nodes.filter((node) => node.state === 'up' || this.downed.has(node));
+  }
+
+  private needsRestart(node: BrokerNode): boolean {
+    return this.downed.has(node) || node.hasFailed || logsOf(node).some(({ failure }) => failure);
+  }
+
+  private async recoverMetadata(): Promise<void> {
+    const { controller, disk, system } = this.cluster;
+    await disk.rewriteDoubted(controller.metadata.log.directory, system.clock);
+    await controller.recover();
+  }
+
+  private async bringDown(node: BrokerNode): Promise<void> {
+    const cause = 'went down, to recover its logs from what is on disk';
+    if (await controlBrokers(this.cluster, cause).applyFault(node.id, 'crash')) this.downed.add(node);
+  }
+
+  private async restart(node: BrokerNode): Promise<void> {
+    await this.bringDown(node);
+    if (this.downed.has(node)) await controlBrokers(this.cluster).applyFault(node.id, 'start');
+    this.downed.delete(node);
+  }
+
+  /** Throws while one still fails. */
+  private async probeSuspects(): Promise<void> {
+    const { disk } = this.cluster;
+    for (const folder of this.suspects) {
+      const path = join(folder, PROBE_FILE);
+      // In turn, so that a stop waits for the file to go.
+      await this.cluster.inTurn(async () => {
+        if (disk.size(folder) === null) return;
+        try {
+          disk.writeFile(path, Buffer.alloc(PROBE_BYTES, 1));
+          await disk.sync(path);
+        } finally {
+          disk.remove(path);
+        }
+      });
+      this.suspects.delete(folder);
+    }
+  }
+
+  private show(trouble: StorageTrouble | null): void {
+    this.quietChecks = 0;
+    if (trouble?.problem === this.trouble?.problem) return;
+    this.trouble = trouble;
+    if (!trouble) this.pause = { checks: 0, left: 0 };
+    this.cluster.timeline.report({
+      kind: 'broker',
+      severity: trouble ? 'danger' : 'info',
+      brokers: [],
+      text: trouble ? `${trouble.problem} ${trouble.advice}` : 'The data folder can be written again.',
+    });
+  }
+}

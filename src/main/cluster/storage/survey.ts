@@ -1,0 +1,73 @@
+/** Looks for folders that have gone or turned read-only. An open descriptor would go on working in both. */
+import { join } from 'node:path';
+import type { StorageTrouble } from '../../../shared/api/cluster.ts';
+import { META_PROPERTIES } from '../../format/identity.ts';
+import type { PartitionLog } from '../../log/partition-log.ts';
+import { isSystemError } from '../../system/disk.ts';
+import type { BrokerNode } from '../broker-node.ts';
+import type { Cluster } from '../cluster.ts';
+import {
+  causeOf,
+  failedWrite,
+  missingDataFolder,
+  missingLogDirectory,
+  missingMetadata,
+  missingPartition,
+} from './troubles.ts';
+
+/** Of each broker, in each survey, so that an idle cluster's work does not follow its size. */
+const LOGS_PER_SURVEY = 16;
+
+/** Each method makes the logs that it finds in trouble refuse writes. */
+export class Survey {
+  private round = 0;
+
+  constructor(private readonly cluster: Cluster) {}
+
+  /** What concerns every broker. */
+  ofCluster(): StorageTrouble | null {
+    const { controller, disk, nodes, options } = this.cluster;
+    const { log } = controller.metadata;
+    this.round++;
+    if (!disk.isDataFolderInPlace) return missingDataFolder(options.dataFolder);
+    const readOnly =
+      this.checkWritable(options.dataFolder, () => [log, ...nodes.flatMap(logsOf)]) ??
+      this.checkWritable(log.directory, () => [log]);
+    return readOnly ?? (log.isGone ? missingMetadata(log.directory) : null);
+  }
+
+  ofBroker(node: BrokerNode): StorageTrouble | null {
+    const { id, logDir } = node;
+    if (this.cluster.disk.size(join(logDir, META_PROPERTIES)) === null) {
+      return missingLogDirectory(id, logDir);
+    }
+    const replicas = [...(node.broker?.store.all() ?? [])];
+    const rounds = Math.ceil(replicas.length / LOGS_PER_SURVEY);
+    let trouble = this.checkWritable(logDir, () => logsOf(node));
+    for (const [place, replica] of replicas.entries()) {
+      const { log, name } = replica;
+      if (!log.failure && place % rounds !== this.round % rounds) continue;
+      trouble ??= this.checkWritable(log.directory, () => [log]);
+      if (trouble || !log.isGone) continue;
+      replica.noteGone();
+      trouble = missingPartition(id, name, log.directory);
+    }
+    return trouble;
+  }
+
+  private checkWritable(folder: string, logsIn: () => PartitionLog[]): StorageTrouble | null {
+    try {
+      this.cluster.disk.unwatched.checkWritable(folder);
+      return null;
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      if (causeOf(error) !== 'read-only') return null;
+      for (const log of logsIn()) log.fail(error);
+      return failedWrite(error, folder);
+    }
+  }
+}
+
+export function logsOf({ broker }: BrokerNode): PartitionLog[] {
+  return Array.from(broker?.store.all() ?? [], ({ log }) => log);
+}

@@ -1,0 +1,154 @@
+/** On real files. The simulation has the failures that a real disk cannot be asked for. */
+import { cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { ErrorCode } from '../../src/main/protocol/error-code.ts';
+import { batchOf } from '../support/batches.ts';
+import { consumeAll, createTopic, produce } from '../support/kafka-calls.ts';
+import { testCluster } from '../support/test-cluster.ts';
+import { systemError } from '../support/test-system.ts';
+
+const { NONE, KAFKA_STORAGE_ERROR } = ErrorCode;
+const PARTITION = join('broker-0', 't-0');
+
+/** One broker, which has stored "before". */
+async function running(settings: Record<string, string> = {}) {
+  const context = await testCluster({ brokers: 1, settings, topics: [{ name: 't' }] });
+  const { control, connect, skip } = context;
+  const write = async (value: string) =>
+    (await produce(await connect(), 't', batchOf([value]).bytes)).errorCode;
+  const trouble = () => control.overview().storageTrouble;
+  const until = (condition: () => unknown) =>
+    expect
+      .poll(async () => (await skip(1000), Boolean(condition())), { timeout: 20_000, interval: 1 })
+      .toBe(true);
+  expect(await write('before')).toBe(NONE);
+  // The window in which a write does not look for its file.
+  await skip(10);
+  return { ...context, write, trouble, until, read: async () => consumeAll(await connect(), 't') };
+}
+
+// Windows lets nobody move a folder with open files in it.
+describe.runIf(process.platform !== 'win32')('a folder that goes while the cluster runs', () => {
+  test.each(['', 'broker-0', PARTITION])('"%s" refuses writes until it is moved back', async (name) => {
+    const { dataFolder, write, trouble, until, read, control, probe } = await running();
+    const [folder, away] = [join(dataFolder, name), `${dataFolder}-away`];
+    renameSync(folder, away);
+    expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+    await control.createTopic({ name: 'other' }).catch(() => {});
+    await until(trouble);
+    expect(trouble()).toMatchObject({ cause: 'missing', folder, canStartAfresh: true });
+    expect(probe.lines).toContainEqual(expect.stringContaining(`${folder}, was removed or moved`));
+    expect(existsSync(folder)).toBe(false);
+
+    renameSync(away, folder);
+    await until(() => !trouble());
+    expect(await write('after')).toBe(NONE);
+    expect(await read()).toEqual(['before', 'after']);
+  });
+
+  test('the metadata refuses changes until it is moved back', async () => {
+    const { dataFolder, client, trouble, until } = await running();
+    const [folder, away] = [join(dataFolder, 'controller'), `${dataFolder}-away`];
+    renameSync(folder, away);
+    expect((await createTopic(client, { name: 'other' })).errorCode).toBe(KAFKA_STORAGE_ERROR);
+    await until(trouble);
+    expect(trouble()).toMatchObject({ cause: 'missing', canStartAfresh: false });
+    renameSync(away, folder);
+    await until(() => !trouble());
+    expect((await createTopic(client, { name: 'other' })).errorCode).toBe(NONE);
+  });
+
+  test('a copy in its place is not taken for the files that are open', async () => {
+    const { dataFolder, write, until, read, cluster } = await running();
+    const [folder, away] = [join(dataFolder, PARTITION), `${dataFolder}-away`];
+    const { broker } = cluster.requireNode(0);
+    renameSync(folder, away);
+    cpSync(away, folder, { recursive: true });
+    expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+    await until(() => cluster.nodes.some((node) => node.state === 'up' && node.broker !== broker));
+    expect(await write('after')).toBe(NONE);
+    expect(await read()).toEqual(['before', 'after']);
+  });
+
+  test.each(['broker-0', PARTITION])(
+    '"%s" is missed without any write, and can be given up',
+    async (name) => {
+      const { dataFolder, write, trouble, until, read, control } = await running();
+      rmSync(join(dataFolder, name), { recursive: true });
+      await until(trouble);
+      expect(await control.startAfresh()).toBe(true);
+      await until(() => !trouble());
+      expect(await write('after')).toBe(NONE);
+      expect(await read()).toEqual(['after']);
+    },
+  );
+});
+
+test.each(['', 'broker-0', PARTITION])(
+  '"%s" refuses writes, but not reads, while it is read-only',
+  async (name) => {
+    const { dataFolder, write, trouble, until, read, probe } = await running();
+    const folder = join(dataFolder, name);
+    probe.readOnly = [folder];
+    await until(trouble);
+    expect(trouble()).toMatchObject({ cause: 'read-only', problem: `${folder} is read-only.` });
+    expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+    expect(await read()).toEqual(['before']);
+    probe.readOnly = [];
+    await until(() => !trouble());
+    expect(await write('after')).toBe(NONE);
+    expect(await read()).toEqual(['before', 'after']);
+  },
+);
+
+test('a full disk is told once, and closes no connection', async () => {
+  const { dataFolder, write, trouble, until, probe, control, client } = await running();
+  probe.fullDiskFor = '.log';
+  for (const value of ['a', 'b']) expect(await write(value)).toBe(KAFKA_STORAGE_ERROR);
+  expect(trouble()).toMatchObject({ cause: 'full', problem: `The disk that holds ${dataFolder} is full.` });
+  probe.fullDiskFor = null;
+  await until(() => !trouble());
+  expect(await consumeAll(client, 't')).toEqual(['before']);
+  expect(control.events({ limit: 2 }).map(({ message }) => message)).toEqual([
+    'The data folder can be written again.',
+    expect.stringContaining('is full. Free some space'),
+  ]);
+});
+
+test('a snapshot that does not fit says so, and leaves nothing behind', async () => {
+  const { dataFolder, probe, control, cluster } = await running();
+  probe.fullDiskFor = '.log';
+  vi.spyOn(cluster.disk, 'clone').mockReturnValue(false);
+  await expect(control.saveSnapshot('s')).rejects.toThrow(
+    `Snapshot "s" could not be saved. The disk that holds ${dataFolder} is full.`,
+  );
+  expect(readdirSync(join(dataFolder, 'snapshots'))).toEqual([]);
+});
+
+test('after failed syncs, the logs and the metadata serve again by themselves', async () => {
+  const { write, trouble, until, probe, control, read } = await running({
+    'log.flush.interval.messages': '1',
+  });
+  probe.sync = () => Promise.reject(systemError('EIO', 'fsync'));
+  expect(await write('unsure')).toBe(KAFKA_STORAGE_ERROR);
+  await expect(control.createTopic({ name: 'unsure' })).rejects.toThrow('EIO');
+  expect(trouble()?.cause).toBe('failing');
+  probe.sync = () => Promise.resolve();
+  await until(() => !trouble());
+  await control.createTopic({ name: 'other' });
+  expect(await write('after')).toBe(NONE);
+  expect(await read()).toEqual(['before', 'unsure', 'after']);
+});
+
+test("an error in a broker's timer restarts that broker, and spares the process", async () => {
+  const { cluster, until, probe, read } = await running();
+  const node = cluster.requireNode(0);
+  const { broker } = node;
+  broker!.services.clock.after(1, () => {
+    throw new Error('A bug');
+  });
+  await until(() => node.state === 'up' && node.broker !== broker);
+  expect(probe.lines).toContainEqual(expect.stringMatching(/^error Broker 0 failed in a timer.*A bug/));
+  expect(await read()).toEqual(['before']);
+});
