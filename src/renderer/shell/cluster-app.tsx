@@ -14,6 +14,7 @@ import { ClusterScreen } from './cluster-screen.tsx';
 import { Frame } from './frame.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { StartFailure } from './start-failure.tsx';
+import { StorageBanner } from './storage-banner.tsx';
 
 export function ClusterApp({ place }: { place: Place }): ReactNode {
   const calls = useCall('sources.capabilities', {}).data;
@@ -60,6 +61,7 @@ export function ClusterApp({ place }: { place: Place }): ReactNode {
         sidebar={cluster && <Sidebar cluster={cluster} place={place} />}
         totals={totals}
       >
+        <StorageBanner trouble={state === 'running' ? cluster?.storageTrouble : undefined} />
         {content()}
       </Frame>
     </SourceContext>
