@@ -10,8 +10,12 @@ import { queryClient } from './api/client.ts';
 import { adoptSavedTheme } from './settings/theme.ts';
 import { App } from './shell/app.tsx';
 import { ErrorBoundary } from './shell/error-boundary.tsx';
+import { moveBetweenPanes } from './shell/pane-keys.ts';
+import { revealShortened } from './ui/reveal-shortened.ts';
 
 adoptSavedTheme();
+addEventListener('keydown', moveBetweenPanes);
+addEventListener('pointerover', revealShortened);
 createRoot(document.getElementById('root') ?? document.body).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

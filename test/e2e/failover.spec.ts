@@ -100,7 +100,9 @@ test('a leader crashes under a client: a follower takes over, lag grows, and it 
   await expect(old).toHaveAccessibleName(/: follower/);
   await expect(clusterState(page)).toHaveText('Running');
   const count = await stopProducing();
-  await expect(old).toHaveAccessibleName(`orders-0 on broker 0: follower, log end offset ${count}`);
+  await expect(old).toHaveAccessibleName(
+    `orders-0 on broker 0: follower, ${count.toLocaleString('en-US')} (log end offset)`,
+  );
 
   await button(page, 'Restore preferred leaders').click();
   await expect(old).toHaveAccessibleName(/: leader/);
@@ -200,7 +202,7 @@ test('with every broker down, placement and files still show, and an election ca
   );
   await expect(page.getByRole('dialog')).toContainText('To lose nothing, start broker 1 instead.');
   await button(page, 'Force the election').click();
-  await expect(cell(page, 'orders-0', 0)).toHaveAccessibleName(/: leader, log end offset 2$/);
+  await expect(cell(page, 'orders-0', 0)).toHaveAccessibleName(/: leader, 2 \(log end offset\)$/);
 });
 
 test('sample data is offered only while a broker can take it', async ({ page }) => {
@@ -238,7 +240,7 @@ test('a replica is moved by keyboard, and a move that waits is cancelled', async
   await expect(dialog).toContainText('1 partition will have fewer replicas');
   await dialog.getByRole('checkbox', { name: 'Broker 2' }).press('Space');
   await button(dialog, 'Move').press('Enter');
-  await expect(cell(page, 'orders-0', 2)).toHaveAccessibleName(/: follower, log end offset 3$/);
+  await expect(cell(page, 'orders-0', 2)).toHaveAccessibleName(/: follower, 3 \(log end offset\)$/);
   await expect(cell(page, 'orders-0', 1)).toHaveAccessibleName(/: leader/);
   await expect(cell(page, 'orders-0', 0)).toBeHidden();
   await expect(button(page, 'Actions for orders-0')).toBeFocused();

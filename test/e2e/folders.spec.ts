@@ -32,7 +32,7 @@ test("a running cluster's folder shows its brokers, files, groups and transactio
 
   await expect(page.getByRole('region', { name: 'Broker 2' })).toContainText('running or crashed');
   await expectNoChanges();
-  await page.getByRole('link', { name: /^first-1 on Broker 2: .*offsets 0–999$/ }).click();
+  await page.getByRole('link', { name: /^first-1 on Broker 2: offsets 0–999,/ }).click();
   await seek(page, '640');
   await expect(selectedField(page)).toContainText('offset 640');
   await expect(button(page, 'Replica: Broker 2')).toBeVisible();

@@ -8,7 +8,9 @@ import { button, choose, goTo, openTab, produce, rowsOf, selectedRow } from './s
 test('a group shows its members, their partitions, and why it rebalanced', async ({ page, clients }) => {
   await clients.createTopic('orders', 2);
   await open(page, 'Consumer groups');
-  await expect(button(page, 'Copy the command')).toContainText(/-G my-group .* orders$/);
+  await expect(page.getByRole('button', { name: 'Copy the command' })).toContainText(
+    /-G my-group .* orders$/,
+  );
 
   await produce(page, 'orders', [numbered('a', 3), numbered('b', 2, 1)]);
   await clients.consume('orders', { groupId: 'billing' }, 'first');

@@ -13,7 +13,7 @@ import {
 } from './steps.ts';
 
 async function dragThumbToEnd(page: Page, pane: Locator) {
-  await pane.getByRole('scrollbar').locator('div').hover();
+  await pane.locator('.scrollbar').locator('div').hover();
   await page.mouse.down();
   await page.mouse.move(0, 859, { steps: 4 });
   await page.mouse.up();

@@ -16,7 +16,7 @@ test('a newcomer creates a topic, produces to it, and watches a seek find the re
     'greetings',
     batches.map((values) => values.map((value) => ({ partition: 1, value }))),
   );
-  await expect(replica(1, 1)).toHaveAccessibleName(/log end offset 3$/);
+  await expect(replica(1, 1)).toHaveAccessibleName(/ 3 \(log end offset\)$/);
 
   await replica(1, 1).click();
   await seek(page, '2');

@@ -45,7 +45,7 @@ test('records are browsed from any start, in the cluster and in its folder', asy
     await rows(page).first().click();
     await page.keyboard.press('ArrowDown');
     await expect(page.getByRole('region', { name: 'Record', exact: true })).toContainText('orders-1 @ 0');
-    await list(page).getByRole('scrollbar').click();
+    await list(page).locator('.scrollbar').click();
     await expect(rows(page).nth(3)).toContainText(/order-1(49|50)\d/);
     await list(page).press('End');
     await expect(rows(page).last()).toContainText('order-2999');

@@ -29,18 +29,18 @@ function columnsFor(broker: number): Columns<Slotted<PartitionSummary>> {
       const replica = replicaOn(row.original, broker);
       return replica && content(replica, row.original);
     };
-  const figure = { width: '1fr', kind: 'number' } as const;
+  const figure = { width: 'minmax(46px, 1fr)', kind: 'number' } as const;
   return column.columns([
     column.display({
       header: 'Partition',
-      meta: { width: '1.8fr' },
+      meta: { width: '3fr' },
       cell: ({ row: { original } }) => (
         <PartitionLink topic={original.topic} partition={original.partition} broker={broker} />
       ),
     }),
     column.display({
       header: 'Role',
-      meta: { width: '76px' },
+      meta: { width: '70px' },
       cell: show((replica, summary) => {
         const role = replicaRole(summary, replica);
         return <Badge tone={ROLE_TONES[role]}>{role}</Badge>;

@@ -3,6 +3,7 @@ import { PARTITION_TROUBLES, type PartitionTrouble, type TopicSummary } from '..
 import { type BrokersPlace, hrefOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 import { formatCount, sum } from '../text/numbers.ts';
+import { ListFilter } from '../ui/list-filter.tsx';
 import type { Narrowing } from './placement-rows.ts';
 
 const KINDS = {
@@ -54,14 +55,11 @@ export function PlacementFilter({
           );
         })}
       </nav>
-      <input
-        type="search"
-        className="input list-filter push"
-        aria-label="Filter the placement"
+      <ListFilter
+        label="Filter the placement"
         placeholder="Filter by topic"
-        spellCheck={false}
         value={place.filter ?? ''}
-        onChange={({ target }) => go({ ...place, filter: target.value }, { replace: true })}
+        onChange={(text) => go({ ...place, filter: text }, { replace: true })}
       />
     </div>
   );

@@ -42,6 +42,7 @@ export function PlacementGrid<Topic extends TopicOutline>(props: Props<Topic>): 
     <div
       className="placement fill"
       data-dense={denseColumns !== undefined}
+      data-actions={!connection}
       role="table"
       aria-label="Placement"
       aria-rowcount={rows.count + 1}
@@ -67,7 +68,11 @@ export function PlacementGrid<Topic extends TopicOutline>(props: Props<Topic>): 
             {name}
           </div>
         ))}
-        {!connection && <div role="columnheader" aria-label="Actions" />}
+        {!connection && (
+          <div role="columnheader">
+            <span className="unseen">Actions</span>
+          </div>
+        )}
       </div>
       <VirtualList
         key={denseColumns?.length}

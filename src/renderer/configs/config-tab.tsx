@@ -6,6 +6,7 @@ import { useCall } from '../api/queries.ts';
 import { useCan, useSource } from '../api/source.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
+import { ListFilter } from '../ui/list-filter.tsx';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { Split } from '../ui/split.tsx';
 import { StatusText } from '../ui/status-text.tsx';
@@ -32,7 +33,7 @@ const column = columnHelper<ConfigEntry>();
 const columns = column.columns([
   column.accessor('name', {
     header: 'Setting',
-    meta: { width: '1.5fr', kind: 'mono' },
+    meta: { width: '1.4fr', kind: 'mono' },
     cell: ({ row: { original } }) => (
       <span title={`${original.name}\n${original.meaning}`}>{original.name}</span>
     ),
@@ -41,18 +42,17 @@ const columns = column.columns([
     header: 'Value',
     enableSorting: false,
     meta: { width: '1fr' },
-    cell: ({ row: { original } }) => <Value {...original} />,
+    cell: ({ row: { original } }) => (
+      <span className="row config-cell">
+        <Value {...original} />
+        <Mark entry={original} />
+      </span>
+    ),
   }),
   column.accessor('source', {
     header: 'Source',
     meta: { width: '76px' },
     cell: ({ row: { original } }) => <Source source={original.source} isOwn={original.isOwn} />,
-  }),
-  column.accessor(effectRank, {
-    id: 'note',
-    header: 'Note',
-    meta: { width: '84px' },
-    cell: ({ row: { original } }) => <Mark entry={original} />,
   }),
 ]);
 
@@ -134,13 +134,12 @@ function Settings({ resource, entries }: { resource: ConfigResource; entries: Co
   return (
     <>
       <div className="row">
-        <input
-          type="search"
-          className="input config-filter"
-          aria-label="Filter settings"
+        <ListFilter
+          className="list-filter"
+          label="Filter settings"
           placeholder="Filter by name or meaning"
           value={filter}
-          onChange={({ target }) => setFilter(target.value)}
+          onChange={setFilter}
         />
         <ChoiceMenu
           label="Show"

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { hrefOf, type Place } from '../navigation/place.ts';
 import { CopyButton } from '../ui/copy-button.tsx';
+import { FloatingPanel } from '../ui/floating.tsx';
 import { snippetsFor } from './snippets.ts';
 
 export function ConnectButton({ cluster, place }: { cluster: ClusterOverview; place: Place }): ReactNode {
@@ -22,51 +23,44 @@ export function ConnectButton({ cluster, place }: { cluster: ClusterOverview; pl
         Connect a client
         <ChevronDown className="muted" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover connect fill"
-          aria-label="Connect a client"
-          sideOffset={4}
-          collisionPadding={12}
-        >
-          <Tabs.Root className="fill stack" value={client} onValueChange={setClient}>
-            <Tabs.List className="tabs" aria-label="Client">
-              {snippets.map((snippet) => (
-                <Tabs.Trigger key={snippet.client} value={snippet.client} className="tab">
-                  {snippet.client}
-                </Tabs.Trigger>
-              ))}
-            </Tabs.List>
+      <FloatingPanel className="connect fill" aria-label="Connect a client">
+        <Tabs.Root className="fill stack" value={client} onValueChange={setClient}>
+          <Tabs.List className="tabs" aria-label="Client">
             {snippets.map((snippet) => (
-              <Tabs.Content
-                key={snippet.client}
-                value={snippet.client}
-                className="connect-snippet pane"
-                tabIndex={-1}
-              >
-                <div className="pane-header">
-                  <code className="muted truncate">{snippet.run}</code>
-                  <CopyButton className="button quiet push" text={snippet.code} label="Copy the code">
-                    Copy
-                  </CopyButton>
-                </div>
-                <pre>{snippet.code}</pre>
-              </Tabs.Content>
+              <Tabs.Trigger key={snippet.client} value={snippet.client} className="tab">
+                {snippet.client}
+              </Tabs.Trigger>
             ))}
-            <div className="row muted">
-              <span className="truncate">
-                Plain text, no login. All brokers: <code>{cluster.bootstrap}</code>
-              </span>
-              <CopyButton
-                className="button quiet"
-                text={cluster.bootstrap}
-                label="Copy every broker's address"
-              />
-            </div>
-            <ForContainers bootstrap={cluster.containerBootstrap} />
-          </Tabs.Root>
-        </Popover.Content>
-      </Popover.Portal>
+          </Tabs.List>
+          {snippets.map((snippet) => (
+            <Tabs.Content
+              key={snippet.client}
+              value={snippet.client}
+              className="connect-snippet pane"
+              tabIndex={-1}
+            >
+              <div className="pane-header">
+                <code className="muted truncate">{snippet.run}</code>
+                <CopyButton className="button quiet push" text={snippet.code} label="Copy the code">
+                  Copy
+                </CopyButton>
+              </div>
+              <pre>{snippet.code}</pre>
+            </Tabs.Content>
+          ))}
+          <div className="row muted">
+            <span className="truncate">
+              Plain text, no login. All brokers: <code>{cluster.bootstrap}</code>
+            </span>
+            <CopyButton
+              className="button quiet"
+              text={cluster.bootstrap}
+              label="Copy every broker's address"
+            />
+          </div>
+          <ForContainers bootstrap={cluster.containerBootstrap} />
+        </Tabs.Root>
+      </FloatingPanel>
     </Popover.Root>
   );
 }

@@ -30,7 +30,7 @@ export function ConnectionsScreen({ connection }: { connection?: string }): Reac
   const edited = isEdit && detail.data ? { ...detail.data, id: connection } : null;
 
   return (
-    <div className="screen open-screen fill">
+    <div className="screen fill">
       <div className="screen-title row">
         <h1>Kafka clusters</h1>
         <a className="button solid push" href={hrefOf({ screen: 'connections', connection: NEW })}>

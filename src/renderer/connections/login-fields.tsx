@@ -1,15 +1,11 @@
 import type { ReactNode } from 'react';
-import {
-  type ConnectionSettings,
-  SASL_MECHANISMS,
-  type SaslMechanism,
-  type SecretName,
-} from '../../shared/api/connections.ts';
+import { type ConnectionSettings, SASL_MECHANISMS, type SecretName } from '../../shared/api/connections.ts';
 import { Caution } from '../ui/caution.tsx';
 import { Checkbox } from '../ui/checkbox.tsx';
 import { Field } from '../ui/field.tsx';
 import { FileField } from '../ui/file-field.tsx';
-import { isPkcs12, type LoginForm, NO_STORE, type Protocol, PROTOCOLS, secretsOf } from './login-form.ts';
+import { optionsOf, SelectField } from '../ui/select-field.tsx';
+import { isPkcs12, type LoginForm, NO_STORE, PROTOCOLS, secretsOf } from './login-form.ts';
 import { SecretField } from './secret-field.tsx';
 
 interface Props {
@@ -80,37 +76,21 @@ export function LoginFields({ form, settings, onChange, placeholderOf, problemAt
   return (
     <>
       <div className="field-pair">
-        <Field label="Security" problem={problemAt('tls') ?? problemAt('sasl')}>
-          {(control) => (
-            <select
-              {...control}
-              className="input"
-              value={form.protocol}
-              onChange={({ target }) => set({ protocol: target.value as Protocol })}
-            >
-              {Object.entries(PROTOCOLS).map(([protocol, name]) => (
-                <option key={protocol} value={protocol}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label="Security"
+          problem={problemAt('tls') ?? problemAt('sasl')}
+          value={form.protocol}
+          options={optionsOf(PROTOCOLS)}
+          onChange={(protocol) => set({ protocol })}
+        />
         {settings.sasl && (
-          <Field label="Mechanism" problem={problemAt('mechanism')}>
-            {(control) => (
-              <select
-                {...control}
-                className="input"
-                value={form.mechanism}
-                onChange={({ target }) => set({ mechanism: target.value as SaslMechanism })}
-              >
-                {SASL_MECHANISMS.map((mechanism) => (
-                  <option key={mechanism}>{mechanism}</option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label="Mechanism"
+            problem={problemAt('mechanism')}
+            value={form.mechanism}
+            options={SASL_MECHANISMS.map((mechanism) => [mechanism, mechanism])}
+            onChange={(mechanism) => set({ mechanism })}
+          />
         )}
       </div>
       {settings.sasl?.mechanism === 'PLAIN' && !settings.tls && (

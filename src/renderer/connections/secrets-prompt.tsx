@@ -22,7 +22,7 @@ function SecretsForm({ id, detail }: { id: string; detail: ConnectionDetail }): 
   return (
     <div className="notice">
       <KeyRound data-tone="accent" />
-      <h2>Log in to {name}</h2>
+      <h1>Log in to {name}</h1>
       <p>
         No keychain here has kept its secrets, so they are asked for once at each launch. They go only to the
         cluster at <code>{settings.bootstrap}</code>.

@@ -1,9 +1,9 @@
 import './copy.css';
 import { ArrowDownToLine, ArrowLeftRight, ArrowUpFromLine, CirclePause } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useSource } from '../api/source.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
+import { StatusText } from '../ui/status-text.tsx';
 import { useConnections, useUnfinished } from './copy-calls.ts';
 import { CopyDialog } from './copy-dialog.tsx';
 import { UnfinishedDialog } from './unfinished-dialog.tsx';
@@ -38,7 +38,7 @@ export function CopyTopicsButtons(): ReactNode {
 
 /** Its dialog outlasts it, to show the report of the last copy that was resumed. */
 function UnfinishedButton(): ReactNode {
-  const copies = useUnfinished();
+  const { copies, error } = useUnfinished();
   const [isOpen, setOpen] = useState(false);
   const stopped = copies.filter(({ isRunning }) => !isRunning).length;
   return (
@@ -48,6 +48,7 @@ function UnfinishedButton(): ReactNode {
           <CirclePause /> {stopped} unfinished {stopped === 1 ? 'copy' : 'copies'}
         </button>
       )}
+      {error && <StatusText>Could not read the unfinished copies: {error.message}</StatusText>}
       {isOpen && <UnfinishedDialog copies={copies} onClose={() => setOpen(false)} />}
     </>
   );

@@ -23,13 +23,13 @@ export function refreshUnfinished(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: UNFINISHED });
 }
 
-export function useUnfinished(): UnfinishedCopy[] {
-  const { data = [] } = useQuery({
+export function useUnfinished(): { copies: UnfinishedCopy[]; error: Error | null } {
+  const { data = [], error } = useQuery({
     queryKey: UNFINISHED,
     queryFn: () => call('copies.unfinished', {}, null),
     refetchInterval: UNFINISHED_INTERVAL_MS,
   });
-  return data;
+  return { copies: data, error };
 }
 
 /** Null where there is no local cluster to copy to or from. */

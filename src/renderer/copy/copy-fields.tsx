@@ -3,8 +3,8 @@ import type { KnownConnection } from '../../shared/api/connections.ts';
 import { zoneName } from '../text/time.ts';
 import { Checkbox } from '../ui/checkbox.tsx';
 import { Field, fieldOf } from '../ui/field.tsx';
+import { optionsOf, SelectField } from '../ui/select-field.tsx';
 import { AMOUNTS, type CopyForm } from './copy-form.ts';
-import { SelectField } from './select-field.tsx';
 import { TopicChooser } from './topic-chooser.tsx';
 
 const AMOUNT_HINTS: Record<CopyForm['amount'], string> = {
@@ -53,10 +53,10 @@ export function CopyFields(props: Props): ReactNode {
             <SelectField
               label="Direction"
               value={form.direction}
-              options={{
+              options={optionsOf({
                 pull: `From ${connection.name} to the local cluster`,
                 push: `From the local cluster to ${connection.name}`,
-              }}
+              })}
               onChange={(direction) => onChange({ direction, topics: [] })}
             />
           )}
@@ -75,7 +75,7 @@ export function CopyFields(props: Props): ReactNode {
           label="Records"
           hint={AMOUNT_HINTS[form.amount]}
           value={form.amount}
-          options={AMOUNTS}
+          options={optionsOf(AMOUNTS)}
           onChange={(amount) => onChange({ amount })}
         />
         {form.amount === 'last' && text('How many', 'last')}
@@ -99,7 +99,7 @@ export function ConnectionField(props: {
   connections: KnownConnection[];
   onChange: (id: string) => void;
 }): ReactNode {
-  const options = Object.fromEntries(props.connections.map(({ id, name }) => [id, name]));
+  const options = props.connections.map(({ id, name }) => [id, name] as const);
   return (
     <SelectField label="Cluster" value={props.connection.id} options={options} onChange={props.onChange} />
   );

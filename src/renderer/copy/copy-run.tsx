@@ -35,7 +35,7 @@ export function CopyRun({ job: first, copy, title, connection, onBack, onClose }
   const state = resume.isPending ? 'running' : (job?.state ?? 'running');
   const isStopped = state === 'failed' || state === 'cancelled';
   useEffect(() => void refreshUnfinished(), [state]);
-  const status = useUnfinished().find((each) => each.id === copy)?.status;
+  const status = useUnfinished().copies.find((each) => each.id === copy)?.status;
   return (
     <FormDialog
       title={title}

@@ -4,8 +4,8 @@ import { RECORD_FORMATS } from '../../shared/api/records/records.ts';
 import { useCall } from '../api/queries.ts';
 import { FORMAT_NAMES } from '../record/format-names.ts';
 import { barePath } from '../text/paths.ts';
-import { Field } from '../ui/field.tsx';
 import { FileField } from '../ui/file-field.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 
 const SCHEMA_FILES = {
   avro: { placeholder: 'order.avsc', hint: 'Needed unless the registry has the schema.' },
@@ -37,40 +37,22 @@ export function PartFields({ name, choice, problem, onChange }: Props): ReactNod
   return (
     <>
       <div className="decoding-pair">
-        <Field label={`${name} format`}>
-          {(control) => (
-            <select
-              {...control}
-              className="input"
-              value={format ?? ''}
-              onChange={({ target }) =>
-                onChange({ ...choice, format: RECORD_FORMATS.find((one) => one === target.value) ?? null })
-              }
-            >
-              <option value="">Detect</option>
-              {RECORD_FORMATS.map((one) => (
-                <option key={one} value={one}>
-                  {FORMAT_NAMES[one]}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label={`${name} format`}
+          value={format}
+          options={[[null, 'Detect'], ...RECORD_FORMATS.map((one) => [one, FORMAT_NAMES[one]] as const)]}
+          onChange={(next) => onChange({ ...choice, format: next })}
+        />
         {file && (typeNames.length > 1 || typeName !== null) && (
-          <Field label={`${name} type`}>
-            {(control) => (
-              <select
-                {...control}
-                value={typeName ?? ''}
-                onChange={({ target }) => onChange({ ...choice, typeName: target.value || null })}
-              >
-                <option value="">{format === 'avro' ? 'The outermost' : 'As framed, or the first'}</option>
-                {typeNames.map((one) => (
-                  <option key={one}>{one}</option>
-                ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label={`${name} type`}
+            value={typeName}
+            options={[
+              [null, format === 'avro' ? 'The outermost' : 'As framed, or the first'],
+              ...typeNames.map((one) => [one, one] as const),
+            ]}
+            onChange={(next) => onChange({ ...choice, typeName: next })}
+          />
         )}
       </div>
       {file && (

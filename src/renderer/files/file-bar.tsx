@@ -113,7 +113,7 @@ export function FileBar(props: Props): ReactNode {
           <X /> <span className="file-action">Clear the seek</span>
         </a>
       )}
-      <CopyButton className="button quiet" text={files.directory} label="Copy the folder's path">
+      <CopyButton className="button quiet" text={files.directory} label="Copy the folder path">
         <span className="file-action">Folder path</span>
       </CopyButton>
       <RevealButton className="button quiet" path={files.directory} />

@@ -17,6 +17,7 @@ import { Checkbox } from '../ui/checkbox.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 
 interface Props {
   topic: FolderTopic;
@@ -95,22 +96,16 @@ function LoadDialog({ topic, hasGroups, onClose, ...shown }: Props & { onClose: 
       <Field label="Name in the cluster" problem={topicNameProblem(name)}>
         {(control) => <input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
       </Field>
-      <Field label="Partitions" hint="Each keeps its number, and every record its offset.">
-        {(control) => (
-          <select
-            {...control}
-            value={partition ?? ''}
-            onChange={({ target }) => setPartition(target.value === '' ? undefined : Number(target.value))}
-          >
-            <option value="">All that are here ({topic.partitions.length})</option>
-            {topic.partitions.map((index) => (
-              <option key={index} value={index}>
-                Partition {index}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="Partitions"
+        hint="Each keeps its number, and every record its offset."
+        value={partition}
+        options={[
+          [undefined, `All that are here (${topic.partitions.length})`],
+          ...topic.partitions.map((index) => [index, `Partition ${index}`] as const),
+        ]}
+        onChange={setPartition}
+      />
       {hasGroups && (
         <Checkbox checked={groups} onChange={setGroups}>
           Also load the offsets that groups had committed

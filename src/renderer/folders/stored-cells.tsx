@@ -52,9 +52,9 @@ function StoredCell({ to, replica, brokerName, tabIndex }: CellProps): ReactNode
   const size = formatBytes(replica.sizeBytes);
   const isPartial = replica.unreadableCount > 0;
   const facts = [
+    error?.message ?? (span && !isEmpty ? `offsets ${span}` : span),
     size,
     isPartial && 'partly unreadable',
-    error?.message ?? (span && !isEmpty ? `offsets ${span}` : span),
   ];
   const label = `${to.topic}-${to.partition} on ${brokerName}: ${facts.filter(Boolean).join(', ')}`;
   return (
@@ -68,8 +68,7 @@ function StoredCell({ to, replica, brokerName, tabIndex }: CellProps): ReactNode
     >
       {isPartial && <TriangleAlert />}
       <span className="stored-figures">
-        <span className="truncate">{error ? 'unreadable' : span}</span>
-        <span className="push">{size}</span>
+        <span className="truncate">{error ? 'unreadable' : span}</span> <span className="push">{size}</span>
       </span>
     </a>
   );

@@ -4,9 +4,9 @@ import { useAction } from '../api/queries.ts';
 import { go } from '../navigation/router.ts';
 import { nameText } from '../text/client-name.ts';
 import { countOf } from '../text/numbers.ts';
-import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { RemoteCaution } from '../ui/remote-caution.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 import { ActiveCaution } from './active-caution.tsx';
 
 interface Props {
@@ -58,22 +58,16 @@ export function DeleteOffsetsDialog({ group, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <RemoteCaution tone="danger" />
-      <Field label="Topic" hint="No member may be subscribed to it.">
-        {(control) => (
-          <select
-            {...control}
-            value={topic}
-            onChange={(event) => {
-              setTopic(event.target.value);
-              remove.reset();
-            }}
-          >
-            {group.topics.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="Topic"
+        hint="No member may be subscribed to it."
+        value={topic}
+        options={group.topics.map((name) => [name, name])}
+        onChange={(next) => {
+          setTopic(next);
+          remove.reset();
+        }}
+      />
       <p>
         The group forgets how far it has read in every partition of <strong>{topic}</strong>. It cannot be
         undone.

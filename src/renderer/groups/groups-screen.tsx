@@ -8,6 +8,7 @@ import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.ts
 import { nameText } from '../text/client-name.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
+import { ListFilter } from '../ui/list-filter.tsx';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { groupPages, GroupTable } from './group-table.tsx';
@@ -61,14 +62,12 @@ export function GroupsScreen({ cluster }: { cluster: Overview }): ReactNode {
         )}
         {groupCount > 0 && (
           <>
-            <input
-              type="search"
-              className="input list-filter push"
-              aria-label="Filter groups"
+            <ListFilter
+              label="Filter groups"
               placeholder="Filter by id"
               value={filter}
-              onChange={(event) => {
-                setFilter(event.target.value);
+              onChange={(text) => {
+                setFilter(text);
                 setSelected(-1);
               }}
             />

@@ -12,11 +12,11 @@ export function MemberName({
   member: Pick<GroupMember, 'memberId' | 'clientId'>;
 }): ReactNode {
   return (
-    <>
+    <span className="member-name">
       <ClientName name={clientId} />{' '}
       <code className="member-tail" title={nameText(memberId)}>
         …{nameText(memberId.slice(-TAIL_LENGTH))}
       </code>
-    </>
+    </span>
   );
 }

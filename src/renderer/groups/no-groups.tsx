@@ -33,7 +33,7 @@ export function NoGroups({ title, cluster, topic }: Props): ReactNode {
   const setUp = topic === undefined ? `echo hi | kcat -b ${address} -P -t hello && ` : '';
   const command = `${setUp}kcat -b ${address} -G my-group -X auto.offset.reset=earliest -- ${topic ?? 'hello'}`;
   const copy = (
-    <CopyButton className="button command" text={command} label="Copy the command">
+    <CopyButton className="button command" text={command} label={`Copy the command, ${command}`}>
       <code className="truncate">{command}</code>
     </CopyButton>
   );

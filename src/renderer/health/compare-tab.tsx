@@ -10,7 +10,9 @@ import { FileLink, FindingList } from './finding-list.tsx';
 import { HealthJobView, useJob } from './job.tsx';
 
 export function CompareTab({ folder }: { folder: FolderOverview }): ReactNode {
-  const job = useJob('health.comparison');
+  const query = useJob('health.comparison');
+  // Its button is not disabled meanwhile, which would take the focus from it.
+  const isRunning = query.data?.state === 'running';
   const compare = useAction('health.compare');
   const [other, setOther] = useState('');
   const hasReplicas = folder.topics.some(({ replicationFactor }) => replicationFactor > 1);
@@ -20,6 +22,7 @@ export function CompareTab({ folder }: { folder: FolderOverview }): ReactNode {
         className="health-form row"
         onSubmit={(event) => {
           event.preventDefault();
+          if (isRunning) return;
           compare.mutate(hasReplicas && other.trim() === '' ? {} : { other: other.trim() });
         }}
       >
@@ -36,30 +39,31 @@ export function CompareTab({ folder }: { folder: FolderOverview }): ReactNode {
             <input {...control} value={other} onChange={({ target }) => setOther(target.value)} />
           )}
         </Field>
-        <button className="button solid" data-tone="accent" disabled={job?.state === 'running'}>
+        <button className="button solid" data-tone="accent" aria-busy={isRunning}>
           Compare
         </button>
       </form>
-      {job === null && (
-        <Notice icon={GitCompareArrows} title="Find where replicas first differ">
-          Batches are matched by offset, leader epoch and checksum, whatever their segments.
-        </Notice>
-      )}
-      {job && (
-        <HealthJobView task="compare" job={job}>
-          {(report) => (
-            <>
-              <p role="status">
-                <strong>{describeComparison(report)}</strong>
-              </p>
-              {report.partitions.map((partition) => (
-                <Divergence key={partition.name} partition={partition} />
-              ))}
-              <FindingList findings={report.findings} />
-            </>
-          )}
-        </HealthJobView>
-      )}
+      <HealthJobView
+        task="compare"
+        query={query}
+        invitation={
+          <Notice icon={GitCompareArrows} title="Find where replicas first differ">
+            Batches are matched by offset, leader epoch and checksum, whatever their segments.
+          </Notice>
+        }
+      >
+        {(report) => (
+          <>
+            <p role="status">
+              <strong>{describeComparison(report)}</strong>
+            </p>
+            {report.partitions.map((partition) => (
+              <Divergence key={partition.name} partition={partition} />
+            ))}
+            <FindingList findings={report.findings} />
+          </>
+        )}
+      </HealthJobView>
     </>
   );
 }

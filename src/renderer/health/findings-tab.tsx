@@ -14,7 +14,8 @@ import { HealthJobView, useJob } from './job.tsx';
 const UNASKED_BYTES = 1024 ** 3;
 
 export function FindingsTab({ folder }: { folder: FolderOverview }): ReactNode {
-  const job = useJob('health.verification');
+  const query = useJob('health.verification');
+  const job = query.data;
   const check = useAction('health.verify');
   const { mutate, isIdle } = check;
   const sizeBytes = sum(folder.brokers.map((broker) => broker.sizeBytes));
@@ -30,16 +31,6 @@ export function FindingsTab({ folder }: { folder: FolderOverview }): ReactNode {
   );
   return (
     <>
-      {job === null && (!isSmall || check.isError) && (
-        <Notice
-          icon={Stethoscope}
-          tone="accent"
-          title="Check every batch and index"
-          actions={button('Check', 'button solid')}
-        >
-          It reads all {formatBytes(sizeBytes)} and changes nothing.
-        </Notice>
-      )}
       {job && job.state !== 'running' && (
         <div className="row">
           {job.state === 'done' && (
@@ -51,11 +42,24 @@ export function FindingsTab({ folder }: { folder: FolderOverview }): ReactNode {
           {button('Check again', 'button push')}
         </div>
       )}
-      {job && (
-        <HealthJobView task="verify" job={job}>
-          {(report) => <Report report={report} />}
-        </HealthJobView>
-      )}
+      <HealthJobView
+        task="verify"
+        query={query}
+        invitation={
+          (!isSmall || check.isError) && (
+            <Notice
+              icon={Stethoscope}
+              tone="accent"
+              title="Check every batch and index"
+              actions={button('Check', 'button solid')}
+            >
+              It reads all {formatBytes(sizeBytes)} and changes nothing.
+            </Notice>
+          )
+        }
+      >
+        {(report) => <Report report={report} />}
+      </HealthJobView>
       <ActionFailure action={check} what="start the check" />
     </>
   );

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Result } from '../../shared/api/calls.ts';
 import type { HealthJob, HealthTask } from '../../shared/api/health.ts';
@@ -6,15 +6,16 @@ import { question, useAction } from '../api/queries.ts';
 import { JobView, type JobWords } from '../jobs/job-view.tsx';
 import { PROGRESS_INTERVAL_MS } from '../jobs/use-job.ts';
 import { formatBytes } from '../text/numbers.ts';
+import { Loaded } from '../ui/notice.tsx';
 
-/** Null if there has been none, and undefined until main has said. */
+/** The answer is null if there has been none. */
 export function useJob<Name extends 'health.verification' | 'health.comparison' | 'health.rescued'>(
   name: Name,
-): Result<Name> | undefined {
+): UseQueryResult<Result<Name>> {
   return useQuery({
     ...question(name, {} as never),
     refetchInterval: ({ state }) => (state.data?.state === 'running' ? PROGRESS_INTERVAL_MS : false),
-  }).data;
+  });
 }
 
 const WORDS: Record<HealthTask, JobWords> = {
@@ -25,12 +26,24 @@ const WORDS: Record<HealthTask, JobWords> = {
 
 interface Props<Report> {
   task: HealthTask;
-  job: HealthJob<Report>;
+  query: UseQueryResult<HealthJob<Report> | null>;
+  /** Shown until there has been a job. */
+  invitation: ReactNode;
   children: (report: Report) => ReactNode;
 }
 
 /** A job's progress, its failure or its report. */
-export function HealthJobView<Report>({ task, job, children }: Props<Report>): ReactNode {
+export function HealthJobView<Report>({ query, invitation, ...view }: Props<Report>): ReactNode {
+  return (
+    <Loaded query={query} what={`the last ${WORDS[view.task].noun}`}>
+      {(job) => (job ? <StartedJob {...view} job={job} /> : invitation)}
+    </Loaded>
+  );
+}
+
+type StartedProps<Report> = Pick<Props<Report>, 'task' | 'children'> & { job: HealthJob<Report> };
+
+function StartedJob<Report>({ task, job, children }: StartedProps<Report>): ReactNode {
   const cancel = useAction('health.cancel');
   const progress = job.state === 'running' ? job.progress : null;
   return (

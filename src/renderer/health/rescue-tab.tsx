@@ -20,8 +20,10 @@ import { FileLink } from './finding-list.tsx';
 import { HealthJobView, useJob } from './job.tsx';
 
 export function RescueTab({ folder: { path, scope } }: { folder: FolderOverview }): ReactNode {
-  const job = useJob('health.rescued');
-  const check = useJob('health.verification');
+  const query = useJob('health.rescued');
+  // Its button is not disabled meanwhile, which would take the focus from it.
+  const isRunning = query.data?.state === 'running';
+  const check = useJob('health.verification').data;
   const rescue = useAction('health.rescue');
   const hasSeveral = scope === 'log-directory' || scope === 'parent';
   const errors =
@@ -39,6 +41,7 @@ export function RescueTab({ folder: { path, scope } }: { folder: FolderOverview 
         className="health-form row"
         onSubmit={(event) => {
           event.preventDefault();
+          if (isRunning) return;
           rescue.mutate({ out: out.trim(), ...(folder !== '' && { folder }) });
         }}
       >
@@ -70,21 +73,22 @@ export function RescueTab({ folder: { path, scope } }: { folder: FolderOverview 
         >
           {(control) => <input {...control} value={out} onChange={({ target }) => setOut(target.value)} />}
         </Field>
-        <button className="button solid" data-tone="accent" disabled={job?.state === 'running'}>
+        <button className="button solid" data-tone="accent" aria-busy={isRunning}>
           Rescue
         </button>
       </form>
-      {job === null && (
-        <Notice icon={LifeBuoy} title="Copy every readable batch to a new folder">
-          Records keep their offsets, and these files stay as they are. If another replica is healthy, resync
-          from that instead: it loses nothing.
-        </Notice>
-      )}
-      {job && (
-        <HealthJobView task="rescue" job={job}>
-          {(report) => <Report report={report} />}
-        </HealthJobView>
-      )}
+      <HealthJobView
+        task="rescue"
+        query={query}
+        invitation={
+          <Notice icon={LifeBuoy} title="Copy every readable batch to a new folder">
+            Records keep their offsets, and these files stay as they are. If another replica is healthy,
+            resync from that instead: it loses nothing.
+          </Notice>
+        }
+      >
+        {(report) => <Report report={report} />}
+      </HealthJobView>
     </>
   );
 }

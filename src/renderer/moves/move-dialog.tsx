@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { BrokerSummary, PartitionSummary } from '../../shared/api/cluster.ts';
 import { useAction } from '../api/queries.ts';
 import { replicaOn, replicaRole } from '../replicas/replica-role.ts';
-import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 import { FewerReplicasCaution, StallCautions } from './cautions.tsx';
 import { MovePreview } from './move-preview.tsx';
 import { destinationOf, destinationWith, planMove, requestFor } from './plan.ts';
@@ -64,24 +64,13 @@ export function MoveDialog({ brokers, summary, target, onClose }: Props): ReactN
       </div>
       {to.length > 0 && (
         <>
-          <Field label="Preferred leader" hint="“Restore preferred leaders” hands the partition to it.">
-            {(control) => (
-              <select
-                {...control}
-                className="input"
-                value={to[0]}
-                onChange={({ target: list }) => choose([...new Set([Number(list.value), ...to])])}
-              >
-                {to
-                  .toSorted((a, b) => a - b)
-                  .map((id) => (
-                    <option key={id} value={id}>
-                      Broker {id}
-                    </option>
-                  ))}
-              </select>
-            )}
-          </Field>
+          <SelectField
+            label="Preferred leader"
+            hint="“Restore preferred leaders” hands the partition to it."
+            value={to[0]}
+            options={to.toSorted((a, b) => a - b).map((id) => [id, `Broker ${id}`])}
+            onChange={(leader) => choose(to.toSorted((a, b) => Number(b === leader) - Number(a === leader)))}
+          />
           <MovePreview moves={moves} />
           <FewerReplicasCaution moves={moves} />
           <StallCautions brokers={brokers} moves={moves} />

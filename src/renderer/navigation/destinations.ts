@@ -20,6 +20,7 @@ export const CLUSTER_SCREENS: Destination[] = [
   { label: 'Consumer groups', hint: 'Members and lag', place: { screen: 'groups' } },
   { label: 'Events', hint: 'Timeline', place: { screen: 'events' } },
   { label: 'Offline partitions', hint: 'Placement', place: { screen: 'brokers', only: 'offline' } },
+  { label: 'Open Kafka files', hint: 'A folder or a file', place: { screen: 'open' } },
   { label: 'Refused requests', hint: 'Why a client is stuck', place: { screen: 'refusals' } },
   { label: 'Search', hint: 'Records in several topics', place: NEW_SEARCH },
   { label: 'Settings', hint: 'Data folder and ports', place: { screen: 'settings' } },

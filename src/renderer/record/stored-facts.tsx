@@ -34,7 +34,7 @@ export function StoredFacts({
     <>
       <p title={`The batch has ${formatBytes(batch.sizeBytes)}`}>{batchText(batch)}</p>
       {batch.producer && <p>{`Producer ${batch.producer.id}, epoch ${batch.producer.epoch}`}</p>}
-      <p className="record-readers" title="By the groups' committed offsets">
+      <p title="By the groups' committed offsets">
         {error && `Could not read the groups: ${error.message}`}
         {places?.length === 0 && 'No group has an offset in this partition'}
         {past.length > 0 && (

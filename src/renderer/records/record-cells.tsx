@@ -36,13 +36,13 @@ export function useGridLayout(
 
   const tracks = [
     '14px',
-    showsTopic && 'minmax(80px, 1fr)',
+    showsTopic && 'minmax(60px, 1fr)',
     '30px',
     `${Math.ceil(digits * DIGIT_WIDTH)}px`,
     showsDate ? 'var(--dated-time-width)' : '90px',
-    'minmax(70px, 1fr)',
+    `minmax(${showsTopic ? 60 : 76}px, 1fr)`,
     ...columns.map(() => 'minmax(90px, 1fr)'),
-    'minmax(110px, 3.6fr)',
+    'minmax(96px, 3.6fr)',
   ];
   return { columns, showsTopic, showsDate, zone, style: { '--tracks': tracks.filter(Boolean).join(' ') } };
 }

@@ -8,6 +8,7 @@ import type { RecordsPlace, RecordsStart } from '../navigation/place.ts';
 import { nameText } from '../text/client-name.ts';
 import { formatTime, type Zone, zoneName } from '../text/time.ts';
 import { Field } from '../ui/field.tsx';
+import { FloatingPanel } from '../ui/floating.tsx';
 import { zonePreference } from '../ui/preferences.ts';
 import { useStore } from '../ui/store.ts';
 
@@ -36,35 +37,27 @@ export function StartMenu({ place, onStart }: { place: RecordsPlace; onStart: On
         <span className="truncate">From {nameOf(start, zone)}</span>
         <ChevronDown className="muted" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover record-menu"
-          aria-label="Start from"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          {(['newest', 'oldest'] as const).map((at) => (
-            <button key={at} type="button" className="option" onClick={() => choose({ at })}>
-              {at === 'newest' ? 'Newest' : 'Oldest'}
-              {start.at === at && <Check className="push" />}
-            </button>
-          ))}
-          <StartField
-            label={partition === undefined ? 'Offset, in each partition' : 'Offset'}
-            placeholder="2490"
-            initial={start.at === 'offset' ? `${start.offset}` : ''}
-            onSubmit={(text) => choose({ at: 'offset', offset: parseOffset(text) })}
-          />
-          <StartField
-            label={`Time, in ${zoneName(zone)}`}
-            placeholder="YYYY-MM-DD hh:mm:ss or ms"
-            initial={start.at === 'time' ? formatTime(start.timestamp, zone).replace(/ ms$/, '') : ''}
-            onSubmit={(text) => choose({ at: 'time', timestamp: parseTime(text, zone) })}
-          />
-          <Groups topic={topic} onStart={choose} />
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="record-menu" aria-label="Start from">
+        {(['newest', 'oldest'] as const).map((at) => (
+          <button key={at} type="button" className="option" onClick={() => choose({ at })}>
+            {at === 'newest' ? 'Newest' : 'Oldest'}
+            {start.at === at && <Check className="push" />}
+          </button>
+        ))}
+        <StartField
+          label={partition === undefined ? 'Offset, in each partition' : 'Offset'}
+          placeholder="2490"
+          initial={start.at === 'offset' ? `${start.offset}` : ''}
+          onSubmit={(text) => choose({ at: 'offset', offset: parseOffset(text) })}
+        />
+        <StartField
+          label={`Time, in ${zoneName(zone)}`}
+          placeholder="YYYY-MM-DD hh:mm:ss or ms"
+          initial={start.at === 'time' ? formatTime(start.timestamp, zone).replace(/ ms$/, '') : ''}
+          onSubmit={(text) => choose({ at: 'time', timestamp: parseTime(text, zone) })}
+        />
+        <Groups topic={topic} onStart={choose} />
+      </FloatingPanel>
     </Popover.Root>
   );
 }

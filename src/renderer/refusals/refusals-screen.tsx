@@ -7,6 +7,7 @@ import { useAction, useCall } from '../api/queries.ts';
 import { countOf, formatCount, sum } from '../text/numbers.ts';
 import { formatTimeOfDay } from '../text/time.ts';
 import { ActionFailure } from '../ui/action-failure.tsx';
+import { ListFilter } from '../ui/list-filter.tsx';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { zonePreference } from '../ui/preferences.ts';
 import { Split } from '../ui/split.tsx';
@@ -82,17 +83,15 @@ export function RefusalsScreen({ cluster }: { cluster: ClusterOverview }): React
   return (
     <div className="screen fill">
       <div className="screen-title row">
-        <h1 className="refusals-title">Refused requests</h1>
+        <h1>Refused requests</h1>
         <p className="muted truncate">What brokers have declined, and what to change.</p>
         {cluster.refusalCount > 0 && (
           <>
-            <input
-              type="search"
-              className="input refusal-filter push"
-              aria-label="Filter refused requests"
+            <ListFilter
+              label="Filter refused requests"
               placeholder="Filter by client, topic or error"
               value={filter}
-              onChange={({ target }) => setFilter(target.value)}
+              onChange={setFilter}
             />
             <button type="button" className="button" onClick={() => clear.mutate({})}>
               Clear

@@ -13,22 +13,25 @@ interface Props {
   summary: PartitionSummary;
   replica: ReplicaSummary;
   tabIndex: number;
+  /** For a row whose columns do not say which broker it is on. */
+  isNamed?: boolean;
 }
 
 /** Drawn in the replica's role, and leads to its files or, without those, to its broker. */
 export function ReplicaLink(props: Props & { className: string; children: ReactNode }): ReactNode {
-  const { summary, replica, ...link } = props;
+  const { summary, replica, isNamed, ...link } = props;
   const { topic, partition } = summary;
   const { broker, lag, moving, logEndOffset, sizeBytes } = replica;
   const hasFiles = useCan('files.seek');
   const role = replicaRole(summary, replica);
-  const facts = [
-    role,
+  // What the link shows comes first and in its order, so that it can be spoken to a voice control.
+  const figures = [
     moving !== role && moving,
-    lag && `${lag} behind`,
-    logEndOffset !== null && `log end offset ${logEndOffset}`,
+    lag && `${formatCount(lag)} behind`,
     !hasFiles && sizeBytes !== null && formatBytes(sizeBytes),
+    logEndOffset !== null && `${formatCount(logEndOffset)} (log end offset)`,
   ];
+  const facts = isNamed ? [...figures, role] : [role, ...figures];
   const label = `${topic}-${partition} on broker ${broker}: ${facts.filter(Boolean).join(', ')}`;
   return (
     <a
@@ -41,8 +44,7 @@ export function ReplicaLink(props: Props & { className: string; children: ReactN
   );
 }
 
-/** `isNamed` is for a row whose columns do not say which broker it is on. */
-export function ReplicaCell({ isNamed = false, ...props }: Props & { isNamed?: boolean }): ReactNode {
+export function ReplicaCell(props: Props): ReactNode {
   const { broker, lag, moving, logEndOffset, sizeBytes } = props.replica;
   // In a remote cluster no file tells the size, so it stands here.
   const extent =
@@ -54,17 +56,17 @@ export function ReplicaCell({ isNamed = false, ...props }: Props & { isNamed?: b
   return (
     <ReplicaLink {...props} className="replica">
       <Icon className="replica-shape" />
-      {isNamed ? (
+      {props.isNamed ? (
         <code className="replica-broker">{broker}</code>
       ) : (
         <span className="replica-role">{role}</span>
-      )}
+      )}{' '}
       {moving === 'removing' && (
         <span className="badge" data-tone="violet">
           <LogOut />
           <span className="replica-word">removing</span>
         </span>
-      )}
+      )}{' '}
       <span className="replica-figure truncate push" data-behind={Boolean(lag)}>
         {lag ? formatCount(lag) : extent}
         {Boolean(lag) && <span className="replica-word"> behind</span>}

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { CleanupAction, CleanupReport, PartitionCleanup } from '../../shared/api/cleanup.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { formatBytes, formatCount, formatSpan, sum } from '../text/numbers.ts';
+import { Checkbox } from '../ui/checkbox.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { columnHelper, type Columns } from '../ui/table/columns.ts';
@@ -66,7 +67,7 @@ function Report({
   const columns = useMemo(() => columnsFor(action), [action]);
   const items = useMemo(() => partitions.map((row) => ({ ...row, name: `${row.partition}` })), [partitions]);
   const noted = [...new Map(partitions.toReversed().map((row) => [row.note, row])).values()]
-    .filter(({ note }) => note)
+    .filter(({ note }) => note && !summary.includes(note))
     .toReversed();
   return (
     <>
@@ -110,15 +111,9 @@ export function CleanupDialog({ task, onClose }: { task: CleanupTask; onClose: (
     >
       <p className="muted">{CLEANUPS[action].explanation}</p>
       {action === 'compact' && (
-        <label className="row">
-          <input
-            type="checkbox"
-            checked={rollFirst}
-            disabled={run.isPending || run.isSuccess}
-            onChange={(event) => setRollFirst(event.target.checked)}
-          />
+        <Checkbox checked={rollFirst} disabled={run.isPending || run.isSuccess} onChange={setRollFirst}>
           Roll the active segment first, which compaction never touches
-        </label>
+        </Checkbox>
       )}
       {run.data ? (
         <Report action={action} report={run.data} />

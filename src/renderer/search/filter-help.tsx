@@ -1,6 +1,7 @@
 import { CircleHelp } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
+import { FloatingPanel } from '../ui/floating.tsx';
 
 const EXAMPLES = {
   'card declined': 'Text in the key, value or headers, in any case',
@@ -26,25 +27,17 @@ export function FilterHelp(): ReactNode {
       >
         <CircleHelp />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover filter-help"
-          aria-label="How to write a filter"
-          align="end"
-          sideOffset={6}
-          collisionPadding={8}
-        >
-          <dl>
-            {Object.entries(EXAMPLES).map(([example, meaning]) => (
-              <Fragment key={example}>
-                <dt className="mono">{example}</dt>
-                <dd className="muted">{meaning}</dd>
-              </Fragment>
-            ))}
-          </dl>
-          <p>Paste an id, a URL or a piece of JSON as it is. Enter searches, and Escape clears.</p>
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="filter-help" aria-label="How to write a filter" align="end">
+        <dl>
+          {Object.entries(EXAMPLES).map(([example, meaning]) => (
+            <Fragment key={example}>
+              <dt className="mono">{example}</dt>
+              <dd className="muted">{meaning}</dd>
+            </Fragment>
+          ))}
+        </dl>
+        <p>Paste an id, a URL or a piece of JSON as it is. Enter searches, and Escape clears.</p>
+      </FloatingPanel>
     </Popover.Root>
   );
 }

@@ -6,6 +6,7 @@ import { useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { hrefOf } from '../navigation/place.ts';
 import { useSourceId } from '../navigation/router.ts';
+import { FloatingMenu } from '../ui/floating.tsx';
 
 /** Names the connection that is shown, and leads to the other clusters. */
 export function ClusterMenu(): ReactNode {
@@ -23,16 +24,9 @@ export function ClusterMenu(): ReactNode {
         <span className="truncate">{connection?.name ?? 'Clusters'}</span>
         <ChevronDown />
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          className="popover menu cluster-choices"
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <Choices />
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+      <FloatingMenu className="cluster-choices">
+        <Choices />
+      </FloatingMenu>
     </DropdownMenu.Root>
   );
 }

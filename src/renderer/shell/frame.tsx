@@ -9,6 +9,7 @@ import { StatusSlot } from '../ui/status-text.tsx';
 import { useStore } from '../ui/store.ts';
 import { ErrorBoundary, ReloadButton } from './error-boundary.tsx';
 import { TopBar } from './top-bar.tsx';
+import { useScreenFocus } from './screen-focus.ts';
 
 interface Props {
   overview: Overview | undefined;
@@ -23,11 +24,12 @@ interface Props {
 export function Frame({ overview, place, bar, sidebar, totals, children }: Props): ReactNode {
   const [statusSlot, setStatusSlot] = useState<HTMLElement | null>(null);
   const isLost = !useStore(isConnected);
+  useScreenFocus(pathOf(place));
   return (
     <div className="app">
       <TopBar overview={isLost ? undefined : overview}>{bar}</TopBar>
       {!isLost && sidebar}
-      <main className="fill">
+      <main className="fill" tabIndex={-1}>
         <StatusSlot value={statusSlot}>
           {isLost ? (
             <Notice

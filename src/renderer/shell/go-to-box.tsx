@@ -11,12 +11,14 @@ import {
 } from '../navigation/destinations.ts';
 import { pathOf } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
+import { focusScreen } from './screen-focus.ts';
 
 const MAX_GROUPS = 50;
 const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ K' : 'Ctrl K';
 
 export function GoToBox({ overview }: { overview: Overview }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
+  const cameFrom = useRef<EventTarget>(null);
   const [text, setText] = useState('');
   const [isOpen, setOpen] = useState(false);
   const search = { search: text.trim(), start: 0, limit: MAX_GROUPS };
@@ -36,20 +38,29 @@ export function GoToBox({ overview }: { overview: Overview }): ReactNode {
     return () => removeEventListener('keydown', onKeyDown);
   }, []);
 
+  function leave(): void {
+    focusScreen();
+    if (cameFrom.current instanceof HTMLElement) cameFrom.current.focus();
+  }
+
   return (
     <Command className="go-to" label="Go to" shouldFilter={false} vimBindings={false} loop>
       <Command.Input
         ref={input}
         className="input"
         placeholder="Go to a topic, group or orders-2@2490"
+        title="Go to any screen. F6 moves between the panes of one."
         value={text}
         onValueChange={setText}
-        onFocus={() => setOpen(true)}
+        onFocus={({ relatedTarget }) => {
+          cameFrom.current = relatedTarget;
+          setOpen(true);
+        }}
         onBlur={() => {
           setOpen(false);
           setText('');
         }}
-        onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+        onKeyDown={(event) => event.key === 'Escape' && leave()}
       />
       <kbd className="muted">{SHORTCUT}</kbd>
       {/* A press must not blur the input, which would close the list before the click. */}
@@ -67,7 +78,7 @@ export function GoToBox({ overview }: { overview: Overview }): ReactNode {
                   value={pathOf(place)}
                   className="option"
                   onSelect={() => {
-                    input.current?.blur();
+                    focusScreen();
                     go(place);
                   }}
                 >

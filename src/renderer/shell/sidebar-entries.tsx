@@ -4,6 +4,7 @@ import { useSource } from '../api/source.ts';
 import { hrefOf, type Place, topicNamed } from '../navigation/place.ts';
 import { formatCount } from '../text/numbers.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
+import { ListFilter } from '../ui/list-filter.tsx';
 import { VirtualList } from '../ui/scroll/virtual-list.tsx';
 
 /** A longer list gets a filter. */
@@ -31,14 +32,12 @@ export function TopicEntries({ topics: all, place }: { topics: TopicOutline[]; p
         isCurrent={place.screen === 'topics'}
       />
       {hasFilter && (
-        <input
-          className="input sidebar-filter"
-          type="search"
-          aria-label="Narrow the list"
+        <ListFilter
+          className="sidebar-filter"
+          label="Narrow the list"
           placeholder="Filter"
-          spellCheck={false}
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={setFilter}
         />
       )}
       {wanted && topics.length === 0 && <p className="sidebar-filter muted">No topic matches.</p>}

@@ -28,7 +28,7 @@ export function TopBar({ overview, children }: Props): ReactNode {
     <header className="top-bar row" data-tone={tone}>
       <strong className="brand row">
         <img src={logo} alt="" width={18} height={18} />
-        Cordwood
+        <span>Cordwood</span>
       </strong>
       <ClusterMenu />
       {children}

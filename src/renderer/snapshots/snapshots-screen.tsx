@@ -51,6 +51,7 @@ function columnsOf(zone: Zone, ask: (asking: Asking) => void): Columns<SnapshotS
             type="button"
             className="button quiet"
             aria-label={`Restore ${snapshot.name}`}
+            aria-haspopup="dialog"
             onClick={() => ask({ to: 'restore', snapshot })}
           >
             <History /> Restore
@@ -129,7 +130,7 @@ export function SnapshotsScreen({ cluster }: { cluster: ClusterOverview }): Reac
         />
       )}
       {asking?.to === 'delete' && <DeleteDialog name={asking.name} onClose={close} />}
-      <StatusText>{countOf(snapshots.length, 'snapshot')}</StatusText>
+      {list.data && <StatusText>{countOf(snapshots.length, 'snapshot')}</StatusText>}
     </div>
   );
 }
@@ -140,6 +141,7 @@ function DeleteButton({ name, ask }: { name: string; ask: (asking: Asking) => vo
       type="button"
       className="button quiet"
       aria-label={`Delete ${name}`}
+      aria-haspopup="dialog"
       title="Delete"
       onClick={() => ask({ to: 'delete', name })}
     >

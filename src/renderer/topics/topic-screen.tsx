@@ -55,6 +55,7 @@ export function TopicScreen({ cluster, place }: { cluster: ClusterOverview; plac
   };
   const produce = !topic.isInternal && (
     <ProduceButton
+      isQuiet={place.screen === 'files'}
       topic={topic.name}
       partition={(partition ?? 0) < topic.partitionCount ? partition : undefined}
     />

@@ -8,6 +8,7 @@ import { CopyTopicsButtons } from '../copy/copy-buttons.tsx';
 import { topicNamed } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
+import { ListFilter } from '../ui/list-filter.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import type { Columns } from '../ui/table/columns.ts';
@@ -82,19 +83,15 @@ function TopicList<Topic extends TopicOutline>({ all, columns, empty, action }: 
           </label>
         )}
         {topics.length > 0 && (
-          <>
-            <input
-              type="search"
-              className="input list-filter push"
-              aria-label="Filter topics"
-              placeholder="Filter by name"
-              value={filter}
-              onChange={(event) => setFilter(event.target.value)}
-            />
-            {action}
-          </>
+          <ListFilter
+            label="Filter topics"
+            placeholder="Filter by name"
+            value={filter}
+            onChange={setFilter}
+          />
         )}
         <CopyTopicsButtons />
+        {topics.length > 0 && action}
       </div>
       <div className="pane">
         {topics.length === 0 && empty}

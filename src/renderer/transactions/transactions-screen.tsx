@@ -29,7 +29,7 @@ const columns = column.columns([
   }),
   column.accessor('state', {
     header: 'State',
-    meta: { width: '114px' },
+    meta: { width: '104px' },
     cell: ({ row }) => <TransactionStateBadge transaction={row.original} />,
   }),
   column.accessor(({ startedAtMs }) => -startedAtMs, {
@@ -39,7 +39,7 @@ const columns = column.columns([
   }),
   column.accessor(heldBackBy, {
     header: 'Holds back',
-    meta: { width: '80px', kind: 'number' },
+    meta: { width: '68px', kind: 'number' },
     cell: (cell) => (cell.getValue() > 0n ? formatCount(cell.getValue()) : '–'),
   }),
 ]);
@@ -120,10 +120,12 @@ export function TransactionsScreen(): ReactNode {
           onClose={() => setAborting(null)}
         />
       )}
-      <StatusText>
-        {total > rows.length && `The oldest ${formatCount(rows.length)} of `}
-        {countOf(total, 'open transaction')}
-      </StatusText>
+      {list.data && (
+        <StatusText>
+          {total > rows.length && `The oldest ${formatCount(rows.length)} of `}
+          {countOf(total, 'open transaction')}
+        </StatusText>
+      )}
     </div>
   );
 }

@@ -11,10 +11,11 @@ import { countOf, formatBytes } from '../text/numbers.ts';
 import { barePath } from '../text/paths.ts';
 import { Caution } from '../ui/caution.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
-import { Field, fieldOf } from '../ui/field.tsx';
+import { fieldOf } from '../ui/field.tsx';
 import { FileField } from '../ui/file-field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 import { describeSelection } from './describe-selection.ts';
 
 const EXTENSION = /\.(jsonl|csv)$/i;
@@ -87,22 +88,13 @@ export function ExportDialog({
         problem={blamed === 'path' ? start.error?.message : null}
         onChange={changePath}
       />
-      <Field label="Format" hint={FORMAT_HINTS[format]}>
-        {(control) => (
-          <select
-            {...control}
-            className="input"
-            value={format}
-            onChange={({ target }) => changeFormat(target.value as ExportFormat)}
-          >
-            {EXPORT_FORMATS.map((choice) => (
-              <option key={choice} value={choice}>
-                {FORMAT_NAMES[choice]}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="Format"
+        hint={FORMAT_HINTS[format]}
+        value={format}
+        options={EXPORT_FORMATS.map((choice) => [choice, FORMAT_NAMES[choice]])}
+        onChange={changeFormat}
+      />
       {replace && (
         <div role="alert">
           <Caution>{start.error?.message} What it holds will be lost once the export is whole.</Caution>

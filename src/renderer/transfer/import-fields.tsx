@@ -2,7 +2,9 @@ import { type ReactNode, useId } from 'react';
 import type { ImportLayout, ImportOptions } from '../../shared/api/records/transfer.ts';
 import { capitalised } from '../../shared/health-text.ts';
 import { DELIMITER_NAMES, encodingName, FORMAT_NAMES } from '../../shared/transfer-text.ts';
+import { Checkbox } from '../ui/checkbox.tsx';
 import { Field } from '../ui/field.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 
 const CONTENT_NAMES = { records: 'whole records', values: 'values' };
 // prettier-ignore
@@ -56,24 +58,13 @@ export function ImportFields({ options, layout, blamed, onChange }: Props): Reac
     unchosen: string,
     names: [string, string][],
   ): ReactNode => (
-    <Field label={label}>
-      {(control) => (
-        <select
-          {...control}
-          className="input"
-          aria-invalid={blamed === name}
-          value={String(options[name] ?? '')}
-          onChange={({ target }) => set(name, target.value)}
-        >
-          <option value="">{unchosen}</option>
-          {names.map(([value, text]) => (
-            <option key={value} value={value}>
-              {text}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
+    <SelectField
+      label={label}
+      isInvalid={blamed === name}
+      value={String(options[name] ?? '')}
+      options={[['', unchosen], ...names]}
+      onChange={(value) => set(name, value)}
+    />
   );
   const detected = (
     name: 'format' | 'content' | 'encoding' | 'delimiter',
@@ -158,14 +149,13 @@ export function ImportFields({ options, layout, blamed, onChange }: Props): Reac
       {content === 'records' && (
         <div className="import-switches row">
           {SWITCHES.map(([name, label]) => (
-            <label key={name} className="row">
-              <input
-                type="checkbox"
-                checked={options[name] ?? false}
-                onChange={({ target }) => set(name, target.checked)}
-              />
+            <Checkbox
+              key={name}
+              checked={options[name] ?? false}
+              onChange={(isChecked) => set(name, isChecked)}
+            >
               {label}
-            </label>
+            </Checkbox>
           ))}
         </div>
       )}

@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type ReactNode, type Ref, useRef } from 'react';
+import { FloatingMenu } from './floating.tsx';
 
 export interface Action {
   name: string;
@@ -42,31 +43,22 @@ export function ActionMenu({ ref, label, className, tabIndex, actions, children 
       >
         {children}
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          className="popover menu"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-          onKeyDown={(event) => event.stopPropagation()}
-          onCloseAutoFocus={runPicked}
-        >
-          {actions.map(
-            (action) =>
-              action && (
-                <DropdownMenu.Item
-                  key={action.name}
-                  className="option action"
-                  onSelect={() => (picked.current = action)}
-                >
-                  <action.icon />
-                  {action.name}
-                  <small className="muted">{action.effect}</small>
-                </DropdownMenu.Item>
-              ),
-          )}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+      <FloatingMenu align="end" onKeyDown={(event) => event.stopPropagation()} onCloseAutoFocus={runPicked}>
+        {actions.map(
+          (action) =>
+            action && (
+              <DropdownMenu.Item
+                key={action.name}
+                className="option action"
+                onSelect={() => (picked.current = action)}
+              >
+                <action.icon />
+                {action.name}
+                <small className="muted">{action.effect}</small>
+              </DropdownMenu.Item>
+            ),
+        )}
+      </FloatingMenu>
     </DropdownMenu.Root>
   );
 }

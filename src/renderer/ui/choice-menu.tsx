@@ -1,6 +1,7 @@
 import { Check, ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { FloatingMenu } from './floating.tsx';
 
 interface Props<Choice extends string> {
   label: string;
@@ -24,18 +25,16 @@ export function ChoiceMenu<Choice extends string>(props: Props<Choice>): ReactNo
           </>
         )}
       </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content className="popover menu" align="start" sideOffset={4} collisionPadding={8}>
-          <DropdownMenu.RadioGroup value={value} onValueChange={(next) => onChange(next as Choice)}>
-            {Object.entries<string>(choices).map(([choice, name]) => (
-              <DropdownMenu.RadioItem key={choice} value={choice} className="option">
-                {name}
-                {choice === value && <Check className="push" />}
-              </DropdownMenu.RadioItem>
-            ))}
-          </DropdownMenu.RadioGroup>
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
+      <FloatingMenu>
+        <DropdownMenu.RadioGroup value={value} onValueChange={(next) => onChange(next as Choice)}>
+          {Object.entries<string>(choices).map(([choice, name]) => (
+            <DropdownMenu.RadioItem key={choice} value={choice} className="option">
+              {name}
+              {choice === value && <Check className="push" />}
+            </DropdownMenu.RadioItem>
+          ))}
+        </DropdownMenu.RadioGroup>
+      </FloatingMenu>
     </DropdownMenu.Root>
   );
 }

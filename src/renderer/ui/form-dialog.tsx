@@ -33,7 +33,7 @@ export function FormDialog(props: Props): ReactNode {
   // The submit button may go while it has the focus.
   useEffect(() => {
     if (!submitLabel && document.activeElement === document.body) {
-      dialog.current?.querySelector<HTMLElement>('footer button')?.focus();
+      dialog.current?.querySelector<HTMLElement>('.dialog-actions button')?.focus();
     }
   }, [submitLabel]);
   // The platform restores the focus when the dialog is closed, but not when it is unmounted.
@@ -60,13 +60,11 @@ export function FormDialog(props: Props): ReactNode {
           if (submitLabel && !isBusy && !isLoading) props.onSubmit();
         }}
       >
-        <header>
-          <h2 id={titleId} className="truncate">
-            {title}
-          </h2>
-        </header>
+        <h2 id={titleId} className="dialog-title truncate">
+          {title}
+        </h2>
         <div className="dialog-body stack">{isLoading ? <Loading /> : props.children}</div>
-        <footer className="row">
+        <div className="dialog-actions row">
           {problem ? (
             <p className="field-note" role="alert">
               {problem}
@@ -89,7 +87,7 @@ export function FormDialog(props: Props): ReactNode {
               {submitLabel}
             </button>
           )}
-        </footer>
+        </div>
       </form>
     </dialog>
   );

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { LoaderCircle, type LucideIcon, ShieldOff, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { isForbidden, isUnreachable } from '../api/failures.ts';
 import type { Tone } from './badge.tsx';
 import { StatusText } from './status-text.tsx';
@@ -15,10 +15,18 @@ interface NoticeProps {
 
 /** Fills a view that has nothing else to show, and says what to do next. */
 export function Notice({ icon: Icon, tone = 'neutral', title, children, actions }: NoticeProps): ReactNode {
+  // Where it stands in for a whole screen, its title is the page's.
+  const [Heading, setHeading] = useState<'h1' | 'h2'>('h2');
   return (
-    <div className="notice" role={tone === 'danger' ? 'alert' : undefined}>
+    <div
+      ref={(notice) => {
+        if (notice && !notice.closest('.screen, dialog')) setHeading('h1');
+      }}
+      className="notice"
+      role={tone === 'danger' ? 'alert' : undefined}
+    >
       <Icon data-tone={tone} />
-      <h2>{title}</h2>
+      <Heading>{title}</Heading>
       {children && <p>{children}</p>}
       {actions && <div className="row">{actions}</div>}
     </div>

@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { FloatingPanel } from './floating.tsx';
 import { rowForKey } from './scroll/row-keys.ts';
 
 const OPTION_HEIGHT = 28;
@@ -34,17 +35,9 @@ export function Picker<Item>({ children, isHighlighted, onPick, ...list }: Props
         {children}
         <ChevronDown className="muted" />
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover picker"
-          aria-label={list.label}
-          align="start"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <PickerList {...list} onPick={pick} />
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="picker" aria-label={list.label}>
+        <PickerList {...list} onPick={pick} />
+      </FloatingPanel>
     </Popover.Root>
   );
 }

@@ -6,9 +6,9 @@ import { useAction, useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { countOf, formatCount } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
-import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { RemoteCaution } from '../ui/remote-caution.tsx';
+import { SelectField } from '../ui/select-field.tsx';
 import { originsByName } from './original-topic.ts';
 import { SendRun } from './send-run.tsx';
 import { amountToSend, SendSummary } from './send-summary.tsx';
@@ -71,22 +71,13 @@ export function SendDialog({
   const choice = (label: string, name: keyof typeof OPTIONS): ReactNode => {
     const options: Record<string, string[]> = OPTIONS[name];
     return (
-      <Field label={label} hint={options[choices[name]]?.[1]}>
-        {(control) => (
-          <select
-            {...control}
-            className="input send-choice"
-            value={choices[name]}
-            onChange={(event) => setChoices({ ...choices, [name]: event.target.value })}
-          >
-            {Object.entries(options).map(([value, [optionName]]) => (
-              <option key={value} value={value}>
-                {optionName}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label={label}
+        hint={options[choices[name]]?.[1]}
+        value={choices[name] as string}
+        options={Object.entries(options).map(([value, [optionName = value]]) => [value, optionName])}
+        onChange={(value) => setChoices({ ...choices, [name]: value })}
+      />
     );
   };
   const suggestedBy =

@@ -4,6 +4,7 @@ import type { RecordSelection } from '../../shared/api/records/records.ts';
 import type { Amount, SendSurvey } from '../../shared/api/records/writing.ts';
 import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
+import { Checkbox } from '../ui/checkbox.tsx';
 
 interface Props {
   selection: RecordSelection;
@@ -49,15 +50,10 @@ export function SendSummary({ selection, job, includesUncommitted, onIncludeUnco
             ` ${countOf(markers, 'transaction marker is', 'transaction markers are')} left out.`}
         </p>
         {uncommitted.records > 0 && (
-          <label className="row">
-            <input
-              type="checkbox"
-              checked={includesUncommitted}
-              onChange={(event) => onIncludeUncommitted(event.target.checked)}
-            />
+          <Checkbox checked={includesUncommitted} onChange={onIncludeUncommitted}>
             Also send {countOf(uncommitted.records, 'record that is', 'records that are')} aborted, open or
             not yet replicated
-          </label>
+          </Checkbox>
         )}
       </div>
       {pickedUncommitted > 0 && (

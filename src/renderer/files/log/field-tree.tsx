@@ -93,7 +93,9 @@ export function FieldTree({ address, selected: { batch, node, record }, onSelect
         className="tree keyboard-list"
         role="tree"
         aria-label="Fields"
-        aria-activedescendant={`${id}-${selectedRow}`}
+        aria-activedescendant={
+          selectedRow >= scroll.first && selectedRow < scroll.end ? `${id}-${selectedRow}` : undefined
+        }
         tabIndex={0}
         onKeyDown={onKeyDown}
       >

@@ -9,7 +9,7 @@ import { openFile } from '../replica.ts';
 const TONES: Record<BatchTransaction['outcome'], Tone> = {
   committed: 'ok',
   aborted: 'danger',
-  open: 'violet',
+  open: 'warning',
   unknown: 'neutral',
 };
 

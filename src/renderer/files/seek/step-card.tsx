@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { SegmentSummary } from '../../../shared/api/files.ts';
 import type { SeekExplanation } from '../../../shared/api/seek.ts';
 import type { FilesPlace } from '../../navigation/place.ts';
+import { FloatingPanel } from '../../ui/floating.tsx';
 
 export interface StepProps {
   place: FilesPlace;
@@ -29,17 +30,9 @@ export function StepCard({ number, title, details, children }: Props): ReactNode
           <Popover.Trigger className="button quiet push" aria-label={`How step ${number} works`}>
             <CircleHelp /> How
           </Popover.Trigger>
-          <Popover.Portal>
-            <Popover.Content
-              className="popover step-details stack"
-              aria-label={title}
-              align="end"
-              sideOffset={4}
-              collisionPadding={12}
-            >
-              {details}
-            </Popover.Content>
-          </Popover.Portal>
+          <FloatingPanel className="step-details stack" aria-label={title} align="end">
+            {details}
+          </FloatingPanel>
         </Popover.Root>
       </header>
       {children}

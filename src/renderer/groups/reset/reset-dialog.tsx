@@ -10,6 +10,7 @@ import { FormDialog } from '../../ui/form-dialog.tsx';
 import { Loaded } from '../../ui/notice.tsx';
 import { zonePreference } from '../../ui/preferences.ts';
 import { RemoteCaution } from '../../ui/remote-caution.tsx';
+import { optionsOf, SelectField } from '../../ui/select-field.tsx';
 import { useStore } from '../../ui/store.ts';
 import { ActiveCaution } from '../active-caution.tsx';
 import { readTarget, type ResetScope } from './reset-form.ts';
@@ -79,24 +80,15 @@ export function ResetDialog({ group, topics, onClose, ...initial }: Props): Reac
       </ActiveCaution>
       <ScopeFields read={group.topics} topics={topics} scope={scope} onChange={setScope} />
       <div className="field-pair">
-        <Field label="Move to">
-          {(control) => (
-            <select
-              {...control}
-              value={to}
-              onChange={(event) => {
-                setTo(event.target.value as ResetTarget['to']);
-                setText('');
-              }}
-            >
-              {Object.entries(TARGETS).map(([key, name]) => (
-                <option key={key} value={key}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label="Move to"
+          value={to}
+          options={optionsOf(TARGETS)}
+          onChange={(next) => {
+            setTo(next);
+            setText('');
+          }}
+        />
         {value ? (
           <Field label={value.label} problem={problem}>
             {(control) => (

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { TopicOutline } from '../../../shared/api/sources.ts';
 import { ownTopics } from '../../topics/internal-topics.ts';
 import { Field } from '../../ui/field.tsx';
+import { SelectField } from '../../ui/select-field.tsx';
 import type { ResetScope } from './reset-form.ts';
 
 interface Props {
@@ -16,7 +17,7 @@ export function ScopeFields({ read, topics, scope: { topic, partition }, onChang
   const isRead = new Set(read);
   const others = ownTopics(topics).flatMap(({ name }) => (isRead.has(name) ? [] : [name]));
   const partitionCount = topics.find(({ name }) => name === topic)?.partitionCount ?? 0;
-  const options = (values: (string | number)[]): ReactNode =>
+  const options = (values: string[]): ReactNode =>
     values.map((value) => <option key={value}>{value}</option>);
   return (
     <div className="field-pair">
@@ -24,6 +25,7 @@ export function ScopeFields({ read, topics, scope: { topic, partition }, onChang
         {(control) => (
           <select
             {...control}
+            className="input"
             value={topic ?? ''}
             onChange={({ target }) => onChange({ topic: target.value || undefined })}
           >
@@ -33,21 +35,16 @@ export function ScopeFields({ read, topics, scope: { topic, partition }, onChang
           </select>
         )}
       </Field>
-      <Field label="Partition">
-        {(control) => (
-          <select
-            {...control}
-            disabled={topic === undefined}
-            value={partition ?? ''}
-            onChange={({ target: { value } }) =>
-              onChange({ topic, partition: value ? Number(value) : undefined })
-            }
-          >
-            <option value="">All</option>
-            {options([...Array(partitionCount).keys()])}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label="Partition"
+        isDisabled={topic === undefined}
+        value={partition}
+        options={[
+          [undefined, 'All'],
+          ...Array.from({ length: partitionCount }, (_, index) => [index, `${index}`] as const),
+        ]}
+        onChange={(next) => onChange({ topic, partition: next })}
+      />
     </div>
   );
 }

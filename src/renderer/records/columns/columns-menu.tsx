@@ -7,6 +7,7 @@ import { fieldName, parseField } from '../../../shared/filter/fields.ts';
 import { MAX_COLUMNS, MAX_FILTER_LENGTH } from '../../../shared/limits.ts';
 import { useCall } from '../../api/queries.ts';
 import { Field } from '../../ui/field.tsx';
+import { FloatingPanel } from '../../ui/floating.tsx';
 import type { Store } from '../../ui/store.ts';
 import { suggestFields } from './suggest-fields.ts';
 
@@ -29,18 +30,9 @@ export function ColumnsMenu(props: Props): ReactNode {
       <Popover.Trigger className="button quiet">
         <Columns3 /> Columns{length > 0 && ` (${length})`}
       </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="popover record-menu"
-          aria-label="Columns"
-          side="top"
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-        >
-          <FieldList {...props} />
-        </Popover.Content>
-      </Popover.Portal>
+      <FloatingPanel className="record-menu" aria-label="Columns" side="top" align="end">
+        <FieldList {...props} />
+      </FloatingPanel>
     </Popover.Root>
   );
 }

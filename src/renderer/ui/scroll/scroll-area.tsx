@@ -1,5 +1,5 @@
 import './scroll.css';
-import { type HTMLAttributes, type PointerEvent, type ReactNode, useId, useState } from 'react';
+import { type HTMLAttributes, type PointerEvent, type ReactNode, useState } from 'react';
 import { clamp } from '../../text/numbers.ts';
 import type { Scroll } from './use-row-scroll.ts';
 
@@ -15,7 +15,6 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
  * which a segment's rows exceed; here the wheel moves by pixels and the thumb spans any length.
  */
 export function ScrollArea({ scroll, children, ...rows }: Props): ReactNode {
-  const id = useId();
   const { measure, shift, share, scrollBy } = scroll;
   return (
     <div
@@ -28,15 +27,15 @@ export function ScrollArea({ scroll, children, ...rows }: Props): ReactNode {
         if (!ctrlKey) scrollBy(deltaMode === WheelEvent.DOM_DELTA_PIXEL ? deltaY : deltaY * LINE_HEIGHT);
       }}
     >
-      <div id={id} {...rows} style={{ ...rows.style, translate: `0 ${-shift}px` }}>
+      <div {...rows} style={{ ...rows.style, translate: `0 ${-shift}px` }}>
         {children}
       </div>
-      {share < 1 && <Scrollbar scroll={scroll} controls={id} />}
+      {share < 1 && <Scrollbar scroll={scroll} />}
     </div>
   );
 }
 
-function Scrollbar({ scroll, controls }: { scroll: Scroll; controls: string }): ReactNode {
+function Scrollbar({ scroll }: { scroll: Scroll }): ReactNode {
   // While it is held, the thumb follows the pointer, however late the rows come.
   const [drag, setDrag] = useState<{ grip: number; fraction: number } | null>(null);
   const fraction = drag?.fraction ?? scroll.fraction;
@@ -56,9 +55,8 @@ function Scrollbar({ scroll, controls }: { scroll: Scroll; controls: string }): 
   return (
     <div
       className="scrollbar"
-      role="scrollbar"
-      aria-controls={controls}
-      aria-valuenow={Math.round(fraction * 100)}
+      // It is for the pointer. The list has the keys, and tells its rows' numbers.
+      aria-hidden
       onPointerDown={(event) => {
         if (event.button !== 0) return;
         event.currentTarget.setPointerCapture(event.pointerId);

@@ -1,12 +1,5 @@
 import './table.css';
-import {
-  type Cell,
-  FlexRender,
-  type Header,
-  type ReactTable,
-  type Row,
-  type RowData,
-} from '@tanstack/react-table';
+import { type Cell, type Header, type ReactTable, type Row, type RowData } from '@tanstack/react-table';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId } from 'react';
 import { rowForKey } from '../scroll/row-keys.ts';
@@ -81,6 +74,7 @@ export function TableView<Item extends RowData>(props: Props<Item>): ReactNode {
             role="row"
             aria-rowindex={isPartial ? undefined : index + 2}
             aria-selected={index === selected}
+            aria-busy={!rowAt(index)}
             style={{ gridTemplateColumns, height: props.rowHeight ?? ROW_HEIGHT }}
             onClick={({ target }) => {
               if (!(target instanceof Element && target.closest('a'))) onSelect(index);
@@ -110,7 +104,8 @@ function contentOf<Item extends RowData>(cell: Cell<Features, Item>): ReactNode 
 function HeaderCell<Item extends RowData>({ header }: { header: Header<Features, Item> }): ReactNode {
   const { column } = header;
   const order = column.getIsSorted();
-  const name = <FlexRender header={header} />;
+  const title = column.columnDef.header;
+  const name = typeof title === 'string' ? title : <span className="unseen">{column.id}</span>;
   return (
     <div
       role="columnheader"
