@@ -21,6 +21,11 @@ export class Clients {
     await (await this.admin()).createTopics({ topics: [{ topic, numPartitions, configEntries }] });
   }
 
+  async producer(clientId?: string) {
+    const kafka = await clientOf(this.page, clientId);
+    return this.connect(kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner }));
+  }
+
   /** A member that reads everything and commits it. `values` fills as it reads. */
   async consume(topic: string, config: ConsumerConfig, clientId?: string) {
     const kafka = await clientOf(this.page, clientId);
@@ -71,7 +76,7 @@ export class Clients {
   }
 
   async close() {
-    await Promise.all(this.open.map((client) => client.disconnect()));
+    await Promise.all(this.open.splice(0).map((client) => client.disconnect()));
   }
 
   private async connect<Client extends { connect(): Promise<void>; disconnect(): Promise<void> }>(

@@ -5,6 +5,7 @@ import { launchInBrowser } from '../support/launch/browser.ts';
 import { demandPassword, startScriptedBroker } from '../support/scripted-broker.ts';
 import { expect, test } from './fixtures.ts';
 import { button } from './steps.ts';
+import { audit } from './tour/audit.ts';
 
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
@@ -47,6 +48,7 @@ test('a connection is made, unlocked, edited, logged in to again and forgotten',
     await expect
       .poll(() => page.evaluate(() => navigator.clipboard.readText()))
       .toMatch(/^keytool .*PKCS12$/);
+    expect(await audit(page, 'refused login')).toEqual([]);
     await field(page, 'Security').selectOption('SASL_PLAINTEXT');
     await field(page, 'Password').focus();
     await expectProblem(page, 'Mechanism', /It offers PLAIN/);
@@ -92,6 +94,7 @@ test('a connection is made, unlocked, edited, logged in to again and forgotten',
     await showConnections(next);
     await next.getByRole('link', { name: /^production/ }).click();
     await expect(heading(next, 'Log in to production')).toBeVisible();
+    expect(await audit(next, 'secrets')).toEqual([]);
     await field(next, 'Password').fill('mistyped');
     await expectProblem(next, 'Password', /the password is wrong/);
     await field(next, 'Password').fill('opener');

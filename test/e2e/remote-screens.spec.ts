@@ -9,6 +9,7 @@ import { expect, test as base } from './fixtures.ts';
 import { nextRecord, offsets, openGroup } from './group-steps.ts';
 import { connect } from './remote-steps.ts';
 import { button, choose, createTopic, goTo, openTab, rowsOf } from './steps.ts';
+import { audit } from './tour/audit.ts';
 
 const link = (page: Page, name: string | RegExp) => page.getByRole('link', { name, exact: true });
 const dialog = (page: Page) => page.getByRole('dialog');
@@ -48,7 +49,7 @@ test('thirty brokers fit the smallest window, and the screen outlasts their goin
   await expect(tiles).toHaveCount(30);
   await expect(tiles.last()).toBeInViewport({ ratio: 1 });
   await expect(link(page, /^Broker 1061: unreachable/)).toBeVisible();
-  await expect(cell(page, 'topic-0000-0', 1001)).toHaveAccessibleName(/: leader, .*64 MiB$/);
+  await expect(cell(page, 'topic-0000-0', 1001)).toHaveAccessibleName(/: 64 MiB, .*leader$/);
   await expect(cell(page, 'topic-0000-7', 1025)).toBeInViewport({ ratio: 1 });
 
   await link(page, 'Under-replicated 666').click();
@@ -64,6 +65,7 @@ test('thirty brokers fit the smallest window, and the screen outlasts their goin
   await expect(page.getByRole('alert')).toContainText('Cordwood keeps trying');
   await expect(clusterState(page)).toHaveText('Not connected');
   await expect(cell(page, 'topic-0000-4', 1013)).toBeVisible();
+  expect(await audit(page, 'outage')).toEqual([]);
   cluster.setAway(false);
   await expect(page.getByRole('alert')).toHaveCount(0);
 

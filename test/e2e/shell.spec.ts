@@ -3,6 +3,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { card, cause, clusterState } from './broker-steps.ts';
 import { expect, test } from './fixtures.ts';
 import { button, choose, createTopic } from './steps.ts';
+import { audit } from './tour/audit.ts';
 
 const withPortTaken = test.extend({
   async settings({}, provide) {
@@ -15,6 +16,7 @@ const withPortTaken = test.extend({
 
 withPortTaken('a port in use is named, and can be changed in the window', async ({ page, settings }) => {
   await expect(page.getByRole('alert')).toContainText(String(settings.port));
+  expect(await audit(page, 'port in use')).toEqual([]);
   const port = page.getByLabel("First broker's port");
   await port.fill('70000');
   await expect(port).toHaveAccessibleDescription(/from 0 to 65535/);
@@ -52,6 +54,7 @@ test('the top bar hands out the address and snippets, and remembers the theme', 
 
   await cordwood.stop();
   await expect(page.getByRole('alert')).toContainText('The connection to Cordwood was lost');
+  expect(await audit(page, 'connection lost')).toEqual([]);
 });
 
 test('a broker whose port has been taken says so, and starts once it is free', async ({ page }) => {
