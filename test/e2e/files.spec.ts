@@ -16,6 +16,7 @@ import {
 test.beforeEach(({ page }) => addSampleData(page));
 
 test('the batch list, the field tree and the bytes each select in the others', async ({ page }) => {
+  await expect(selectedRow(batchList(page))).toHaveAccessibleName('49343 2490–2494 140 found');
   await fieldTree(page).getByRole('treeitem', { name: /^crc/ }).click();
   await expect(selectedBytes(diskBytes(page))).toHaveText(['f4', 'e1', '91', 'c8']);
   await expect(page.getByText('Checksum valid')).toBeVisible();

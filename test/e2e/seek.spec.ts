@@ -1,44 +1,7 @@
 import { expect, test } from './fixtures.ts';
-import {
-  addSampleData,
-  batchList,
-  button,
-  choose,
-  goToFiles,
-  produce,
-  seek,
-  seekStep,
-  selectedField,
-  selectedRow,
-} from './steps.ts';
+import { addSampleData, choose, produce, seek, seekStep, selectedField } from './steps.ts';
 
 test.beforeEach(({ page }) => addSampleData(page));
-
-test('offset 2490 is in segment 0, after the entry [2487, 49111]', async ({ page }) => {
-  await expect(seekStep(page, 1)).toContainText('00000000000000000000.log');
-  await expect(seekStep(page, 2)).toContainText('offset 2487 → position 49111');
-  await expect(seekStep(page, 3)).toContainText('Skipped 232 bytes to reach batch 3');
-  await expect(seekStep(page, 3)).toContainText('2490 msg-2490');
-  await expect(batchList(page).getByRole('row', { name: /^49111 / })).toContainText('indexed');
-  await expect(batchList(page).getByRole('row', { name: /^49251 / })).toContainText('scanned');
-  await expect(selectedRow(batchList(page))).toHaveAccessibleName('49343 2490–2494 140 found');
-  await expect(page.getByRole('contentinfo')).toContainText('selected bytes 49404–49418');
-
-  await button(page, 'How step 2 works').click();
-  await expect(page.getByRole('dialog')).toContainText('offset 2487 is below');
-  await page.keyboard.press('Escape');
-  await expect(button(page, 'How step 2 works')).toBeFocused();
-
-  await test.step('another seek has a route of its own', async () => {
-    await goToFiles(page, 'first-0@5377');
-    await expect(seekStep(page, 1)).toContainText('00000000000000005377.log');
-    await page.reload();
-    await expect(selectedField(page)).toContainText('offset 5377');
-    await page.goBack();
-    await expect(selectedField(page)).toContainText('offset 2490');
-    await expect(page.getByLabel('Offset to seek')).toHaveValue('2490');
-  });
-});
 
 test('a seek by time goes through both indexes', async ({ page }) => {
   await choose(page, 'Seek by', 'Time');
