@@ -74,7 +74,7 @@ export function SendDialog({
       <SelectField
         label={label}
         hint={options[choices[name]]?.[1]}
-        value={choices[name] as string}
+        value={choices[name]}
         options={Object.entries(options).map(([value, [optionName = value]]) => [value, optionName])}
         onChange={(value) => setChoices({ ...choices, [name]: value })}
       />

@@ -16,8 +16,9 @@ export function findClipping(): string[] {
       if (style.overflowX === 'hidden' && style.textOverflow !== 'ellipsis') return 'is cut off';
       if (element.matches(OWN_WORDS)) return 'is shortened';
     }
-    if (element.matches('h1') && box.height > element.parentElement!.clientHeight)
+    if (element.matches('h1') && box.height > element.parentElement!.clientHeight) {
       return 'wraps out of its row';
+    }
     if (box.bottom > (element.closest('[role=row]')?.getBoundingClientRect().bottom ?? Infinity) + SLACK) {
       return 'falls out of its row';
     }
@@ -47,12 +48,14 @@ export function findClipping(): string[] {
       !(element instanceof HTMLElement) ||
       !element.checkVisibility() ||
       element.closest('.unseen, [cmdk-label]')
-    )
+    ) {
       continue;
+    }
     const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
     const fault = (hasText || element.matches(CONTROLS)) && faultOf(element);
-    if (fault)
+    if (fault) {
       faults.push(`${element.localName}.${element.className} "${element.textContent.slice(0, 40)}" ${fault}`);
+    }
   }
   return faults;
 }

@@ -37,6 +37,8 @@ export class Line {
 
   async tap(page: Page) {
     await page.routeWebSocket(/./, (socket) => {
+      // What an earlier page asked will never be answered.
+      this.unanswered.clear();
       const app = socket.connectToServer();
       socket.onMessage((text) => {
         const { i: id, m: method = '' } = parse(text.toString()) as Message;

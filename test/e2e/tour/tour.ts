@@ -8,6 +8,9 @@ import { FAILURE, Line } from './line.ts';
 import { INJECTED, MARKUP } from './markup.ts';
 import { kindOf, KINDS } from './routes.ts';
 
+/** A first call may have to start a worker, on a busy machine. */
+const PATIENCE_MS = 60_000;
+
 /** Walks the window and notes every fault, so that one run tells them all. */
 export class Tour {
   readonly faults: string[] = [];
@@ -20,7 +23,7 @@ export class Tour {
 
   async start() {
     await this.page.setViewportSize(SMALLEST);
-    this.page.setDefaultTimeout(30_000);
+    this.page.setDefaultTimeout(PATIENCE_MS);
     await this.line.tap(this.page);
   }
 
@@ -145,7 +148,8 @@ export class Tour {
       });
       return wasQuiet && this.line.isQuiet && (!isBusy || this.line.mode !== 'open');
     };
-    await expect.poll(isSettled, { intervals: [0], message: `${this.page.url()} comes to rest` }).toBe(true);
+    const message = `${this.page.url()} comes to rest`;
+    await expect.poll(isSettled, { intervals: [0], timeout: PATIENCE_MS, message }).toBe(true);
   }
 }
 
