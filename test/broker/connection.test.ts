@@ -131,3 +131,19 @@ test('a crowd of new clients is let in together, not one for each round of the b
   await crowd;
   expect(rounds).toBeLessThan(20);
 });
+
+test('bytes that come one at a time count for the memory that they take', () => {
+  const frames = new FrameBuffer(1000);
+  for (let sent = 0; sent < 100; sent++) frames.push(Buffer.alloc(1));
+  expect(frames.memoryBytes).toBeGreaterThan(10_000);
+});
+
+test("refusals do not crowd a bug's stack out of the log", async () => {
+  const { client, cluster, probe } = await testCluster(ONE_TOPIC);
+  for (let index = 0; index < 20; index++) await produce(client, `missing-${index}`, null);
+  vi.spyOn(cluster.controller, 'requireTopic').mockImplementation(() => {
+    throw new TypeError('a bug');
+  });
+  await expect(produce(client, 't', null)).rejects.toThrow('closed');
+  expect(probe.lines.at(-1)).toMatch(/^error .*TypeError: a bug\n +at /);
+});

@@ -56,6 +56,8 @@ export interface RequestContext {
   /** Aborts when the client has gone, or the broker stops. */
   signal: AbortSignal;
   refusals: RefusalReporter;
+  /** Runs the steps in order, and serves other clients in between if they take long. Null if none had to wait. */
+  inTurns: (steps: readonly (() => unknown)[]) => Promise<void> | null;
 }
 
 /** Thrown where the protocol has no reply for a fault, so that closing the connection is the only cue. */

@@ -7,7 +7,7 @@ import { missingOffsets } from '../log/missing-offsets.ts';
 import { ReplicaManager, type ReplicaManagerOptions } from '../replication/replica-manager.ts';
 import { ReplicaStore } from '../replication/replica-store.ts';
 import { repeat } from '../system/clock.ts';
-import type { Logger } from '../system/logger.ts';
+import type { Logger, LogLevel } from '../system/logger.ts';
 import type { System } from '../system/system.ts';
 import { transactionCoordinator } from '../transactions/coordinator.ts';
 import { CloseConnection, type Endpoint, type ListenerName, type Services } from './api.ts';
@@ -34,7 +34,8 @@ export class Broker {
   readonly connections = new Set<Connection>();
   readonly services: Services;
   private readonly run = new AbortController();
-  private readonly faultsLogged = new Set<string>();
+  /** By level, so that refusals cannot crowd out a bug's stack. */
+  private readonly faultsLogged = new Map<LogLevel, Set<string>>();
 
   /** Opens and recovers the logs. The broker does nothing with them until `start`. */
   static async load(system: System, options: BrokerOptions): Promise<Broker> {
@@ -161,8 +162,9 @@ export class Broker {
   };
 
   private readonly logClientFault: Logger = (level, message) => {
-    if (this.faultsLogged.has(message) || this.faultsLogged.size >= MAX_CLIENT_FAULT_LINES) return;
-    this.faultsLogged.add(message);
+    const logged = this.faultsLogged.get(level) ?? new Set();
+    if (logged.has(message) || logged.size >= MAX_CLIENT_FAULT_LINES) return;
+    this.faultsLogged.set(level, logged.add(message));
     this.system.log(level, message);
   };
 }

@@ -7,15 +7,20 @@ import { Refusal } from '../protocol/refusal.ts';
 import { waitForArrivals } from '../system/arrivals.ts';
 import { delay } from '../system/clock.ts';
 import { type Client, CloseConnection, type Reply, type Services } from './api.ts';
+import { Backlog, MAX_BACKLOG_BYTES } from './backlog.ts';
 import { dispatch } from './dispatch.ts';
 import { FrameBuffer } from './frame-buffer.ts';
 import { recognizeFirstFrame } from './refusals/foreign-protocols.ts';
 import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
 import { giveBack } from './reply-buffers.ts';
+import { Turn } from './turn.ts';
 
 /** How much is read ahead while a request is being answered. Reading on is how a hang-up is noticed. */
 const MAX_READ_AHEAD_BYTES = 1024 * 1024;
 const MAX_NAME_LENGTH = 200;
+
+/** The brokers of a thread share its memory, and so one bound. */
+const backlog = new Backlog();
 
 interface Owner {
   latencyMs: () => number;
@@ -35,9 +40,11 @@ export class Connection {
   private readonly gone = new AbortController();
   private readonly client: Client;
   private readonly connectedAtMs: number;
+  private readonly turn: Turn;
   private answering = false;
   private delayed: AbortController | undefined;
   private readonly resume = (): void => this.advance();
+  private readonly inTurns: Turn['take'] = (steps) => this.turn.take(steps);
 
   constructor(
     private readonly socket: Socket,
@@ -52,6 +59,7 @@ export class Connection {
     this.client = { host, id: null, software: null, requestCount: 0, lastRequest: null };
     this.connectedAtMs = services.clock.nowMs();
     this.frames = new FrameBuffer(services.settings.number('socket.request.max.bytes'));
+    this.turn = new Turn(services.clock, () => socket.destroyed);
     socket.on('data', (chunk: Buffer) => {
       this.frames.push(chunk);
       this.advance();
@@ -85,6 +93,8 @@ export class Connection {
 
   close(): void {
     this.socket.destroy();
+    this.frames.clear();
+    backlog.release(this);
     this.gone.abort();
     this.hurry();
   }
@@ -95,9 +105,24 @@ export class Connection {
     this.close();
   }
 
+  evict(): void {
+    this.refuse(
+      new CloseConnection(
+        `unfinished requests hold more than ${MAX_BACKLOG_BYTES} bytes, and this client has been silent longest`,
+        'Send each request whole, and fewer large ones at once.',
+      ),
+    );
+  }
+
   private advance(): void {
-    const { socket, frames, client, refusals } = this;
+    this.answerWaiting();
+    backlog.hold(this, this.frames.memoryBytes);
+  }
+
+  private answerWaiting(): void {
+    const { socket, frames, client, refusals, turn, inTurns } = this;
     try {
+      if (!this.answering) turn.begin();
       while (!socket.destroyed && !this.answering && !socket.writableNeedDrain) {
         if (waitForArrivals(this.resume)) break;
         const frame = frames.take();
@@ -108,9 +133,10 @@ export class Connection {
         }
         const foreign = client.requestCount === 0 && recognizeFirstFrame(frame);
         if (foreign) throw foreign;
-        const reply = dispatch(frame, this.services, { client, refusals, signal: this.gone.signal });
+        const reply = dispatch(frame, this.services, { client, refusals, inTurns, signal: this.gone.signal });
         if (reply instanceof Promise || this.broker.latencyMs() > 0) void this.sendLater(reply);
         else this.send(reply);
+        if (!this.answering && turn.isOver) void this.sendLater(this.services.clock.yield().then(() => null));
       }
       if (frames.bufferedBytes > MAX_READ_AHEAD_BYTES) socket.pause();
     } catch (error) {

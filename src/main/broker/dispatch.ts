@@ -28,6 +28,9 @@ import { produce } from './apis/produce.ts';
 import { saslAuthenticate, saslHandshake } from './apis/sasl.ts';
 import { TRANSACTION_APIS } from './apis/transactions/index.ts';
 
+/** Room for every partition with all its replicas. Each element costs time in which no other client is served. */
+const MAX_REQUEST_ELEMENTS = 250_000;
+
 const versionsApi = apiVersions(() => APIS);
 
 /** One list for both dispatch and ApiVersions, so that the two cannot disagree. */
@@ -66,9 +69,9 @@ const apisByKey = new Map(APIS.map((api) => [api.key, api]));
 export function dispatch(
   frame: Buffer,
   services: Services,
-  { client, signal, refusals }: Pick<RequestContext, 'client' | 'signal' | 'refusals'>,
+  { client, signal, refusals, inTurns }: Omit<RequestContext, 'version' | 'clientId'>,
 ): Reply | Promise<Reply> {
-  const reader = new Reader(frame);
+  const reader = new Reader(frame, MAX_REQUEST_ELEMENTS);
   const { apiKey, apiVersion: version, correlationId, clientId } = readRequestHeader(reader);
   client.id = clientId;
   const api = apisByKey.get(apiKey);
@@ -84,7 +87,14 @@ export function dispatch(
   client.lastRequest = name;
   const { min, max } = api.served;
   if (version >= min && version <= max) {
-    return api.respond(reader, correlationId, services, { client, version, clientId, signal, refusals });
+    return api.respond(reader, correlationId, services, {
+      client,
+      version,
+      clientId,
+      signal,
+      refusals,
+      inTurns,
+    });
   }
   if (api === versionsApi) {
     refusals.end();

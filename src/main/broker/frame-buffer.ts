@@ -2,6 +2,8 @@ import { CloseConnection } from './api.ts';
 import { recognizeHead } from './refusals/foreign-protocols.ts';
 
 const SIZE_PREFIX_BYTES = 4;
+/** About what a chunk costs besides its bytes, which counts when they come a few at a time. */
+const CHUNK_OVERHEAD_BYTES = 256;
 
 /** Cuts a socket's chunks into requests. It allocates for the bytes that came, never for a declared size. */
 export class FrameBuffer {
@@ -9,6 +11,15 @@ export class FrameBuffer {
   private chunks: Buffer[] = [];
 
   constructor(private readonly maxFrameBytes: number) {}
+
+  get memoryBytes(): number {
+    return this.bufferedBytes + this.chunks.length * CHUNK_OVERHEAD_BYTES;
+  }
+
+  clear(): void {
+    this.chunks = [];
+    this.bufferedBytes = 0;
+  }
 
   push(chunk: Buffer): void {
     this.chunks.push(chunk);

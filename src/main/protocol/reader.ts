@@ -12,10 +12,12 @@ export class MalformedMessage extends Error {
 /** Reads the primitives of one message. Bad input throws `MalformedMessage` and nothing else. */
 export class Reader {
   readonly #buffer: Buffer;
+  readonly #maxElements: number;
   #position = 0;
   #elementCount = 0;
 
-  constructor(buffer: Buffer) {
+  constructor(buffer: Buffer, maxElements = MAX_ARRAY_ELEMENTS) {
+    this.#maxElements = maxElements;
     this.#buffer = buffer;
   }
 
@@ -97,8 +99,8 @@ export class Reader {
       throw this.malformed(`an array claims ${count} elements, but only ${this.remaining} bytes remain`);
     }
     this.#elementCount += count;
-    if (this.#elementCount > MAX_ARRAY_ELEMENTS) {
-      throw this.malformed(`its arrays hold more than ${MAX_ARRAY_ELEMENTS} elements in all`);
+    if (this.#elementCount > this.#maxElements) {
+      throw this.malformed(`its arrays hold more than ${this.#maxElements} elements in all`);
     }
   }
 

@@ -10,7 +10,11 @@ export class Refusal extends Error {
     /** The argument or setting at fault, for a form to point at. */
     readonly field?: string,
   ) {
+    // A stack would cost more than all the rest, and one request may be refused in each of its many parts.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

@@ -1,23 +1,40 @@
 import { describeTopicConfigs } from '../../controller/config/describe.ts';
 import type { NewTopic } from '../../controller/topic-plans.ts';
+import type { Draft } from '../../protocol/api-codec.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
-import { type CreatableTopic, CreateTopicsApi } from '../../protocol/generated/create-topics.ts';
+import {
+  type CreatableTopic,
+  type CreatableTopicResult,
+  CreateTopicsApi,
+} from '../../protocol/generated/create-topics.ts';
 import { errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { defineApi, repeated } from '../api.ts';
 import { CONFIG_SOURCE } from './config-resources.ts';
+import { excessOf } from './excess-partitions.ts';
 
 const USE_DEFAULT = -1;
 
 export const createTopics = defineApi(CreateTopicsApi, {
   versions: { min: 2, max: 7 },
-  async handle({ topics, validateOnly }, { controller, settings }) {
+  async handle({ topics, validateOnly }, { controller, settings }, { inTurns }) {
     const twice = repeated(topics.map(({ name }) => name));
-    const results = [...new Map(topics.map((topic) => [topic.name, topic]))].map(([name, request]) => {
-      const topic = orRefusal(() => {
-        if (twice.has(name)) throw new Refusal(ErrorCode.INVALID_REQUEST, 'Duplicate topic name.');
+    const distinct = [...new Map(topics.map((topic) => [topic.name, topic])).values()];
+    const usual = settings.number('num.partitions');
+    const excess = excessOf(
+      distinct.map(
+        ({ assignments, numPartitions }) =>
+          assignments.length || (numPartitions === USE_DEFAULT ? usual : numPartitions),
+      ),
+    );
+    const create = (request: CreatableTopic): Draft<CreatableTopicResult> => {
+      const { name } = request;
+      const topic =
+        excess ??
+        orRefusal(() => {
+          if (twice.has(name)) throw new Refusal(ErrorCode.INVALID_REQUEST, 'Duplicate topic name.');
 
-        return controller.createTopic(toNewTopic(request), { validateOnly });
-      });
+          return controller.createTopic(toNewTopic(request), { validateOnly });
+        });
       if (topic instanceof Refusal) return { name, ...errorFields(topic) };
       return {
         name,
@@ -31,7 +48,9 @@ export const createTopics = defineApi(CreateTopicsApi, {
           configSource: CONFIG_SOURCE[config.source],
         })),
       };
-    });
+    };
+    const results: Draft<CreatableTopicResult>[] = [];
+    await inTurns(distinct.map((request) => () => results.push(create(request))));
     await controller.synced();
     return { topics: results };
   },

@@ -8,13 +8,14 @@ import { orRefusal, Refusal } from '../../protocol/refusal.ts';
 import { ZERO_UUID } from '../../protocol/uuid.ts';
 import { CloseConnection, defineApi, type Services } from '../api.ts';
 import { ALL_CLUSTER_OPERATIONS, ALL_TOPIC_OPERATIONS } from './authorized-operations.ts';
+import { excessOf } from './excess-partitions.ts';
 
 /** Kafka's own, which must never come to be as plain topics. */
 const RESERVED_TOPICS = new Set(['__share_group_state', '__cluster_metadata']);
 
 export const metadata = defineApi(MetadataApi, {
   versions: { min: 0, max: 12 },
-  async handle(request, services, { version, clientId }) {
+  async handle(request, services, { version, clientId, inTurns }) {
     const { controller, settings } = services;
     const asked = version === 0 && request.topics?.length === 0 ? null : request.topics;
     const ids = new Set(asked?.map(({ topicId }) => topicId).filter((id) => id !== ZERO_UUID));
@@ -28,16 +29,24 @@ export const metadata = defineApi(MetadataApi, {
       const missing = [...names].filter(
         (name) => !controller.image.topicNamed(name) && !RESERVED_TOPICS.has(name),
       );
-      for (const name of missing) {
-        const outcome = orRefusal(() =>
-          isInternalTopic(name) ? ensureInternalTopic(name, services) : controller.createTopic({ name }),
-        );
-        if (!(outcome instanceof Refusal)) continue;
+      const excess = excessOf(missing.map(() => settings.number('num.partitions')));
+      const create = (name: string): void => {
+        // Another client may have made it between two turns.
+        if (controller.image.topicNamed(name)) return;
+        const outcome =
+          excess ??
+          orRefusal(() =>
+            isInternalTopic(name) ? ensureInternalTopic(name, services) : controller.createTopic({ name }),
+          );
+        if (!(outcome instanceof Refusal)) return;
         failures.set(name, outcome.code);
         services.onRefused(outcome, clientId);
+      };
+      if (missing.length > 0) {
+        await inTurns(missing.map((name) => () => create(name)));
+        // The finished topic is the one answer that every client copes with.
+        await controller.synced();
       }
-      // The finished topic is the one answer that every client copes with.
-      if (missing.length > 0) await controller.synced();
     }
 
     const { image } = controller;

@@ -19,6 +19,7 @@ import { checkEnrolment } from '../enrolment.ts';
 import { noteRefusal, refuseOvertaking } from '../refused-sequences.ts';
 
 type Answer = Partial<PartitionProduceResponse>;
+type Answers = { responses: { name: string; partitionResponses: Answer[] }[] };
 type Write = PartitionProduceData & { topic: string } & Omit<ProduceRequest, 'topicData'>;
 
 const ACKS_ALL = -1;
@@ -43,46 +44,55 @@ export const produce = defineApi(ProduceApi, {
     // Each partition's wait listens to it, and Node takes more than ten listeners for a leak.
     setMaxListeners(0, context.signal);
     const waits: Promise<unknown>[] = [];
+    const write = (topic: string, data: PartitionProduceData, answer: Answer): void => {
+      const refuse = (error: unknown): void => {
+        Object.assign(answer, refusalFields(error));
+        noteRefusal(context.client, `${topic}-${data.index}`, data.records);
+      };
+      try {
+        if (acks < -1 || acks > 1) {
+          throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
+        }
+        const wait = append({ ...data, topic, acks, timeoutMs, transactionalId }, answer, services, context);
+        if (!wait) return;
+        const settled = wait.catch(refuse);
+        // Until the last step has run, nothing else would handle a failure.
+        settled.catch(() => {});
+        waits.push(settled);
+      } catch (error) {
+        refuse(error);
+      }
+    };
+    const steps: (() => void)[] = [];
     const responses = topicData.map(({ name, partitionData }) => ({
       name,
       partitionResponses: partitionData.map((data) => {
         const answer: Answer = { index: data.index };
-        const refuse = (error: unknown): void => {
-          Object.assign(answer, refusalFields(error));
-          noteRefusal(context.client, `${name}-${data.index}`, data.records);
-        };
-        try {
-          if (acks < -1 || acks > 1) {
-            throw new Refusal(ErrorCode.INVALID_REQUIRED_ACKS, `acks cannot be ${acks}.`);
-          }
-          const wait = append(
-            { ...data, topic: name, acks, timeoutMs, transactionalId },
-            answer,
-            services,
-            context,
-          );
-          if (wait) waits.push(wait.catch(refuse));
-        } catch (error) {
-          refuse(error);
-        }
+        steps.push(() => write(name, data, answer));
         return answer;
       }),
     }));
 
-    if (acks !== 0) {
+    const reply = (): Answers | Promise<Answers> | null => {
+      if (acks === 0) return closeIfRefused(request, { responses }, context);
       return waits.length === 0 ? { responses } : Promise.all(waits).then(() => ({ responses }));
-    }
-    const failed = responses.flatMap((topic) => topic.partitionResponses).find(({ errorCode }) => errorCode);
-    if (failed?.errorCode) {
-      context.refusals.review(request, { responses });
-      throw new CloseConnection(
-        `a write with acks=0 failed with ${errorName(failed.errorCode)}, and its records are lost`,
-        'Produce with acks=1 or acks=all, so that the client hears of a failure and can try again.',
-      );
-    }
-    return null;
+    };
+    return context.inTurns(steps)?.then(reply) ?? reply();
   },
 });
+
+/** With acks=0 there is no reply to carry a refusal. */
+function closeIfRefused(request: ProduceRequest, answers: Answers, { refusals }: RequestContext): null {
+  const failed = answers.responses
+    .flatMap((topic) => topic.partitionResponses)
+    .find(({ errorCode }) => errorCode);
+  if (!failed?.errorCode) return null;
+  refusals.review(request, answers);
+  throw new CloseConnection(
+    `a write with acks=0 failed with ${errorName(failed.errorCode)}, and its records are lost`,
+    'Produce with acks=1 or acks=all, so that the client hears of a failure and can try again.',
+  );
+}
 
 /** Fills in `answer`, and returns what has to finish before it may be sent. */
 function append(

@@ -2,6 +2,7 @@
  * Finds the errors in any reply. Kafka's messages name their fields alike, so one walk serves every
  * API, and a new handler cannot forget to report.
  */
+import { MAX_PARTITIONS } from '../../../shared/limits.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 
 /** What a part of a message is about. */
@@ -37,6 +38,8 @@ interface Part {
 }
 
 const TOPIC_RESOURCE = 2;
+/** More than a request about what exists can have. */
+const MAX_FAULTS = 2 * MAX_PARTITIONS;
 
 export function findFaults(request: object, reply: object): ReplyFault[] {
   const faults: ReplyFault[] = [];
@@ -46,7 +49,7 @@ export function findFaults(request: object, reply: object): ReplyFault[] {
   function visit(part: Part & Record<string, unknown>): void {
     path.push(part);
     const code = part.errorCode ?? part.partitionErrorCode ?? ErrorCode.NONE;
-    if (code !== ErrorCode.NONE) {
+    if (code !== ErrorCode.NONE && faults.length < MAX_FAULTS) {
       faults.push({ ...path.reduce(narrow, {}), code, message: part.errorMessage ?? null });
     }
     for (const field in part) {
