@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -123,6 +123,19 @@ describe('files', () => {
     'the path %s leads nowhere outside the folder',
     async (way) => expect((await request(`${address.pathname}${way}renderer-private.txt`)).status).toBe(404),
   );
+
+  test('a page of another site gets no file', async () => {
+    expect((await request(address.pathname, { origin: 'https://example.test' })).status).toBe(403);
+  });
+
+  test('a link leads nowhere outside the folder', async () => {
+    symlinkSync(folder, join(folder, 'renderer/up'), 'junction');
+    symlinkSync(join(folder, 'renderer-private.txt'), join(folder, 'renderer/link.html'));
+
+    for (const way of ['up/renderer-private.txt', 'link.html', 'link']) {
+      expect((await request(`${address.pathname}${way}`)).status, way).toBe(404);
+    }
+  });
 
   test('a range that runs backwards gets the whole file', async () => {
     expect(await request(address.pathname, { range: 'bytes=5-2' })).toMatchObject({ body: 'the page' });

@@ -30,7 +30,15 @@ export function folderApi(
     ...Object.fromEntries(
       GROUP_CALLS.map((name) => [name, (input: object) => threads.askGroups(path, name, input)]),
     ),
-    ...threads.health.api(path, () => notify('data')),
+    ...threads.health.api(
+      path,
+      () => notify('data'),
+      (folder) =>
+        threads.ask(path, 'folder.locate', { folder }).then(
+          () => true,
+          () => false,
+        ),
+    ),
     async 'folder.refresh'() {
       await threads.relist(path).finally(() => notify('status'));
       return null;

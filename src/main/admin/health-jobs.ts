@@ -3,6 +3,7 @@ import type { Api, CallsOf } from '../../shared/api/calls.ts';
 import type { HealthJob, HealthReports, HealthTask, Progress } from '../../shared/api/health.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { classifyFile } from '../../shared/log-file-name.ts';
+import { leadsWithin } from '../inspect/real-path.ts';
 import { isWithin } from '../system/paths.ts';
 import { inHealthThread, rescueInThread } from './health-thread.ts';
 import { type JobControl, Jobs } from './jobs.ts';
@@ -13,7 +14,11 @@ export class HealthJobs {
   private readonly jobs = new Jobs<Progress>({ maxRunning: 4, maxKept: 24 });
 
   /** `notify` is told when a job starts or ends. Progress is asked for. */
-  api(path: string, notify: () => void): Pick<Api, CallsOf<'health'>> {
+  api(
+    path: string,
+    notify: () => void,
+    isListed: (folder: string) => Promise<boolean>,
+  ): Pick<Api, CallsOf<'health'>> {
     const keyOf = (task: HealthTask): string => `${task} ${path}`;
     const start = (
       task: HealthTask,
@@ -33,12 +38,14 @@ export class HealthJobs {
         const paths = other === undefined ? [path] : [path, resolveTyped(other, 'other')];
         return start('compare', (control) => inHealthThread(control, (worker) => worker.compare(paths)));
       },
-      'health.rescue'({ folder, out: typed }) {
+      async 'health.rescue'({ folder, out: typed }) {
         const [source, out] = [resolve(path, folder ?? '.'), resolveTyped(typed, 'out')];
-        if (!isWithin(path, source)) {
+        const way = relative(path, source).replaceAll(sep, '/');
+        // A link is followed only where the listing has found Kafka's files behind it.
+        if (!isWithin(path, source) || !(leadsWithin(path, source) || (await isListed(way)))) {
           throw new CordwoodError('invalid', `${folder} is not in the opened path.`, 'folder');
         }
-        if (isWithin(path, out)) {
+        if (isWithin(path, out) || leadsWithin(path, out)) {
           throw new CordwoodError(
             'invalid',
             `${out} is inside ${path}, which is only read. Choose a folder outside it.`,
@@ -48,7 +55,6 @@ export class HealthJobs {
         return start('rescue', async (control) => {
           const report = await rescueInThread(source, out, control);
           // The window finds a file by its way from the opened path.
-          const way = relative(path, source).replaceAll(sep, '/');
           const isFile = classifyFile(basename(source)).kind === 'log';
           for (const named of [...report.partitions.flatMap(({ losses }) => losses), ...report.skipped]) {
             if (way !== '') named.file = posix.join(isFile ? posix.dirname(way) : way, named.file);

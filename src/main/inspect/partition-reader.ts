@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { OtherFile } from '../../shared/api/files.ts';
 import { CordwoodError } from '../../shared/errors.ts';
+import { classifyFile } from '../../shared/log-file-name.ts';
 import { FormatError } from '../format/format-error.ts';
 import { errorCodeOf, isSystemError, type ReadableFile } from '../system/disk.ts';
 import { FileCache } from '../system/file-cache.ts';
 import { realDisk } from '../system/real-disk.ts';
 import { findFile, type FolderView } from './folder-files.ts';
 import { InspectedSegment } from './inspected-segment.ts';
+import { leadsWithin } from './real-path.ts';
 
 /** A folder's files as a view bounds them. It cannot write. */
 export class PartitionReader {
@@ -47,7 +49,16 @@ export class PartitionReader {
   open(name: string): [ReadableFile, OtherFile] {
     const facts = findFile(this.view, name);
     if (!facts) throw new CordwoodError('not-found', `The folder has no file named "${name}".`);
-    return [this.files.file(join(this.view.directory, name)), facts];
+    const { directory, only } = this.view;
+    const path = join(directory, name);
+    // Operators link Kafka's files and folders to other disks. Any other link may lead to anything.
+    if (only === undefined && classifyFile(name).kind === 'other' && !leadsWithin(directory, path)) {
+      throw new CordwoodError(
+        'refused',
+        `${name} is a link that leads out of its folder, and is not Kafka's.`,
+      );
+    }
+    return [this.files.file(path), facts];
   }
 }
 

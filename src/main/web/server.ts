@@ -7,12 +7,15 @@ import { WebSocketServer } from 'ws';
 import { SOCKET_PATH } from '../../shared/bridge.ts';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import type { App } from '../admin/app.ts';
+import { leadsWithin } from '../inspect/real-path.ts';
 import { checkAccess, createToken } from './access.ts';
 import { connectSocket, MAX_MESSAGE_BYTES } from './connection.ts';
 import { PAGE_HEADERS } from './page-headers.ts';
 
 const HOST = '127.0.0.1';
 const MAX_CONNECTIONS = 256;
+/** The build names its files so, and such a path means the same before and after decoding. */
+const PLAIN_PATH = /^[\w./-]{1,255}$/;
 
 export interface WebOptions {
   /** 0 picks a free one. */
@@ -61,15 +64,19 @@ export async function serveWeb(
 
 function serveFiles(folder: string, token: string): RequestListener {
   // `dev` looks files up per request. Otherwise sirv lists them once, and a rebuild would crash it.
-  const sendFile = sirv(folder, { dev: true });
+  const sendFile = sirv(folder, { dev: true, extensions: [] });
   return (request, response) => {
     for (const [name, value] of Object.entries(PAGE_HEADERS)) response.setHeader(name, value);
     const access = checkAccess(request, token);
     if (!access.granted) return sendText(response, 403, access.reason);
-    request.url = access.path;
+    const path = access.path === '/' ? '/index.html' : access.path;
+    const notFound = (): void => sendText(response, 404, 'Not found.');
+    // sirv keeps `..` inside the folder, but follows links.
+    if (!PLAIN_PATH.test(path) || !leadsWithin(folder, join(folder, path))) return notFound();
+    request.url = path;
     // The page needs no ranges, and sirv throws on one that runs backwards.
     delete request.headers.range;
-    sendFile(request, response, () => sendText(response, 404, 'Not found.'));
+    sendFile(request, response, notFound);
   };
 }
 

@@ -1,17 +1,13 @@
 /** Answers the window's questions about an opened path, from a listing that is kept until a refresh. */
-import { realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { Arguments, CallName, CallsOf, Result } from '../../../shared/api/calls.ts';
 import type { FolderLocation } from '../../../shared/api/sources.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { classifyFile } from '../../../shared/log-file-name.ts';
-import { isWithin } from '../../system/paths.ts';
 import { type FileCall, inspect } from '../inspector.ts';
 import type { Catalog } from './catalog.ts';
 import { catalogOf } from './catalogs.ts';
 
 type ListingCall = Exclude<CallsOf<'folder'>, 'folder.refresh'>;
-type Replica = Arguments<'files.list'> & { file?: string };
+type Replica = Arguments<'files.list'>;
 
 const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name>) => Result<Name> } = {
   'folder.overview': ({ overview }) => overview,
@@ -50,7 +46,7 @@ function locate({ folders }: Catalog, folder: string): FolderLocation & { path: 
   return found;
 }
 
-function resolveReplica(catalog: Catalog, { topic, partition, broker, folder, file }: Replica): string {
+function resolveReplica(catalog: Catalog, { topic, partition, broker, folder }: Replica): string {
   const named =
     folder ??
     catalog.topics
@@ -63,15 +59,5 @@ function resolveReplica(catalog: Catalog, { topic, partition, broker, folder, fi
       `There is no replica of ${topic}-${partition} on broker ${broker} here.`,
     );
   }
-  const { path } = locate(catalog, named);
-  if (file !== undefined && catalog.overview.scope !== 'file') refuseForeignLink(path, file);
-  return path;
-}
-
-/** Operators link Kafka's files and folders to other disks. Any other link may lead to anything. */
-function refuseForeignLink(folder: string, file: string): void {
-  const path = join(folder, file);
-  if (dirname(path) !== folder || classifyFile(file).kind !== 'other') return;
-  if (isWithin(realpathSync.native(folder), realpathSync.native(path))) return;
-  throw new CordwoodError('refused', `${file} is a link that leads out of its folder, and is not Kafka's.`);
+  return locate(catalog, named).path;
 }

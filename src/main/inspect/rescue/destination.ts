@@ -1,10 +1,11 @@
-import { existsSync, lstatSync, readdirSync, realpathSync, rmdirSync, statfsSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmdirSync, statfsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { counted } from '../../../shared/health-text.ts';
-import { isWithin, newNameProblem } from '../../system/paths.ts';
+import { newNameProblem } from '../../system/paths.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import type { Found } from '../folders/discover.ts';
+import { leadsWithin, nearestExisting } from '../real-path.ts';
 import { BrokerState } from '../verify/broker-state.ts';
 import { syncFolder } from './new-file.ts';
 
@@ -13,15 +14,12 @@ export function checkDestination(found: Found, out: string, neededBytes: number)
   const unfit = newNameProblem(out);
   if (unfit) throw refuse(unfit);
   const existing = nearestExisting(out);
-  const real = join(realpathSync.native(existing), out.slice(existing.length));
   // A stray folder in a log directory would also keep its broker from starting.
   const sources = found.logDirectories.flatMap(({ path, files, partitions }) => [
     ...(new BrokerState(files).isKnown ? [path] : []),
     ...partitions.filter(({ isNamed }) => isNamed || !found.file).map((partition) => partition.path),
   ]);
-  const source = [found.path, ...sources].find(
-    (path) => existsSync(path) && isWithin(realpathSync.native(path), real),
-  );
+  const source = [found.path, ...sources].find((path) => existsSync(path) && leadsWithin(path, out));
   if (source) {
     throw refuse(`${out} is inside ${source}, which a rescue only reads. Choose a folder outside it.`);
   }
@@ -47,8 +45,4 @@ export function publish(draft: string, out: string): void {
   if (existsSync(out)) rmdirSync(out);
   realDisk.rename(draft, out);
   syncFolder(dirname(out));
-}
-
-function nearestExisting(path: string): string {
-  return existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }
