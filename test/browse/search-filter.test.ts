@@ -105,6 +105,19 @@ test.each([
   expect(await matches(filter, { value })).toBe(isMatch);
 });
 
+test.each([
+  ['plain', 'é🪵'.repeat(3000)],
+  ['JSON', `[${'1,'.repeat(4900)}2]`],
+])('a %s text as long as a filter may be is found, but not with another end', async (_kind, text) => {
+  const value = text.replaceAll(',', ', ');
+  expect(await matches(text, { value: value.slice(0, 900) + value })).toBe(true);
+  expect(await matches(text, { value: value.slice(0, -2) })).toBe(false);
+});
+
+test('an expression that the engine cannot run is refused in words', async () => {
+  await expect(matches('/^(a|b)*c/', { value: 'ab'.repeat(5_000_000) })).rejects.toThrow('too complex');
+});
+
 test('a row spells out the letters that JSON has escaped, but nothing hidden', async () => {
   const value = String.raw`{"a":"\u5317\u4EAC\ud83d\ude00 \u202e\u0022\ud83d \\u5317"}`;
   const [row] = await toRows(await detecting(), stored([{ value }]).records(), ['value.a']);
