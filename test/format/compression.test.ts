@@ -31,6 +31,7 @@ test('snappy reads a raw block, and a xerial stream of several', () => {
   ]);
   expect(decompress('snappy', block).equals(text)).toBe(true);
   expect(decompress('snappy', stream).equals(Buffer.concat([text, text]))).toBe(true);
+  expect(() => decompress('snappy', Buffer.concat([stream, Buffer.of(0)]))).toThrow('cut short');
 });
 
 test('LZ4 with linked blocks is refused, as Kafka refuses it', () => {

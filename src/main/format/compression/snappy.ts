@@ -33,6 +33,7 @@ function xerialBlocks(stream: Buffer): Buffer[] {
   const blocks: Buffer[] = [];
   for (let position = XERIAL_HEADER.length; position < stream.length;) {
     const start = position + 4;
+    if (start > stream.length) throw new Error("a block's length is cut short");
     position = start + stream.readUInt32BE(position);
     if (position > stream.length || position === start) throw new Error('a block has an impossible length');
     blocks.push(stream.subarray(start, position));
