@@ -17,6 +17,7 @@ const DEPTH = 50_000;
 const DEEP = `${'{"a":['.repeat(DEPTH)}7${']}'.repeat(DEPTH)}`;
 /** The transports' format is flat, and nests by reference. */
 const DEEP_MESSAGE = `[${Array.from({ length: DEPTH }, (_, index) => `[${index + 1}]`).join()},7]`;
+const EXPORTED = '{"type":"record","offset":0,"key":null,"value":""';
 const selection = { topics: ['deep'], isolation: 'committed' as const, filter: 'value.a[0].a[*] contains 7' };
 
 let served: Served;
@@ -80,11 +81,10 @@ test.each(['jsonl', 'csv'] as const)('a value is found, exported as %s and read 
 test.each([
   ['lines.jsonl', DEEP, null],
   ['array.json', `[${DEEP}]`, null],
-  [
-    'export.jsonl',
-    `{"type":"record","offset":0,"key":null,"value":"","headers":[${DEEP}]}`,
-    { kind: 'invalid' },
-  ],
+  ...['headers', 'type', 'partition', 'timestamp'].map(
+    (field) =>
+      [`${field}.jsonl`, `${EXPORTED}}\n${EXPORTED},"${field}":[${DEEP}]}`, { kind: 'invalid' }] as const,
+  ),
 ])('%s is imported, or its line is named', async (name, text, problem) => {
   const preview = await app['import.preview']({ topic: 'other', path: fileOf(name, text) });
   expect(preview).toMatchObject({ problem });

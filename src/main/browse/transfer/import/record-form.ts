@@ -94,11 +94,7 @@ export function recordForm(options: ImportOptions, remarks: Remarks): (item: Tex
     const { type = 'record', topic, offset, transaction, timestamp } = form;
     if (type !== 'record') {
       if (typeof type !== 'string' || !Object.hasOwn(OTHER_TYPES, type)) {
-        throw badLine(
-          line,
-          `Its type is ${excerpt(JSON.stringify(type))}, and a record's is "record".`,
-          'content',
-        );
+        throw badLine(line, `Its type is ${excerpt(quoted(type))}, and a record's is "record".`, 'content');
       }
       if (OTHER_TYPES[type as keyof typeof OTHER_TYPES]) remarks.count(DAMAGE, line);
       return null;
@@ -128,6 +124,12 @@ export function recordForm(options: ImportOptions, remarks: Remarks): (item: Tex
   };
 }
 
+/** For a message. A list or an object may be nested too deeply to print. */
+function quoted(value: unknown): string {
+  if (Array.isArray(value)) return '[…]';
+  return isObject(value) ? '{…}' : JSON.stringify(value);
+}
+
 export function toPartition(line: number, given: unknown): number | null {
   const partition = toInteger(line, 'partition', given);
   if (partition !== null && partition < 0n) {
@@ -139,7 +141,7 @@ export function toPartition(line: number, given: unknown): number | null {
 /** Null where none is given. */
 export function toInteger(line: number, name: 'partition' | 'timestamp', given: unknown): bigint | null {
   if (given === undefined || given === null || given === '') return null;
-  const text = typeof given === 'string' ? given : JSON.stringify(given);
+  const text = typeof given === 'string' ? given : quoted(given);
   const digits = /^\s*(-?\d{1,19})(?:\.0*)?\s*$/.exec(text)?.[1];
   if (digits !== undefined) return BigInt(digits);
   const unit = name === 'timestamp' ? ' of milliseconds since 1970' : '';
