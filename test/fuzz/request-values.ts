@@ -2,6 +2,7 @@
 import { brokerDefinitions } from '../../src/main/controller/config/broker-settings.ts';
 import { topicDefinitions } from '../../src/main/controller/config/topic-definitions.ts';
 import type { MessageCodec } from '../../src/main/protocol/api-codec.ts';
+import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { ConsumerProtocolAssignmentCodec } from '../../src/main/protocol/generated/consumer-protocol-assignment.ts';
 import { ConsumerProtocolSubscriptionCodec } from '../../src/main/protocol/generated/consumer-protocol-subscription.ts';
 import { ZERO_UUID } from '../../src/main/protocol/uuid.ts';
@@ -41,7 +42,8 @@ export class Actor {
 
   learn(reply: object) {
     const fields = reply as Record<string, unknown>;
-    if (fields.errorCode !== 0 && !fields.memberId) return;
+    if (fields.errorCode === ErrorCode.UNKNOWN_MEMBER_ID) this.known.memberId = '';
+    if (fields.errorCode !== ErrorCode.NONE && fields.errorCode !== ErrorCode.MEMBER_ID_REQUIRED) return;
     for (const name of LEARNT) if (name in fields) this.known[name] = fields[name];
     if ('producerEpoch' in fields) this.sequence = 0;
   }
@@ -84,6 +86,7 @@ export class Actor {
     if (name === 'memberEpoch') return learnt('memberEpoch', 0);
     if (name.startsWith('generationId')) return learnt('generationId', learnt('memberEpoch', -1));
     if (name.startsWith('resourceType')) return this.resourceType;
+    if (/^session(Id|Epoch)$/.test(name)) return 0;
     if (/timeoutMs/i.test(name)) return random.pick([10_000, 30_000]);
     if (name.endsWith('axBytes')) return 1 << 20;
     if (/^(replicaId|currentLeaderEpoch|lastFetchedEpoch)$/.test(name)) return -1;
@@ -95,7 +98,7 @@ export class Actor {
   private text(name: string, parent: string) {
     const { random, index, resourceType } = this;
     const group = `g${index % 2}`;
-    if (/transactionalIds?$/i.test(name)) return random.chance(0.8) ? `x${index}` : null;
+    if (/transactionalIds?$/i.test(name)) return random.chance(0.95) ? `x${index}` : null;
     if (/^(groupIds?|groups|groupsNames|key|coordinatorKeys)$/.test(name)) return group;
     if (name === 'memberId') {
       return random.chance(0.8) ? (this.known.memberId ?? '') : random.pick(['', `m${index}`]);
