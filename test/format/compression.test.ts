@@ -51,3 +51,14 @@ test('a zstd frame that declares no size is read, up to the cap', () => {
   expect(decompress('zstd', frame).equals(Buffer.alloc(3 * MEBIBYTE, 'a'))).toBe(true);
   expect(() => decompress('zstd', frame, 2 * MEBIBYTE)).toThrow(InflationError);
 });
+
+test("a zstd frame that ends inside its header is refused without the engine's words", () => {
+  const frame = Buffer.from('28b52ffdd77d6a44a1864d2b00010000', 'hex');
+  let reason = '';
+  try {
+    decompress('zstd', frame);
+  } catch (error) {
+    reason = String(error);
+  }
+  expect(reason).not.toContain('out of range');
+});

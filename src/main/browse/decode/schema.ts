@@ -1,8 +1,15 @@
 import type { SchemaFormat } from '../../../shared/api/records/decoding.ts';
+import { DecodeError } from './decode-error.ts';
 import type { Json } from './json-tree.ts';
 
 /** Past this, an example leaves out all that it may. */
 export const EXAMPLE_DEPTH = 4;
+const MAX_EXAMPLE_DEPTH = 100;
+
+/** A type that must hold itself has no example. */
+export function checkExampleDepth(depth: number): void {
+  if (depth > MAX_EXAMPLE_DEPTH) throw new DecodeError('It is nested too deeply to give an example.');
+}
 
 /** A file, or a schema of the registry. */
 export interface SchemaDocument {

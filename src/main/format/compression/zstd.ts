@@ -57,6 +57,7 @@ function declaredContentSize(frame: Buffer): number | null {
   const singleSegment = (descriptor >> 5) & 1;
   const dictionaryIdBytes = (1 << (descriptor & 3)) >> 1;
   const position = 6 - singleSegment + dictionaryIdBytes;
+  if (position + (1 << (descriptor >> 6)) > frame.length) throw new Error('the frame is cut short');
   switch (descriptor >> 6) {
     case 0:
       return singleSegment ? frame.readUInt8(position) : null;

@@ -1,6 +1,6 @@
 import { ValueBudget } from '../binary.ts';
 import { type Json, jsonText, parseJson } from '../json-tree.ts';
-import { type Codec, EXAMPLE_DEPTH, type Schema, type SchemaDocument } from '../schema.ts';
+import { checkExampleDepth, type Codec, EXAMPLE_DEPTH, type Schema, type SchemaDocument } from '../schema.ts';
 import { readAvro } from './read.ts';
 import { type AvroType, AvroTypes } from './types.ts';
 import { unionJson } from './unions.ts';
@@ -33,6 +33,7 @@ function codecOf(type: AvroType): Codec {
 }
 
 function exampleOf(type: AvroType, outer: AvroType[], budget: ValueBudget): Json {
+  checkExampleDepth(outer.length);
   budget.spend();
   const isWanted = (inner: AvroType): boolean => outer.length < EXAMPLE_DEPTH && !outer.includes(inner);
   if (type.logical) return type.logical.example;

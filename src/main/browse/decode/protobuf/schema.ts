@@ -2,7 +2,7 @@ import protobuf from 'protobufjs';
 import { ValueBudget } from '../binary.ts';
 import { DecodeError, shortened } from '../decode-error.ts';
 import { type Json, jsonText, objectOf, parseJson } from '../json-tree.ts';
-import { type Codec, EXAMPLE_DEPTH, type Schema, type SchemaDocument } from '../schema.ts';
+import { checkExampleDepth, type Codec, EXAMPLE_DEPTH, type Schema, type SchemaDocument } from '../schema.ts';
 import { isMapEntry, nestedMessages, parseProtoFiles } from './parse.ts';
 import { readMessage } from './read.ts';
 import { ANY, OWN_FORMS, wrappedField } from './well-known.ts';
@@ -47,6 +47,7 @@ function exampleOf(type: protobuf.Type, outer: protobuf.Type[], budget: ValueBud
   const wrapped = wrappedField(type);
   if (wrapped) return zeroOf(wrapped);
   if (OWN_FORMS.has(type.fullName)) return OWN_FORMS.get(type.fullName) ?? null;
+  checkExampleDepth(outer.length);
   budget.spend(type.fieldsArray.length);
   const path = [...outer, type];
   const fields = new Map<string, Json>();
