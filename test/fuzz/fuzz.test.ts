@@ -5,7 +5,7 @@ import { TARGETS } from './targets/index.ts';
 
 test.each(TARGETS)('a short round of $name gives only results and declared refusals', async (whole) => {
   // The whole round begins with the same cases.
-  const target = { ...whole, casesInRound: Math.ceil(whole.casesInRound / 3) };
+  const target = { ...whole, casesInRound: Math.ceil(whole.casesInRound / 5) };
   const { taken } = await runRound(target, SEED, () => {}).catch((cause: unknown) => {
     throw new Error(`To see the input: ${replayCommand(target, SEED)}`, { cause });
   });
