@@ -41,5 +41,5 @@ export function describeWritten(progress: Partial<WriteProgress> | null): string
       ? 'The import wrote no record.'
       : `The import wrote ${counted(records, 'record')}, which the topic keeps.`;
   if (unconfirmed === 0) return written;
-  return `${written} ${counted(unconfirmed, 'more', 'more')} reached a leader unconfirmed, and may yet appear.`;
+  return `${written} ${counted(unconfirmed, 'more', 'more')} went out unconfirmed, and may yet appear.`;
 }

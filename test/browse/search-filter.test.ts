@@ -97,11 +97,12 @@ test.each([
   ['value.at = "2024-01-01T02:01:01.123456+0100"', true],
   ['value.at > 2024-01-01T01:01:01.123456001', false],
   ['value.at < 2024-01-02', true],
+  ['value.never = 2024-03-01T00:00Z', false],
   ['value.count > 4 and value.name = abc', true],
   ['value.other = 5', false],
 ])('times are instants, and a union is what it holds: %s is %s', async (filter, isMatch) => {
   const value =
-    '{"at":"2024-01-01T01:01:01.123456Z","count":{"long":5},"name":{"string":"abc"},"other":{"x":5}}';
+    '{"at":"2024-01-01T01:01:01.123456Z","count":{"long":5},"name":{"string":"abc"},"other":{"x":5},"never":"2024-02-30"}';
   expect(await matches(filter, { value })).toBe(isMatch);
 });
 

@@ -5,6 +5,7 @@ import { encodePrefixed, type RawRecord } from '../../src/main/coordinator/recor
 import { buildBatch } from '../../src/main/format/build-batch.ts';
 import { buildMarker } from '../../src/main/format/control-batch.ts';
 import { formatPartitionMetadata } from '../../src/main/format/identity.ts';
+import { emptyBatch } from '../../src/main/format/thin-batch.ts';
 import { writeAssignment } from '../../src/main/groups/consumer-protocol.ts';
 import {
   classicGroupRecord,
@@ -15,6 +16,8 @@ import {
 } from '../../src/main/groups/records.ts';
 import { discover } from '../../src/main/inspect/folders/discover.ts';
 import { readFolderGroups } from '../../src/main/inspect/folders/groups.ts';
+import { FolderReplicas } from '../../src/main/inspect/folders/groups/replicas.ts';
+import { unmarkedIn } from '../../src/main/inspect/folders/groups/topic-logs.ts';
 import { ConsumerProtocolSubscriptionCodec } from '../../src/main/protocol/generated/consumer-protocol-subscription.ts';
 import { batchOf } from '../support/batches.ts';
 import { writeSegment } from '../support/dumps.ts';
@@ -143,4 +146,13 @@ test('members of both protocols have their partitions, with lag where the log is
     { group: 'new', partition: 0, owner: { memberId: 'n' } },
   ]);
   expect(() => groups['groups.describe']({ group: 'other' })).toThrow('no group named "other"');
+});
+
+test('a batch that compaction has emptied opens no transaction', () => {
+  const written = () => batch({ key: Buffer.from('k'), value: null }, 5n);
+  writeSegment(join(root, 'kafka0', 'orders-0'), 0n, [emptyBatch(written()), written()]);
+
+  const [replica] = new FolderReplicas(discover(root), () => 0).of({ topic: 'orders', partition: 0 });
+
+  expect(unmarkedIn(replica!)).toEqual(new Map([[5n, 1n]]));
 });

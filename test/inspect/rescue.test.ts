@@ -165,3 +165,20 @@ test('a log that ends before the offset of a clean stop has lost its end', async
     partitions: [{ losses: [{ offsets: { first: 5n, last: 8n } }] }],
   });
 });
+
+test('a wrong epoch in the last batch of a cleanly stopped log is mended, as verify calls it wrong', async () => {
+  const { logs, out } = source({
+    [`t-0/${named(0)}`]: [
+      batchAt(0, 1, { epoch: 2 }),
+      batchAt(1, 1, { epoch: 2 }),
+      batchAt(2, 1, { epoch: 99 }),
+    ],
+    't-0/leader-epoch-checkpoint': '0\n1\n2 0\n',
+    '.kafka_cleanshutdown': '',
+  });
+  expect((await verify(logs)).findings.map(({ code }) => code)).toContain('bad-epoch');
+
+  await rescue(logs, out);
+
+  expect(fs.readFileSync(join(out, 't-0', 'leader-epoch-checkpoint'), 'utf8')).toBe('0\n1\n2 0\n');
+});

@@ -3,7 +3,7 @@ import { CordwoodError } from '../../shared/errors.ts';
 import { type Clock, delay, realClock } from '../system/clock.ts';
 
 /** Outlasts the election that follows a broker's loss, and a quick restart. */
-const USUAL_LIMIT_MS = 30_000;
+export const PATIENCE_MS = 30_000;
 const FIRST_DELAY_MS = 50;
 const NOTICED_MS = 700;
 const MAX_DELAY_MS = 2000;
@@ -31,7 +31,7 @@ export async function patiently<Value>(
   attempt: () => Promise<Value>,
   advance = (): number => 0,
 ): Promise<Value> {
-  const { limitMs = USUAL_LIMIT_MS, clock = realClock, signal = new AbortController().signal } = patience;
+  const { limitMs = PATIENCE_MS, clock = realClock, signal = new AbortController().signal } = patience;
   let stuck: { at: number; sinceMs: number; delayMs: number } | undefined;
   let wasReported = false;
   try {

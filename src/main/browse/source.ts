@@ -91,3 +91,15 @@ export interface SourceRecord extends RecordId {
 export function readableEnd(extent: PartitionExtent, isolation: Isolation): bigint {
   return isolation === 'committed' ? extent.lastStableOffset : extent.logEndOffset;
 }
+
+export function isAdmitted(outcome: RecordOutcome, isolation: Isolation): boolean {
+  return isolation === 'everything' || outcome === 'plain' || outcome === 'committed';
+}
+
+export function describeUnreadable(
+  { topic, partition }: Pick<ReadRange, 'topic' | 'partition'>,
+  { header }: SourceBatch,
+  { message }: Error,
+): string {
+  return `The batch at ${topic}-${partition}@${header.baseOffset} cannot be read: ${message}.`;
+}

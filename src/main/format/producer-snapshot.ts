@@ -67,3 +67,16 @@ export function parseProducerSnapshot(bytes: Buffer): ProducerEntry[] {
     };
   });
 }
+
+/** The first offset of each open transaction, by its producer. */
+export function openTransactionsOf(entries: readonly ProducerEntry[]): Map<bigint, bigint> {
+  const open = entries.filter(({ currentTxnFirstOffset }) => currentTxnFirstOffset >= 0n);
+  return new Map(open.map((entry) => [entry.producerId, entry.currentTxnFirstOffset]));
+}
+
+export function isSnapshotCutShort(bytes: Buffer): boolean {
+  return (
+    bytes.length < HEADER_BYTES ||
+    bytes.length < HEADER_BYTES + ENTRY_BYTES * bytes.readInt32BE(CHECKSUMMED_FROM)
+  );
+}

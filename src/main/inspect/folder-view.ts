@@ -5,7 +5,7 @@ import { highest, lowest } from '../../shared/offsets.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
 import { parseOffsetCheckpoint } from '../format/checkpoint.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
-import { parseProducerSnapshot } from '../format/producer-snapshot.ts';
+import { openTransactionsOf, parseProducerSnapshot } from '../format/producer-snapshot.ts';
 import { NO_GENERATION } from '../log/generation.ts';
 import {
   CLEAN_SHUTDOWN_MARKER,
@@ -58,8 +58,7 @@ export function viewFolder(given: string): FolderView {
       only === undefined ? readCheckpoint(directory, name) : undefined;
     const logStartOffset = highest(firstOffset, lowest(saved(LOG_START_CHECKPOINT) ?? 0n, logEndOffset));
     // Otherwise the checkpoint may be seconds old, and would call replicated records unreplicated.
-    const stoppedCleanly = realDisk.size(join(dirname(directory), CLEAN_SHUTDOWN_MARKER)) !== null;
-    const checkpointed = stoppedCleanly ? saved(HIGH_WATERMARK_CHECKPOINT) : undefined;
+    const checkpointed = hasStoppedCleanly(directory) ? saved(HIGH_WATERMARK_CHECKPOINT) : undefined;
     const highWatermark = highest(logStartOffset, lowest(checkpointed ?? logEndOffset, logEndOffset));
     const openTransactions = only === undefined ? readOpenTransactions(directory, logEndOffset) : null;
     const firstOpen = [...(openTransactions?.values() ?? [])].reduce(
@@ -99,6 +98,11 @@ export function viewAsLog(view: FolderView, name: string): FolderView {
   });
 }
 
+/** Of the broker in whose log directory a partition's folder lies. */
+export function hasStoppedCleanly(directory: string): boolean {
+  return forgivingDisk.size(join(dirname(directory), CLEAN_SHUTDOWN_MARKER)) !== null;
+}
+
 function fileNamesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const target = entry.isSymbolicLink() ? ifReadable(() => statSync(join(folder, entry.name))) : entry;
@@ -120,8 +124,7 @@ function readOpenTransactions(directory: string, logEndOffset: bigint): Map<bigi
     { path: join(directory, segmentFileName(logEndOffset, 'snapshot')) },
     parseProducerSnapshot,
   );
-  const open = entries?.filter(({ currentTxnFirstOffset }) => currentTxnFirstOffset >= 0n);
-  return open ? new Map(open.map((entry) => [entry.producerId, entry.currentTxnFirstOffset])) : null;
+  return entries && openTransactionsOf(entries);
 }
 
 function dropUnusedSlots({ offsetIndex, timeIndex, baseOffset, sizeBytes }: SegmentReader): void {

@@ -1,4 +1,5 @@
 import type { OffsetGap } from '../../shared/api/files.ts';
+import { keepRecent } from '../../shared/keep-recent.ts';
 import { highest } from '../../shared/offsets.ts';
 import { NO_GENERATION } from '../log/generation.ts';
 import type { SegmentReader } from '../log/segment-reader.ts';
@@ -72,9 +73,7 @@ const scans = new Map<string, Map<number, SegmentScan>>();
 export function findGaps({ view, segments }: PartitionReader): OffsetGap[] {
   const { directory, logStartOffset } = view;
   const known = scans.get(directory) ?? new Map<number, SegmentScan>();
-  scans.delete(directory);
-  const [oldest] = scans.set(directory, known).keys();
-  if (oldest && scans.size > REMEMBERED_LOGS) scans.delete(oldest);
+  keepRecent(scans, directory, known, REMEMBERED_LOGS);
   const current = new Set(segments.map(({ generation }) => generation));
   for (const generation of known.keys()) if (!current.has(generation)) known.delete(generation);
 

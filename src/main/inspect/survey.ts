@@ -4,6 +4,7 @@
  */
 import { statSync } from 'node:fs';
 import type { TimeIndexEntry } from '../../shared/api/files.ts';
+import { keepRecent } from '../../shared/keep-recent.ts';
 import { LegacyField } from '../format/legacy-message.ts';
 import {
   BATCH_HEADER_BYTES,
@@ -70,10 +71,7 @@ const surveys = new Map<string, Survey>();
 export function surveyOf(path: string, file: BatchFile): Survey {
   const { ino, mtimeNs } = statSync(path, { bigint: true });
   const key = `${ino} ${path}`;
-  const survey = surveys.get(key) ?? new Survey();
-  surveys.delete(key);
-  const [oldest] = surveys.set(key, survey).keys();
-  if (oldest && surveys.size > REMEMBERED_FILES) surveys.delete(oldest);
+  const survey = keepRecent(surveys, key, surveys.get(key) ?? new Survey(), REMEMBERED_FILES);
   survey.refresh(file, `${mtimeNs} ${file.sizeBytes}`);
   return survey;
 }

@@ -1,3 +1,4 @@
+import { keepRecent } from '../../shared/keep-recent.ts';
 import type { MetadataResponse } from '../protocol/generated/metadata.ts';
 import type { Clock } from '../system/clock.ts';
 
@@ -32,11 +33,7 @@ export class MetadataCache {
       () => (entry.arrivedAtMs = this.clock.nowMs()),
       () => this.entries.get(key) === entry && this.entries.delete(key),
     );
-    this.entries.delete(key);
-    this.entries.set(key, entry);
-    const [oldest = key] = this.entries.keys();
-    if (this.entries.size > MAX_ENTRIES) this.entries.delete(oldest);
-    return entry.reply;
+    return keepRecent(this.entries, key, entry, MAX_ENTRIES).reply;
   }
 
   clear(): void {

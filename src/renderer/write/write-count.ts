@@ -8,5 +8,5 @@ export function describeWritten(progress: JobProgress | null | undefined): strin
   const written =
     records === 0 ? 'Nothing was written.' : `${countOf(records, 'record was', 'records were')} written.`;
   if (unconfirmed === 0) return written;
-  return `${written} ${formatCount(unconfirmed)} reached a leader unconfirmed, and may yet appear.`;
+  return `${written} ${formatCount(unconfirmed)} went out unconfirmed, and may yet appear.`;
 }

@@ -123,6 +123,21 @@ test('a schema is fetched once, again after a minute, and kept while the registr
   expect(await textOfFirst()).toBe('"long"');
 });
 
+test('a long job asks again for a schema that the registry was away for', async () => {
+  const { context, choose } = await decodedTopic();
+  const registry = await testRegistry();
+  const { id } = registry.register('t-value', { schema: '"string"' });
+  await choose({ format: 'avro' }, registry);
+  const record = { key: null, value: framed(id, hex('0261')) };
+  const decoder = await openDecoder(context, 't');
+  const read = () => decoder.prepare([record]).then(() => decoder.decode(record, 'value'));
+  vi.spyOn(context.host, 'schemaById').mockRejectedValueOnce(new Error('It is away.'));
+
+  expect((await read())?.problem).toContain('It is away.');
+  vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 10_000);
+  expect(String((await read())?.text)).toBe('"a"');
+});
+
 test('an address is tried before it is saved, and the field at fault is named', async () => {
   const { choose, api } = await decodedTopic();
   const { address } = await testRegistry('ada:s@crét');

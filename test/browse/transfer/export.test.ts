@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { BATCH_HEADER_BYTES, sealBatch } from '../../../src/main/format/record-batch.ts';
+import { batchAt, named, writeFiles } from '../../inspect/stored-logs.ts';
 import { browseCluster, browseFolder } from '../../support/browse.ts';
 import { coordinatedCluster } from '../../support/group-calls.ts';
 import { DAMAGED_AT, writeIncidentDirectory } from '../../support/incident-directory.ts';
@@ -64,6 +66,15 @@ test('a damaged folder gives what can be read, says what cannot, and stays as it
   expect(isDamaged).toBe(true);
   expect(notes).toEqual([expect.stringContaining(`at byte ${DAMAGED_AT}`)]);
   expect(fingerprint(folder)).toEqual(before);
+});
+
+test('a batch with a sound checksum and unreadable records is damage too', async () => {
+  const unsound = sealBatch(batchAt(0).fill(0xff, BATCH_HEADER_BYTES)).bytes;
+  const folder = writeFiles(scratchFolder(), { [`t-0/${named(0)}`]: [unsound, batchAt(1)] });
+
+  const exported = await exportOf(browseFolder(folder), 'jsonl', { topics: ['t'] });
+
+  expect(exported).toMatchObject({ records: 1, isDamaged: true });
 });
 
 test('CSV says how many records it could not decode', async () => {

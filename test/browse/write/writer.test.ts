@@ -3,6 +3,7 @@ import type { WriteHost } from '../../../src/main/browse/write/host.ts';
 import { openWriter } from '../../../src/main/browse/write/writer.ts';
 import { requirePartition } from '../../../src/main/controller/metadata-image.ts';
 import { type Clock, realClock } from '../../../src/main/system/clock.ts';
+import { CordwoodError } from '../../../src/shared/errors.ts';
 import { clusterToWrite } from './topics.ts';
 
 const recordOf = (value: string) => ({
@@ -54,5 +55,20 @@ test('a partition that stays offline is named, with what was written', async () 
   await writer.write([recordOf('second')]);
   await expect(writer.flush()).rejects.toThrow(
     /t-0 .*offline.* Writing stopped before record 2, with 1 written/,
+  );
+});
+
+test('a host that fails outright also leaves a count of what was written', async () => {
+  const { context, create } = await clusterToWrite();
+  await create('t');
+  const host = { ...context.host };
+  const writer = await openWriter(host, 't');
+  await writer.write([recordOf('first')]);
+  await writer.flush();
+  host.appendBatches = () => Promise.reject(new CordwoodError('not-running', 'The connection was closed.'));
+
+  await writer.write([recordOf('second')]);
+  await expect(writer.flush()).rejects.toThrow(
+    'The connection was closed. Writing stopped before record 2, with 1 written. 1 more went out unconfirmed, and may yet appear.',
   );
 });

@@ -3,6 +3,7 @@ import type { copyCalls } from '../../../shared/api/copy-calls.ts';
 import type { CopyStatus } from '../../../shared/api/copy.ts';
 import { describeCopy } from '../../../shared/copy-text.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
+import { keepRecent } from '../../../shared/keep-recent.ts';
 import type { Remote } from '../../../shared/rpc.ts';
 import { type Journal, planOf } from '../../browse/copy/journal.ts';
 import type { ClusterControl } from '../../cluster/control.ts';
@@ -49,8 +50,7 @@ export function copyApi(
       const controls = controlsOf(connection);
       const job = jobs.start(null, async (control) => {
         const journal = await copies().plan(request, { ...control, controls });
-        plans.set(job, { journal, connection });
-        for (const stale of [...plans.keys()].slice(0, -MAX_PLANS)) plans.delete(stale);
+        keepRecent(plans, job, { journal, connection }, MAX_PLANS);
         return planOf(journal);
       });
       return job;

@@ -6,6 +6,7 @@ import type { ImportRequest } from '../../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { toSafeFileName } from '../../../shared/file-name.ts';
 import { counted } from '../../../shared/health-text.ts';
+import { keepRecent } from '../../../shared/keep-recent.ts';
 import { recentPaths } from '../home.ts';
 import { resolveTyped } from '../typed-path.ts';
 import { runAlone } from './browse-thread.ts';
@@ -48,8 +49,7 @@ export function importApi({ host, pages, jobs }: WritingServices): ApiOf<typeof 
       const request = resolved(typed);
       const id = jobs.start(null, async (control) => {
         const check = await runAlone(host, 'checkImport', request, control);
-        passed.set(id, { ...request, stamp: check.stamp });
-        for (const old of [...passed.keys()].slice(0, -MAX_PASSED_CHECKS)) passed.delete(old);
+        keepRecent(passed, id, { ...request, stamp: check.stamp }, MAX_PASSED_CHECKS);
         return check;
       });
       return id;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { SchemaFormat } from '../../../shared/api/records/decoding.ts';
+import { keepRecent } from '../../../shared/keep-recent.ts';
 import { avroSchema } from './avro/schema.ts';
 import { objectOf } from './json-tree.ts';
 import { checkedJson } from './plain-formats.ts';
@@ -30,10 +31,5 @@ export function compile(format: SchemaFormat, documents: readonly SchemaDocument
   const digest = createHash('sha256')
     .update(JSON.stringify([format, documents]))
     .digest('base64');
-  const schema = kept.get(digest) ?? COMPILERS[format](documents);
-  kept.delete(digest);
-  kept.set(digest, schema);
-  const [oldest] = kept.keys();
-  if (oldest && kept.size > MAX_KEPT) kept.delete(oldest);
-  return schema;
+  return keepRecent(kept, digest, kept.get(digest) ?? COMPILERS[format](documents), MAX_KEPT);
 }

@@ -17,11 +17,15 @@ export function dateTimeText(count: bigint, places: number): string | null {
 
 /** A text without a zone is UTC. `example` shows the form to one whose `typed` text lacks it. */
 export function parseDateTime(text: string, places: number, example: string, typed = text): bigint {
-  const [, date, time, fraction = '', zone = 'Z'] = INSTANT.exec(text) ?? [];
+  const [, date = '', time, fraction = '', zone = 'Z'] = INSTANT.exec(text) ?? [];
   const milliseconds = Date.parse(`${date}T${time}${zone.toUpperCase()}`);
-  // Date.parse takes 30 February for a day in March.
-  if (Number.isNaN(milliseconds) || new Date(`${date}T${time}Z`).toISOString().slice(0, 10) !== date) {
+  if (Number.isNaN(milliseconds) || !isCalendarDate(date)) {
     throw new DecodeError(`"${shortened(typed)}" is not a date or time like ${example}.`);
   }
   return BigInt(milliseconds / 1000) * 10n ** BigInt(places) + parseScaled(`0${fraction}`, places);
+}
+
+/** Date.parse takes 30 February for a day in March. */
+export function isCalendarDate(date: string): boolean {
+  return new Date(date).toJSON()?.startsWith(date) ?? false;
 }

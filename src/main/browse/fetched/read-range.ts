@@ -1,7 +1,7 @@
 /** Either end of a range, from a log that can only be read forward. */
 import { highest, lowest } from '../../../shared/offsets.ts';
 import { isWrapper } from '../../inspect/tolerant-scanner.ts';
-import type { Chunk, ReadRange } from '../source.ts';
+import { type Chunk, isAdmitted, type ReadRange } from '../source.ts';
 import { StoredBatch } from '../stored-batch.ts';
 import type { JudgedBatch } from './outcomes.ts';
 import type { RemoteLog, Stretch } from './remote-log.ts';
@@ -75,7 +75,7 @@ function toChunk({ topic, partition, from, until, isolation }: ReadRange, stretc
   const bounds = { topic, partition, from: highest(from, stretches[0]?.logStartOffset ?? from), until };
   const found = stretches.flatMap((stretch) => within(stretch, until));
   const batches = found
-    .filter(({ outcome }) => isolation === 'everything' || outcome === 'plain' || outcome === 'committed')
+    .filter(({ outcome }) => isAdmitted(outcome, isolation))
     .map((batch) => new StoredBatch(batch, batch.outcome, null, bounds));
   return { from, until, batches, sizeBytes: sizeOf(found), notes: stretches.flatMap(({ notes }) => notes) };
 }

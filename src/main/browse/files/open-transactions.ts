@@ -1,8 +1,9 @@
 /** The transactions that a killed broker left open: its last producer snapshot, and the batches since. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { keepRecent } from '../../../shared/keep-recent.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
-import { parseProducerSnapshot } from '../../format/producer-snapshot.ts';
+import { openTransactionsOf, parseProducerSnapshot } from '../../format/producer-snapshot.ts';
 import { isControl } from '../../format/record-batch.ts';
 import type { InspectedSegment } from '../../inspect/inspected-segment.ts';
 import type { PartitionReader } from '../../inspect/partition-reader.ts';
@@ -41,14 +42,12 @@ export function findOpenTransactions(reader: PartitionReader): Open {
     const header = segment.soundAt(position);
     if (!header) continue;
     bookmark.last = { position, header };
-    replays.delete(key);
     const reached = {
       open: new Map(open),
       segment: segment.baseOffset,
       position: position + header.sizeBytes,
     };
-    const [oldest] = replays.set(key, { ...reached, bookmark }).keys();
-    if (oldest && replays.size > REMEMBERED_LOGS) replays.delete(oldest);
+    keepRecent(replays, key, { ...reached, bookmark }, REMEMBERED_LOGS);
   }
   return open;
 }
@@ -71,12 +70,9 @@ function fromSnapshot({ view, segments }: PartitionReader): Replay {
     const path = join(directory, segmentFileName(offset, 'snapshot'));
     const entries = parseIfSound({ path }, parseProducerSnapshot, MAX_DUMPED_BYTES);
     if (!entries) continue;
-    const open = entries
-      .filter(({ currentTxnFirstOffset }) => currentTxnFirstOffset >= 0n)
-      .map((entry): [bigint, bigint] => [entry.producerId, entry.currentTxnFirstOffset]);
     const next = findBatch(segments, offset);
     const segment = next?.segment.baseOffset ?? logEndOffset;
-    return { open: new Map(open), segment, position: next?.position ?? 0 };
+    return { open: openTransactionsOf(entries), segment, position: next?.position ?? 0 };
   }
   return { open: new Map(), segment: 0n, position: 0 };
 }

@@ -5,7 +5,7 @@ import type { InspectedSegment } from '../../inspect/inspected-segment.ts';
 import type { PartitionReader } from '../../inspect/partition-reader.ts';
 import { isWrapper, WrapperBudget } from '../../inspect/tolerant-scanner.ts';
 import { batchesFrom, findBatch } from '../../log/lookup.ts';
-import type { Chunk, ReadRange, SourceBatch } from '../source.ts';
+import { type Chunk, isAdmitted, type ReadRange, type SourceBatch } from '../source.ts';
 import { StoredBatch } from '../stored-batch.ts';
 import { outcomesIn } from './outcomes.ts';
 import type { Reading } from './replica-files.ts';
@@ -33,7 +33,7 @@ export function readChunk(
     // An old wrapper's header has only its last offset.
     if (header.baseOffset >= until && !isWrapper(header)) break;
     const outcome = outcomes.of(header);
-    if (isolation === 'everything' || outcome === 'plain' || outcome === 'committed') {
+    if (isAdmitted(outcome, isolation)) {
       const place = { broker, folder, segment: segment.baseOffset, position };
       batches.push(new StoredBatch(scanner.read(located), outcome, place, bounds));
     }

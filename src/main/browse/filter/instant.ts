@@ -1,3 +1,5 @@
+import { isCalendarDate } from '../decode/times.ts';
+
 const INSTANT =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:[.,](\d{1,9})\d*)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
@@ -7,7 +9,7 @@ export function instantOf(text: string): bigint | null {
   if (!date) return null;
   const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}` : 'Z';
   const milliseconds = Date.parse(`${date}T${time}${offset}`);
-  return Number.isNaN(milliseconds)
+  return Number.isNaN(milliseconds) || !isCalendarDate(date)
     ? null
     : BigInt(milliseconds) * 1_000_000n + BigInt(fraction.padEnd(9, '0'));
 }

@@ -1,6 +1,13 @@
 import type { Isolation } from '../../../shared/api/records/records.ts';
 import { FormatError } from '../../format/format-error.ts';
-import { type Chunk, ReadDeclined, type ReadRange, type RecordSource, type SourceRecord } from '../source.ts';
+import {
+  type Chunk,
+  describeUnreadable,
+  ReadDeclined,
+  type ReadRange,
+  type RecordSource,
+  type SourceRecord,
+} from '../source.ts';
 
 const FIRST_READ_BYTES = 8 * 1024;
 const MAX_READ_BYTES = 1024 * 1024;
@@ -71,8 +78,7 @@ export class Lane {
         yield inOrder(batch.records());
       } catch (error) {
         if (!(error instanceof FormatError)) throw error;
-        const place = `${course.topic}-${partition}@${batch.header.baseOffset}`;
-        notes?.add(`The batch at ${place} cannot be read: ${error.message}.`);
+        notes?.add(describeUnreadable({ topic: course.topic, partition }, batch, error));
       }
     }
   }

@@ -1,7 +1,14 @@
 import type { JobProgress } from '../../../shared/api/jobs.ts';
 import { FormatError } from '../../format/format-error.ts';
+import { bisect } from '../../log/bisect.ts';
 import { type Patience, patiently } from '../patience.ts';
-import type { ReadRange, RecordSource, SourceBatch, SourceRecord } from '../source.ts';
+import {
+  describeUnreadable,
+  type ReadRange,
+  type RecordSource,
+  type SourceBatch,
+  type SourceRecord,
+} from '../source.ts';
 import { ReadAhead } from './read-ahead.ts';
 import type { Span } from './spans.ts';
 
@@ -23,6 +30,8 @@ type Course = Pick<ReadRange, 'isolation' | 'direction'>;
 
 /** Reads spans, and keeps account of how far it is and of what it could not read. */
 export class Scan {
+  /** Whether it has stepped over anything that could not be read. */
+  hasMetDamage = false;
   private readonly counts = { scannedRecords: 0, scannedBytes: 0 };
   private plannedOffsets = 0n;
   private readOffsets = 0n;
@@ -80,8 +89,10 @@ export class Scan {
     for (let maxBytes = readsAhead ? FIRST_REMOTE_READ_BYTES : FIRST_READ_BYTES; from < until;) {
       const offsetsLeft = until - from;
       if (picked) {
-        from = picked.find((offset) => offset >= from) ?? until;
-        until = (picked.findLast((offset) => offset < until) ?? -1n) + 1n;
+        const lastBelow = (bound: bigint): number =>
+          bisect(picked.length, (at) => (picked[at] ?? 0n) < bound);
+        from = picked[lastBelow(from) + 1] ?? until;
+        until = (picked[lastBelow(until)] ?? -1n) + 1n;
       }
       if (from >= until) {
         this.readOffsets += offsetsLeft;
@@ -94,6 +105,7 @@ export class Scan {
       else until = chunk.from;
       if (readsAhead && from < until) this.ahead.start({ ...range, from, until, maxBytes });
       chunk.notes.forEach(this.note);
+      this.hasMetDamage ||= chunk.notes.length > 0;
       let step: SourceRecord[][] = [];
       let stepBytes = 0;
       for (const batch of isForward ? chunk.batches : chunk.batches.toReversed()) {
@@ -145,8 +157,8 @@ export class Scan {
       return records ?? [];
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
-      const place = `${span.topic}-${span.partition}@${batch.header.baseOffset}`;
-      this.note(`The batch at ${place} cannot be read: ${error.message}.`);
+      this.note(describeUnreadable(span, batch, error));
+      this.hasMetDamage = true;
       return [];
     }
   }

@@ -3,6 +3,7 @@ import type { JobProgress } from '../../../shared/api/jobs.ts';
 import type { RecordSelection } from '../../../shared/api/records/records.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { parseFilter } from '../../../shared/filter/parse.ts';
+import { counted } from '../../../shared/health-text.ts';
 import type { BrowseContext } from '../context.ts';
 import { openDecoder, type TopicDecoder } from '../decode/decoder.ts';
 import { Matcher } from '../filter/matcher.ts';
@@ -20,6 +21,8 @@ export interface Selected {
   progress: JobProgress;
   /** Sentences that have not been given before. */
   notes: string[];
+  /** Whether records have been lost so far, to damage or with a partition that is unavailable. */
+  isDamaged: boolean;
 }
 
 const MAX_ABSENCES = 20;
@@ -41,11 +44,16 @@ export async function* selectRecords(
   for (const span of await selector.plan('newer')) {
     const reading = skipsForbidden ? selector.readPermitted(span, 'newer') : selector.read(span, 'newer');
     for await (const records of reading) {
-      yield { records, progress: selector.progress(), notes: selector.takeNotes() };
+      yield {
+        records,
+        progress: selector.progress(),
+        notes: selector.takeNotes(),
+        isDamaged: selector.isDamaged,
+      };
     }
   }
   const notes = [...selector.takeNotes(), ...selector.doubts(), ...selector.missingPicks()];
-  yield { records: [], progress: selector.progress(), notes };
+  yield { records: [], progress: selector.progress(), notes, isDamaged: selector.isDamaged };
 }
 
 /** Applies a selection to spans, in whatever order its caller reads them. */
@@ -147,6 +155,10 @@ export class Selector {
     return this.scan.progress(this.counts.selected);
   }
 
+  get isDamaged(): boolean {
+    return this.scan.hasMetDamage || this.absences.length > 0;
+  }
+
   /** On what could not be read. */
   takeNotes(): string[] {
     return this.scan.takeNotes();
@@ -180,7 +192,7 @@ export class Selector {
 }
 
 function sentence(count: number, one: string, many: string): string[] {
-  return count > 0 ? [`${count.toLocaleString('en-US')} ${count === 1 ? one : many} left out.`] : [];
+  return count > 0 ? [`${counted(count, one, many)} left out.`] : [];
 }
 
 function forbiddenNotes(topics: string[]): string[] {

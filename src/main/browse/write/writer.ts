@@ -2,6 +2,7 @@ import { CordwoodError } from '../../../shared/errors.ts';
 import type { WriteTarget } from '../../cluster/write-control.ts';
 import { packFields } from '../../format/build-batch.ts';
 import { type Clock, realClock } from '../../system/clock.ts';
+import { PATIENCE_MS } from '../patience.ts';
 import type { WriteHost } from './host.ts';
 import { PartitionQueue } from './partition-queue.ts';
 import { keylessTurns, partitionForKey } from './partitioner.ts';
@@ -11,8 +12,6 @@ import { findProblem, type NewRecord } from './record-problem.ts';
 const MAX_WAITING_BYTES = 8 * 1024 * 1024;
 /** About what a waiting record costs besides its bytes. */
 const RECORD_OVERHEAD_BYTES = 200;
-/** Outlasts the election that follows a broker's loss. */
-const PATIENCE_MS = 30_000;
 const RETRY_DELAY_MS = 100;
 
 export async function openWriter(host: WriteHost, topic: string, clock = realClock): Promise<Writer> {
@@ -73,7 +72,13 @@ export class Writer {
       const producerId = (this.producerId ??= await host.newProducerId());
       const queues = [...waiting];
       const batches = queues.map((queue) => queue.first(producerId));
-      const failures = await host.appendBatches(target.topic, batches);
+      const failures = await host.appendBatches(target.topic, batches).catch((error: unknown) => {
+        if (!(error instanceof CordwoodError) || this.written === 0) throw error;
+        throw this.stopped(
+          error.message,
+          batches.map(({ recordCount }) => recordCount),
+        );
+      });
       queues.forEach((queue, index) => {
         const failure = failures[index];
         if (failure?.wasAppended) unconfirmed.set(queue, batches[index]?.recordCount ?? 0);
@@ -104,7 +109,7 @@ export class Writer {
         ? `Writing stopped before record ${written + 1}, with ${written} written.`
         : `Record ${unbroken + 1} is the first that is missing: ${written} were written, ` +
           `${written - unbroken} of them after it, to other partitions.`;
-    const doubt = inDoubt > 0 ? ` ${inDoubt} more reached a leader unconfirmed, and may yet appear.` : '';
+    const doubt = inDoubt > 0 ? ` ${inDoubt} more went out unconfirmed, and may yet appear.` : '';
     return new CordwoodError('refused', `${cause} ${written > 0 ? which : 'No record was written.'}${doubt}`);
   }
 }

@@ -5,7 +5,6 @@ import { CODES_BY_FAULT, describeLost } from '../verify/lost-bytes.ts';
 import { type Kept, LogWalk } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
 import type { LogSegment } from '../walk/segments.ts';
-import { readEpochs } from '../walk/source-file.ts';
 
 export interface Replica {
   path: string;
@@ -31,7 +30,7 @@ export class ReplicaCursor {
     meter: Meter,
     private readonly findings: Findings,
   ) {
-    this.steps = this.walk(new LogWalk(meter, readEpochs(replica.files)));
+    this.steps = this.walk(new LogWalk(meter, replica.files));
   }
 
   advance(): void {

@@ -1,3 +1,4 @@
+import { keepRecent } from '../../../shared/keep-recent.ts';
 import { Catalog } from './catalog.ts';
 import { discover } from './discover.ts';
 
@@ -8,10 +9,7 @@ const catalogs = new Map<string, Catalog>();
 /** This thread's listing of an opened path, which is kept until it is forgotten. */
 export function catalogOf(path: string): Catalog {
   const catalog = catalogs.get(path) ?? new Catalog(discover(path), Date.now());
-  catalogs.delete(path);
-  catalogs.set(path, catalog);
-  for (const old of [...catalogs.keys()].slice(0, -MAX_CATALOGS)) catalogs.delete(old);
-  return catalog;
+  return keepRecent(catalogs, path, catalog, MAX_CATALOGS);
 }
 
 export function forgetFolder(path: string): void {

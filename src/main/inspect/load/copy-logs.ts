@@ -21,7 +21,6 @@ import { listFolder } from '../folders/listing.ts';
 import { type Kept, LogWalk, type Lost } from '../walk/log-walk.ts';
 import { Meter, type ProgressListener } from '../walk/meter.ts';
 import { bytesOf, type LogSegment, segmentsOf } from '../walk/segments.ts';
-import { readEpochs } from '../walk/source-file.ts';
 import type { LoadSource } from './survey.ts';
 
 const MAX_NOTES = 20;
@@ -109,7 +108,7 @@ class LogCopy {
     }
     const { logStartOffset } = viewFolder(source);
     const segments = segmentsOf(files).filter(({ nextOffset }) => (nextOffset ?? MAX_INT64) > logStartOffset);
-    const walk = new LogWalk(meter, readEpochs(files));
+    const walk = new LogWalk(meter, files);
     for (const segment of segments) {
       let isFirst = true;
       for (const step of walk.through(segment)) {

@@ -1,6 +1,5 @@
 import type { GroupPartition } from '../../../shared/api/groups.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { MAX_PAGE_ROWS } from '../../../shared/limits.ts';
 import { catalogOf } from '../folders/catalogs.ts';
 import { askGroups } from '../folders/group-answers.ts';
 import { folderReplicas } from '../folders/topic-replicas.ts';
@@ -34,15 +33,11 @@ export function surveyLoad(path: string, topic = onlyTopic(path), only?: number)
 
 /** What the path's own `__consumer_offsets` says of a topic. */
 export async function committedPlaces(path: string, topic: string): Promise<CommittedPlace[]> {
-  const places: CommittedPlace[] = [];
-  for (let start = 0; ; start += MAX_PAGE_ROWS) {
-    const query = { topic, start, limit: MAX_PAGE_ROWS };
-    const rows = (await askGroups(path, 'groups.partitions', query)) as GroupPartition[];
-    for (const { group, partition, committedOffset: offset } of rows) {
-      if (offset !== null) places.push({ group, partition, offset });
-    }
-    if (rows.length < MAX_PAGE_ROWS) return places;
-  }
+  const query = { topic, start: 0, limit: Infinity };
+  const rows = (await askGroups(path, 'groups.partitions', query)) as GroupPartition[];
+  return rows.flatMap(({ group, partition, committedOffset: offset }) =>
+    offset === null ? [] : { group, partition, offset },
+  );
 }
 
 function onlyTopic(path: string): string {

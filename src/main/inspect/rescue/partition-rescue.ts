@@ -12,7 +12,6 @@ import { markerOf } from '../walk/contents.ts';
 import { type Kept, LogWalk, type Lost } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
 import type { LogSegment } from '../walk/segments.ts';
-import { readEpochs } from '../walk/source-file.ts';
 import { writeNewFile } from './new-file.ts';
 import { SegmentWriter } from './segment-writer.ts';
 import { Transactions } from './transactions.ts';
@@ -62,7 +61,7 @@ export class PartitionRescue {
     stoppedAt: bigint,
   ): Promise<RescuedPartition> {
     const { report, transactions } = this;
-    const walk = new LogWalk(meter, readEpochs(files));
+    const walk = new LogWalk(meter, files);
     const transactionIndexes = new Map(
       files
         .filter(({ kind, leftover }) => kind === 'txnindex' && !leftover)

@@ -9,7 +9,6 @@ import { REPORT_FILE } from '../rescue/draft.ts';
 import { LogWalk } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
 import { loneSegment, type LogSegment, segmentsOf } from '../walk/segments.ts';
-import { readEpochs } from '../walk/source-file.ts';
 import { type BrokerState, type SegmentContext } from './broker-state.ts';
 import type { Findings } from './findings.ts';
 import { LogCheck } from './log-check.ts';
@@ -46,11 +45,7 @@ export async function checkPartition(
   const isBare = files.every(({ kind }) => kind === 'log' || kind === 'other');
   const recoveryPoint = partition.fate ? 0n : broker.recoveryPointOf(partition);
 
-  const log = new LogCheck(
-    findings,
-    checked,
-    new LogWalk(meter, readEpochs(files), broker.hasStoppedCleanly),
-  );
+  const log = new LogCheck(findings, checked, new LogWalk(meter, files));
   for (const [place, segment] of segments.entries()) {
     if (only && only.file.path !== segment.file.path) continue;
     const own = (!segment.file.leftover && indexes.get(segment.baseOffset)) || {};

@@ -4,10 +4,10 @@ import { capitalised } from '../../../shared/health-text.ts';
 import { parseEpochCheckpoint, parseOffsetCheckpoint } from '../../format/checkpoint.ts';
 import { FormatError } from '../../format/format-error.ts';
 import { parsePartitionMetadata } from '../../format/identity.ts';
-import { parseProducerSnapshot } from '../../format/producer-snapshot.ts';
+import { isSnapshotCutShort, parseProducerSnapshot } from '../../format/producer-snapshot.ts';
 import { parseObject } from '../../system/json.ts';
 import type { FoundFile } from '../folders/listing.ts';
-import { areEpochsInOrder } from '../walk/source-file.ts';
+import { areEpochsInOrder } from '../walk/epoch-judge.ts';
 import { MAX_PARSED_BYTES, readWhole } from '../whole-file.ts';
 import type { Details, Findings } from './findings.ts';
 
@@ -87,15 +87,11 @@ export function checkSmallFile(findings: Findings, file: FoundFile, mayBeTorn = 
           message,
           CONSEQUENCES[file.name],
         );
-      } else if (mayBeTorn && isCutShort(bytes)) {
+      } else if (mayBeTorn && isSnapshotCutShort(bytes)) {
         findings.add('other-moment', path, bytes.length, 'The snapshot was not written to its end.');
       } else findings.add('bad-snapshot', path, 0, message);
     }
   });
-}
-
-function isCutShort(snapshot: Buffer): boolean {
-  return snapshot.length < 10 || snapshot.length < 10 + 46 * snapshot.readInt32BE(6);
 }
 
 function checkProperties(text: string): void {

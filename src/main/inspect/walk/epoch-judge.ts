@@ -1,5 +1,9 @@
-import type { EpochEntry } from '../../format/checkpoint.ts';
+import { dirname } from 'node:path';
+import { type EpochEntry, parseEpochCheckpoint } from '../../format/checkpoint.ts';
 import { bisect } from '../../log/bisect.ts';
+import { hasStoppedCleanly } from '../folder-view.ts';
+import type { FoundFile } from '../folders/listing.ts';
+import { parseTextIfSound } from '../whole-file.ts';
 import type { LookAhead } from './neighbours.ts';
 
 export interface EpochVerdict {
@@ -13,12 +17,16 @@ const NO_EPOCH = -1;
 /** No checksum covers a batch's leader epoch. Its neighbours and `leader-epoch-checkpoint` are the witnesses. */
 export class EpochJudge {
   private previous = NO_EPOCH;
-
+  private readonly listed: readonly EpochEntry[];
   /** Unless the broker had stopped cleanly, the checkpoint may be older than the log. */
-  constructor(
-    private readonly listed: readonly EpochEntry[],
-    private readonly isListComplete: boolean,
-  ) {}
+  private readonly isListComplete: boolean;
+
+  /** `files` are those of the partition's folder. */
+  constructor(files: readonly FoundFile[]) {
+    const entries = parseTextIfSound(files, 'leader-epoch-checkpoint', parseEpochCheckpoint) ?? [];
+    this.listed = areEpochsInOrder(entries) ? entries : [];
+    this.isListComplete = files[0] !== undefined && hasStoppedCleanly(dirname(files[0].path));
+  }
 
   /** Null if all is well. */
   judge(epoch: number, offset: bigint, ahead: LookAhead): EpochVerdict | null {
@@ -55,4 +63,11 @@ export class EpochJudge {
       epoch: isBelieved || agreed === epoch ? null : agreed,
     };
   }
+}
+
+export function areEpochsInOrder(entries: readonly EpochEntry[]): boolean {
+  return entries.every(({ epoch, startOffset }, at) => {
+    const before = entries[at - 1];
+    return epoch < 2 ** 31 && (!before || (before.epoch <= epoch && before.startOffset <= startOffset));
+  });
 }

@@ -1,10 +1,10 @@
 import type { OffsetRange } from '../../../shared/api/health.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import type { EpochEntry } from '../../format/checkpoint.ts';
 import { type Batch, BATCH_HEADER_BYTES, compressionOf } from '../../format/record-batch.ts';
 import { errorCodeOf, isSystemError } from '../../system/disk.ts';
 import type { DamageKind } from '../entry-probe.ts';
 import { FileWindow } from '../file-window.ts';
+import type { FoundFile } from '../folders/listing.ts';
 import { type Damage, SalvageScanner, type SoundBatch } from '../salvage-scanner.ts';
 import { type Contents, examine } from './contents.ts';
 import { EpochJudge, type EpochVerdict } from './epoch-judge.ts';
@@ -49,10 +49,9 @@ export class LogWalk {
 
   constructor(
     readonly meter: Meter,
-    listedEpochs: readonly EpochEntry[] = [],
-    hasStoppedCleanly = false,
+    folderFiles: readonly FoundFile[] = [],
   ) {
-    this.epochs = new EpochJudge(listedEpochs, hasStoppedCleanly);
+    this.epochs = new EpochJudge(folderFiles);
   }
 
   /** A kept batch's bytes last only until the next step. */

@@ -1,10 +1,7 @@
 import { statSync } from 'node:fs';
-import { type EpochEntry, parseEpochCheckpoint } from '../../format/checkpoint.ts';
 import { errorCodeOf, type ReadableFile, readBytes } from '../../system/disk.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import { isBlank, WINDOW_BYTES } from '../file-window.ts';
-import type { FoundFile } from '../folders/listing.ts';
-import { parseTextIfSound } from '../whole-file.ts';
 
 const BLOCK_BYTES = 4096;
 
@@ -80,16 +77,4 @@ export function withSource<Result>(
   } finally {
     source.close();
   }
-}
-
-export function areEpochsInOrder(entries: readonly EpochEntry[]): boolean {
-  return entries.every(({ epoch, startOffset }, at) => {
-    const before = entries[at - 1];
-    return epoch < 2 ** 31 && (!before || (before.epoch <= epoch && before.startOffset <= startOffset));
-  });
-}
-
-export function readEpochs(files: readonly FoundFile[]): EpochEntry[] {
-  const entries = parseTextIfSound(files, 'leader-epoch-checkpoint', parseEpochCheckpoint) ?? [];
-  return areEpochsInOrder(entries) ? entries : [];
 }

@@ -1,3 +1,4 @@
+import { keepRecent } from '../../../../shared/keep-recent.ts';
 import type { RegisteredSchema } from '../../../browse/decode/host.ts';
 import { RegistryAway, type RegistryClient } from './registry-client.ts';
 
@@ -45,11 +46,7 @@ export class CachedRegistry {
       }
     };
     const entry = { answer: renew(), untilMs: Infinity };
-    this.answers.delete(key);
-    this.answers.set(key, entry);
-    const [oldest] = this.answers.keys();
-    if (oldest && this.answers.size > MAX_KEPT) this.answers.delete(oldest);
-    return entry.answer;
+    return keepRecent(this.answers, key, entry, MAX_KEPT).answer;
   }
 
   /** One that hangs then costs one wait, and not one for each schema. */

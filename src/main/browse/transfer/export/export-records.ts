@@ -35,24 +35,8 @@ export async function exportRecords(
       await write(chunk);
     }
   };
-  const { source } = context;
-  const watched: BrowseContext['source'] = {
-    concurrency: source.concurrency,
-    async extents(topic, partition) {
-      const extents = await source.extents(topic, partition);
-      outcome.isDamaged ||= extents.some(({ isUnavailable }) => isUnavailable);
-      return extents;
-    },
-    offsetAtTime: source.offsetAtTime.bind(source),
-    async read(range) {
-      const chunk = await source.read(range);
-      outcome.isDamaged ||= chunk.notes.length > 0;
-      return chunk;
-    },
-  };
 
-  const reading = selectRecords({ ...context, source: watched }, selection, { skipsForbidden: true });
-  for await (const selected of reading) {
+  for await (const selected of selectRecords(context, selection, { skipsForbidden: true })) {
     const records = selected.records.filter(({ batch }) => batch.outcome !== 'marker');
     const crowded = records.find(({ headers }) => headers.length >= MAX_HEADERS);
     if (crowded) {
@@ -64,6 +48,7 @@ export async function exportRecords(
     await send(await writer.add(records));
     outcome.records += records.length;
     outcome.notes.push(...selected.notes);
+    outcome.isDamaged = selected.isDamaged;
     report({ ...selected.progress, records: outcome.records });
   }
   await send(writer.end());
