@@ -97,9 +97,9 @@ function toRunningCluster(
     setBrokerLatency: (id, latencyMs) => ask((control) => control.setLatency(id, latencyMs)),
     addBroker: () =>
       ask(async (control) => {
-        const { id } = await control.addBroker();
+        const added = await control.addBroker();
         Object.assign(cluster, await control.address());
-        return id;
+        return added;
       }),
     removeBroker: (id) =>
       ask(async (control) => {

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { dataFolderOf } from '../../src/main/admin/home.ts';
 import type { Arguments } from '../../src/shared/api/calls.ts';
 import { connectToApp } from '../support/app-socket.ts';
 import { watchChild } from '../support/launch/child.ts';
@@ -133,4 +134,12 @@ test.each([
 
   writeFileSync(join(home, 'settings.json'), '{"port":0}');
   expect(await app['cluster.start']({})).toMatchObject({ state: 'running' });
+});
+
+test('settings that cannot be read are not taken for none', () => {
+  const home = scratchFolder();
+  vi.stubEnv('CORDWOOD_HOME', home);
+  mkdirSync(join(home, 'settings.json'));
+
+  expect(() => dataFolderOf(undefined)).toThrow(/settings\.json cannot be read/);
 });

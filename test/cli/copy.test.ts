@@ -54,6 +54,10 @@ test.skipIf(process.platform === 'win32')(
     expect(stopped.stderr).toContain(`orders-0  ${count} of ${COUNT}  next offset ${count}\n`);
     expect(stopped.stderr).toContain(`To go on: cordwood copy --resume ${id} --to ${address} --data `);
 
+    expect(JSON.parse((await cordwoodCopy('--list', '--json')).stdout)).toMatchObject({
+      copies: [{ id, status: { topics: [{ partitions: [{ nextOffset: count }] }] } }],
+    });
+
     await pushUntil('SIGKILL', ['--resume', id], count);
     expect((await cordwoodCopy('--list')).stdout).toContain(
       `Copy ${id} of orders to ${address} stopped after`,
@@ -83,6 +87,17 @@ test('a copy whose counts differ fails, and stays listed until it is discarded',
   expect(await cordwoodCopy('--resume', id, '--to', address)).toMatchObject({ code: 1, ...told });
   expect(await cordwoodCopy('--list')).toMatchObject(told);
   expect(await cordwoodCopy('--discard', id)).toMatchObject({ code: 0 });
+  expect(readdirSync(copies)).toEqual([]);
+});
+
+test('two copies into one topic that start together do not both write', async () => {
+  const { other, address, copies, cordwoodCopy } = await open(9);
+  const outcomes = await Promise.all([1, 2].map(() => cordwoodCopy('orders', '--to', address)));
+
+  const done = outcomes.filter(({ code }) => code === 0).length;
+  expect(done).toBeLessThan(2);
+  const { topics } = await other.control.overview();
+  expect(topics.length === 0 ? [] : await valuesOf(other, 'orders')).toHaveLength(9 * done);
   expect(readdirSync(copies)).toEqual([]);
 });
 

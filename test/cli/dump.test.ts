@@ -74,7 +74,7 @@ test.each([
   [[WORKED_EXAMPLE, '--from-offset', '6000'], 1, 'Nothing there matches'],
   [[WORKED_EXAMPLE, '--groups'], 1, 'No group was found'],
   [[WORKED_EXAMPLE, '--from-offset', '2', '--to-offset', '1'], 2, '--from-offset lies after --to-offset'],
-  [[WORKED_EXAMPLE, '--batches', '--data-only'], 2, 'cannot be used with'],
+  [[WORKED_EXAMPLE, '--batches', '--payloads-only'], 2, 'cannot be used with'],
   [[import.meta.dirname], 2, 'There are no Kafka files'],
 ])('exits with a reason, case %#', async (args, code, message) => {
   expect(await runCli('dump', ...args)).toMatchObject({ code, stderr: expect.stringContaining(message) });

@@ -120,7 +120,7 @@ test.each([
 test('a renamed file of metadata is sought by itself, and keeps its secrets until asked', async () => {
   const file = join(scratchFolder(), 'from prod');
   fs.writeFileSync(file, brokerSettings(70, { 'ssl.key.password': 'hunter2' }));
-  expect(await seek(file, '--offset', '70')).toMatchObject({ record: { value: '[hidden]' } });
+  expect(await seek(file, '--offset', '70')).toMatchObject({ record: { value: { hidden: true } } });
   expect((await runCli('seek', file, '--position', '0')).stdout).toMatch(
     /Config 1 ssl.key.password[^]*value +hidden/,
   );

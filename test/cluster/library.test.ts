@@ -43,7 +43,7 @@ test('the faults take effect before their promises resolve', async () => {
   expect(await state()).toEqual([2, [0, 1]]);
   await cluster.startBroker(0);
   expect(await state()).toEqual([2, [1]]);
-  expect(await cluster.addBroker()).toBe(3);
+  expect(await cluster.addBroker()).toEqual(cluster.brokers[3]);
   expect(cluster.bootstrap.split(',')).toHaveLength(4);
   await cluster.removeBroker(3);
   expect(cluster.brokers).toHaveLength(3);

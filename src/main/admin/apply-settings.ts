@@ -11,9 +11,8 @@ import {
   REPLICATION_FACTOR,
 } from '../cluster/options.ts';
 import { toUserError } from '../cluster/user-error.ts';
-import { standardErrorLogger } from '../system/logger.ts';
 import { isWithin } from '../system/paths.ts';
-import { realSystem } from '../system/system.ts';
+import { realDisk } from '../system/real-disk.ts';
 import { saveClusterOptions } from './home.ts';
 import type { LocalCluster } from './local-cluster.ts';
 import { resolveTyped } from './typed-path.ts';
@@ -76,7 +75,7 @@ function checkFolder(typed: string, current: string | null): string {
     if (current !== null && folder !== current && isWithin(current, folder)) {
       throw new Error(`It lies inside the present data folder, ${current}.`);
     }
-    readClusterId(realSystem(standardErrorLogger).disk, folder);
+    readClusterId(realDisk, folder);
     return folder;
   });
 }

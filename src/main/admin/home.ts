@@ -4,6 +4,7 @@ import envPaths from 'env-paths';
 import { type Theme, THEMES } from '../../shared/api/settings.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { type ClusterOptions, DEFAULT_PORT } from '../cluster/options.ts';
+import { errorCodeOf } from '../system/disk.ts';
 import { parseObject } from '../system/json.ts';
 import { realDisk } from '../system/real-disk.ts';
 
@@ -51,7 +52,9 @@ export function savedClusterOptions(): ClusterOptions {
 
 /** By hand, since every command comes here and would wait for a schema library to load. */
 export function settingsProblem(): string | null {
-  if (isDamaged()) return 'is not a JSON object';
+  const text = readText();
+  if (text instanceof Error) return `cannot be read (${text.message})`;
+  if (isDamaged(text)) return 'is not a JSON object';
   const { formatVersion = FORMAT_VERSION, dataFolder, port, containers = {} } = readSettings();
   if (formatVersion !== FORMAT_VERSION) {
     return `has format ${JSON.stringify(formatVersion)}, and this release reads format ${FORMAT_VERSION}`;
@@ -107,21 +110,21 @@ export function saveSettings(changes: Record<string, unknown>): void {
 }
 
 export function readSettings(): Record<string, unknown> {
-  return parseObject(readText());
+  const text = readText();
+  return text instanceof Error ? {} : parseObject(text);
 }
 
 /** As after a slip in an editor. What it held may be the only note of where the data folder is. */
-function isDamaged(): boolean {
-  const text = readText();
+function isDamaged(text: string): boolean {
   if (/^\s*(\{\s*\}\s*)?$/.test(text)) return false;
   return !text.trim().startsWith('{') || Object.keys(parseObject(text)).length === 0;
 }
 
-function readText(): string {
+function readText(): string | Error {
   try {
     return readFileSync(settingsFile(), 'utf8');
-  } catch {
+  } catch (error) {
     // There are none until the user changes one.
-    return '';
+    return ['ENOENT', 'ENOTDIR'].includes(errorCodeOf(error) ?? '') ? '' : (error as Error);
   }
 }

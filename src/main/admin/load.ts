@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import type { Progress } from '../../shared/api/health.ts';
 import type { LoadReport, LoadRequest } from '../../shared/api/snapshots.ts';
 import { CordwoodError, messageOf } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { Remote } from '../../shared/rpc.ts';
 import type { ClusterControl } from '../cluster/control.ts';
 import type { CommittedPlace } from '../inspect/load/survey.ts';
@@ -52,10 +53,8 @@ async function commitPlaces(
   topic: string,
   places: readonly CommittedPlace[],
 ): Promise<LoadReport['groups']> {
-  const byGroup = new Map<string, CommittedPlace[]>();
-  for (const place of places) byGroup.set(place.group, [...(byGroup.get(place.group) ?? []), place]);
   const groups: LoadReport['groups'] = [];
-  for (const [group, own] of byGroup) {
+  for (const [group, own] of groupBy(places, (place) => [place.group])) {
     const offsets = own.map(({ partition, offset }) => ({ topic, partition, offset }));
     try {
       await cluster.setOffsets({ group, offsets });

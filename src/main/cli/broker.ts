@@ -3,8 +3,9 @@ import type { Remote } from '../../shared/rpc.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import type { BrokerControl } from '../cluster/broker-control.ts';
 import { withControl } from '../cluster/control-socket.ts';
+import { printReport, printResult, type ReportFlags } from './output.ts';
 
-export interface BrokerFlags {
+export interface BrokerFlags extends ReportFlags {
   data?: string;
 }
 
@@ -31,11 +32,11 @@ export function setLatency(id: number, latencyMs: number, flags: BrokerFlags): P
   });
 }
 
-export function addBroker(flags: BrokerFlags): Promise<void> {
-  return run(flags, async (cluster) => {
-    const { id, port } = await cluster.addBroker();
-    return `Broker ${id} is up on port ${port}.`;
-  });
+export async function addBroker(flags: BrokerFlags): Promise<void> {
+  const { id, port, logDir } = await withControl(dataFolderOf(flags.data), (cluster: Remote<BrokerControl>) =>
+    cluster.addBroker(),
+  );
+  printReport({ id, port, logDir }, flags, () => [`Broker ${id} is up on port ${port}.`]);
 }
 
 export function removeBroker(id: number, flags: BrokerFlags): Promise<void> {
@@ -49,5 +50,5 @@ async function run(
   { data }: BrokerFlags,
   action: (cluster: Remote<BrokerControl>) => Promise<string>,
 ): Promise<void> {
-  process.stdout.write(`${await withControl(dataFolderOf(data), action)}\n`);
+  printResult(await withControl(dataFolderOf(data), action));
 }

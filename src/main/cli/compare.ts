@@ -3,7 +3,8 @@ import { describeComparison, describeCounts, describeDivergentBatch } from '../.
 import { compare } from '../inspect/compare/compare.ts';
 import { explainReadError } from '../inspect/partition-reader.ts';
 import { ExitCode } from './exit-code.ts';
-import { describeFindings, placeOf, printReport, type ReportFlags, showProgress } from './health-output.ts';
+import { describeFindings, placeOf, showProgress } from './health-output.ts';
+import { printReport, type ReportFlags } from './output.ts';
 import { clearProgress } from './progress.ts';
 
 export async function comparePaths(paths: string[], flags: ReportFlags): Promise<void> {

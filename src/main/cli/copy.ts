@@ -10,12 +10,14 @@ import { planOf } from '../browse/copy/journal.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
+import { shellQuote } from '../system/shell-quote.ts';
 import { existingDataFolder } from './any-cluster.ts';
 import { planLines, reportLines, unfinishedLines } from './copy-text.ts';
 import { ExitCode } from './exit-code.ts';
 import { fail } from './failure.ts';
+import { printReport, tell } from './output.ts';
 import { abortOnSignal, clearProgress } from './progress.ts';
-import { printResult, progressOf, tell } from './transfer.ts';
+import { progressOf } from './transfer.ts';
 
 export interface CopyFlags extends CopyRange {
   from?: string;
@@ -56,7 +58,7 @@ export async function copy(topics: string[], flags: CopyFlags): Promise<void> {
     const journal = await copies.plan({ direction, topics, as, append, last, since, until }, work);
     const plan = planOf(journal);
     const lines = planLines(plan);
-    if (flags.dryRun) return print(flags, plan, lines);
+    if (flags.dryRun) return printReport(plan, flags, () => lines);
     toStandardError(lines);
     begun = journal.id;
     report(await copies.start(journal, work), flags, lines);
@@ -68,9 +70,7 @@ export async function copy(topics: string[], flags: CopyFlags): Promise<void> {
     }
     if (flags.list) {
       const unfinished = await copies.unfinished();
-      return print(
-        flags,
-        unfinished,
+      return printReport({ copies: unfinished }, flags, () =>
         unfinished.length > 0 ? unfinished.flatMap(unfinishedLines) : ['No copy is unfinished.'],
       );
     }
@@ -78,8 +78,8 @@ export async function copy(topics: string[], flags: CopyFlags): Promise<void> {
       const status = (await copies.unfinished()).find(({ id }) => id === flags.discard)?.status;
       await copies.discard(flags.discard);
       const held = status ? describeHeldConfigs(status, 'until you change that') : [];
-      for (const message of held) tell({ message }, 'warning: ');
-      return print(flags, { discarded: flags.discard }, [
+      for (const message of held) tell(`warning: ${message}`);
+      return printReport({ discarded: flags.discard }, flags, () => [
         `Discarded copy ${flags.discard}. What it wrote stays.`,
       ]);
     }
@@ -98,7 +98,7 @@ export async function copy(topics: string[], flags: CopyFlags): Promise<void> {
       await thread.close();
     }
   } catch (error) {
-    if (signal.aborted) tell({ message: 'stopped.' });
+    if (signal.aborted) tell('stopped.');
     else fail(error, FLAGS);
     const stopped = (await copies.unfinished()).find(({ id }) => id === begun);
     if (!stopped || stopped.isRunning) return;
@@ -117,17 +117,21 @@ async function loginOf({ from, to, commandConfig }: CopyFlags): Promise<Login> {
   if (commandConfig === undefined) return { settings: { bootstrap, tls: null, sasl: null }, secrets: {} };
   const { readClientProperties } = await import('../remote/properties/index.ts');
   const { login, notes } = readClientProperties(resolve(commandConfig), bootstrap);
-  for (const message of notes) tell({ message }, 'warning: ');
+  for (const message of notes) tell(`warning: ${message}`);
   return login;
 }
 
 function resumeCommand(id: string, { from, to, commandConfig, data }: CopyFlags): string {
   const flags = Object.entries({ resume: id, from, to, 'command-config': commandConfig, data });
-  const quoted = (value: string): string => (/^[\w.,:/\\-]+$/.test(value) ? value : `"${value}"`);
   return [
     'cordwood copy',
-    ...flags.flatMap(([name, value]) => (value ? `--${name} ${quoted(value)}` : [])),
+    ...flags.flatMap(([name, value]) => (value ? `--${name} ${shellWord(value)}` : [])),
   ].join(' ');
+}
+
+function shellWord(text: string): string {
+  if (process.platform === 'win32') return /^[\w.:/\\-]+$/.test(text) ? text : `"${text}"`;
+  return /^[\w.,:/-]+$/.test(text) ? text : shellQuote(text);
 }
 
 function showProgress(): (progress: CopyProgress) => void {
@@ -135,7 +139,7 @@ function showProgress(): (progress: CopyProgress) => void {
   let told: string | undefined;
   return (progress) => {
     const { setback } = progress;
-    if (setback !== undefined && setback !== told) tell({ message: setback }, 'waiting: ');
+    if (setback !== undefined && setback !== told) tell(`waiting: ${setback}`);
     told = setback;
     const doing = STAGE_NAMES[progress.stage];
     if (shown?.doing !== doing) shown = { doing, show: progressOf(doing) };
@@ -144,16 +148,10 @@ function showProgress(): (progress: CopyProgress) => void {
 }
 
 function report(status: CopyStatus, flags: CopyFlags, shown: readonly string[]): void {
-  print(flags, { ...status, isVerified: isWhole(status) }, reportLines(status, shown));
+  printReport({ ...status, isVerified: isWhole(status) }, flags, () => reportLines(status, shown));
   if (isWhole(status)) return;
-  tell({ message: `Copy ${status.id} stays listed until you discard it. See --discard.` });
+  tell(`Copy ${status.id} stays listed until you discard it. See --discard.`);
   process.exitCode = ExitCode.notFoundOrDamaged;
-}
-
-function print({ json }: CopyFlags, value: object, lines: readonly string[]): void {
-  const asText = (_key: string, field: unknown): unknown =>
-    typeof field === 'bigint' ? String(field) : field;
-  for (const line of json ? [JSON.stringify(value, asText)] : lines) printResult(line);
 }
 
 function toStandardError(lines: readonly string[]): void {

@@ -3,7 +3,16 @@ import { DECODERS, PAYLOAD_FORMATS } from '../../shared/api/decoded.ts';
 import type { DumpFlags } from './dump.ts';
 
 const RANGES = ['fromOffset', 'toOffset', 'fromTime', 'toTime'];
-const ABOUT_RECORDS = ['batches', 'data', 'dataOnly', 'maxBytes', 'gaps', 'damaged', 'decoder', ...RANGES];
+const ABOUT_RECORDS = [
+  'batches',
+  'payloads',
+  'payloadsOnly',
+  'maxBytes',
+  'gaps',
+  'damaged',
+  'decoder',
+  ...RANGES,
+];
 
 export function addDumpCommand(program: Command): void {
   const command = program
@@ -15,10 +24,16 @@ export function addDumpCommand(program: Command): void {
     )
     .option('--json', 'print a line of JSON for each item')
     .addOption(
-      new Option('--batches', 'print batches without their records').conflicts(['data', 'dataOnly', 'gaps']),
+      new Option('--batches', 'print batches without their records').conflicts([
+        'payloads',
+        'payloadsOnly',
+        'gaps',
+      ]),
     )
-    .addOption(new Option('--no-data', 'leave out keys, values and header values').conflicts('dataOnly'))
-    .option('--data-only', 'print only keys, values and headers')
+    .addOption(
+      new Option('--no-payloads', 'leave out keys, values and header values').conflicts('payloadsOnly'),
+    )
+    .option('--payloads-only', 'print only keys, values and headers')
     .option('--from-offset <n>', 'the first offset to print')
     .option('--to-offset <n>', 'the last offset to print')
     .option(
@@ -59,7 +74,7 @@ export function addDumpCommand(program: Command): void {
   const aliases = {
     'deep-iteration': {},
     'print-data-log': {},
-    'skip-record-metadata': { dataOnly: true },
+    'skip-record-metadata': { payloadsOnly: true },
     'verify-index-only': { checkIndexes: true },
     'index-sanity-check': { checkIndexes: true },
     ...Object.fromEntries(DECODERS.map((decoder) => [`${decoder}-decoder`, { decoder }])),

@@ -6,12 +6,13 @@ import type { DumpItem, DumpOptions, DumpPart, Range } from '../inspect/dump/ite
 import { print, type Tally } from '../inspect/dump/print/print.ts';
 import { discover, type Found } from '../inspect/folders/discover.ts';
 import { ExitCode } from './exit-code.ts';
+import { tell } from './output.ts';
 
 export interface DumpFlags extends Omit<DumpOptions, 'offsets' | 'times' | 'batchesOnly'> {
   json?: true;
   batches?: true;
-  data: boolean;
-  dataOnly?: true;
+  payloads: boolean;
+  payloadsOnly?: true;
   fromOffset?: string;
   toOffset?: string;
   fromTime?: string;
@@ -35,7 +36,7 @@ export async function dump(paths: string[], flags: DumpFlags): Promise<void> {
       withSummary: !flags.groups,
       json: flags.json === true,
       isTerminal: process.stdout.isTTY,
-      show: flags.dataOnly ? 'data' : flags.data ? 'all' : 'metadata',
+      show: flags.payloadsOnly ? 'data' : flags.payloads ? 'all' : 'metadata',
       keyFormat: flags.keyFormat ?? 'text',
       valueFormat: flags.valueFormat ?? 'text',
     },
@@ -45,7 +46,7 @@ export async function dump(paths: string[], flags: DumpFlags): Promise<void> {
 
   const isSearch = Boolean(options.offsets ?? options.times ?? flags.topic ?? flags.groups);
   const isEmpty = isSearch && tally.batches + tally.entries === 0 && !(flags.checkIndexes && tally.files > 0);
-  if (isEmpty) process.stderr.write(`cordwood: ${flags.groups ? NO_GROUPS : 'Nothing there matches.'}\n`);
+  if (isEmpty) tell(flags.groups ? NO_GROUPS : 'Nothing there matches.');
   process.exitCode = isEmpty || tally.problems > 0 ? ExitCode.notFoundOrDamaged : ExitCode.done;
 }
 

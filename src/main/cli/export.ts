@@ -10,8 +10,10 @@ import type { BrowseHost } from '../browse/context.ts';
 import type { ExportRequest } from '../browse/transfer/export/export-records.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
 import { ExitCode } from './exit-code.ts';
+import { fail } from './failure.ts';
+import { printResult, tell } from './output.ts';
 import { abortOnSignal, clearProgress } from './progress.ts';
-import { isNotFound, printResult, progressOf, tell, withCluster } from './transfer.ts';
+import { progressOf, withCluster } from './transfer.ts';
 
 export interface ExportFlags {
   out: string;
@@ -39,14 +41,10 @@ export async function exportTopic(topic: string, flags: ExportFlags): Promise<vo
     const outcome = await (folder === undefined
       ? withCluster(flags.data, run)
       : run(await folderHost(resolve(folder))));
-    for (const message of outcome?.notes ?? []) tell({ message }, 'warning: ');
+    for (const message of outcome?.notes ?? []) tell(`warning: ${message}`);
     if (outcome?.isDamaged) process.exitCode = ExitCode.notFoundOrDamaged;
   } catch (error) {
-    clearProgress();
-    if (!(error instanceof CordwoodError)) throw error;
-    tell(error.field === 'replace' ? error : { message: error.message });
-    const isAbsent = isNotFound(error) || error.kind === 'damaged';
-    process.exitCode = isAbsent ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
+    fail(error, { replace: '--replace' });
   }
 }
 
@@ -64,7 +62,7 @@ async function toFile(host: BrowseHost, request: ExportRequest, flags: ExportFla
     return report;
   } catch (error) {
     if (!signal.aborted) throw error;
-    tell({ message: 'stopped. The unfinished export was removed.' });
+    tell('stopped. The unfinished export was removed.');
     return null;
   }
 }

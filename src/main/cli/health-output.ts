@@ -1,24 +1,7 @@
-/** What verify, rescue and compare print. Names and messages may hold any character, so each line is escaped. */
-import { stringify } from 'lossless-json';
+/** What verify, rescue and compare print. */
 import type { Finding, Progress } from '../../shared/api/health.ts';
 import { counted } from '../../shared/health-text.ts';
-import { escapeControlCharacters } from '../system/logger.ts';
-import { clearProgress, showProgressLine } from './progress.ts';
-
-export interface ReportFlags {
-  json?: true;
-}
-
-export function printReport<Report>(
-  report: Report,
-  { json }: ReportFlags,
-  describe: (report: Report) => string[],
-): void {
-  clearProgress();
-  process.stdout.write(
-    `${json ? stringify(report) : describe(report).map(escapeControlCharacters).join('\n')}\n`,
-  );
-}
+import { showProgressLine } from './progress.ts';
 
 export function placeOf({ file, position }: Pick<Finding, 'file' | 'position'>): string {
   return position === null ? file : `${file} at byte ${position}`;

@@ -9,18 +9,32 @@ import { describeLayout, describeWritten } from '../../shared/transfer-text.ts';
 import { runAlone } from '../admin/records/browse-thread.ts';
 import { runWriting } from '../admin/records/run-writing.ts';
 import type { ClusterControl } from '../cluster/control.ts';
-import { ExitCode } from './exit-code.ts';
+import { fail, isNotFound, withFlag, type FieldFlags } from './failure.ts';
+import { printResult, tell } from './output.ts';
 import { abortOnSignal } from './progress.ts';
-import { isNotFound, printResult, progressOf, tell, withCluster } from './transfer.ts';
+import { progressOf, withCluster } from './transfer.ts';
 
 export interface ImportFlags extends ImportOptions {
   data?: string;
-  check?: true;
+  dryRun?: true;
   create?: true;
 }
 
+const FLAGS: FieldFlags = {
+  format: '--format',
+  content: '--content',
+  encoding: '--encoding',
+  delimiter: '--delimiter',
+  headerLine: '--header-line',
+  key: '--key',
+  value: '--value',
+  byKey: '--by-key',
+  stampNow: '--stamp-now',
+  uncommitted: '--uncommitted',
+};
+
 export async function importFile(topic: string, file: string, flags: ImportFlags): Promise<void> {
-  const { data, check: checkOnly, create, ...options } = flags;
+  const { data, dryRun, create, ...options } = flags;
   const request: ImportRequest = { ...options, topic, path: resolve(file) };
   const signal = abortOnSignal();
   let written: JobProgress | null = null;
@@ -33,14 +47,14 @@ export async function importFile(topic: string, file: string, flags: ImportFlags
         runAlone(host, 'checkImport', { ...request, isNew }, { signal, onProgress: progressOf('Checking') });
       const isNew = await isToBeCreated(control, topic, create === true);
       let checked = await check(isNew);
-      if (isNew && !checkOnly) {
+      if (isNew && !dryRun) {
         await createFor(control, topic, checked);
         // Only now are the topic's settings known.
         checked = await check(false);
       }
-      for (const warning of checked.warnings) tell(warning, 'warning: ');
+      for (const warning of checked.warnings) tell(`warning: ${withFlag(warning, FLAGS)}`);
       const layout = describeLayout(checked.layout);
-      if (checkOnly) {
+      if (dryRun) {
         return printResult(
           `${counted(checked.records, 'record')} can be imported into ${topic} (${layout}).`,
         );
@@ -57,11 +71,10 @@ export async function importFile(topic: string, file: string, flags: ImportFlags
       printResult(`Imported ${counted(records, 'record')} into ${topic} (${layout}).`);
     });
   } catch (error) {
-    if (signal.aborted) return tell({ message: `stopped. ${describeWritten(written)}` });
-    if (error instanceof CordwoodError) tell(error);
-    tell({ message: describeWritten(written) });
+    if (signal.aborted) return tell(`stopped. ${describeWritten(written)}`);
+    if (error instanceof CordwoodError) fail(error, FLAGS);
+    tell(describeWritten(written));
     if (!(error instanceof CordwoodError)) throw error;
-    process.exitCode = isNotFound(error) ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
   }
 }
 
@@ -74,7 +87,7 @@ async function isToBeCreated(
     await control.describeTarget(topic);
     return false;
   } catch (error) {
-    if (!(error instanceof CordwoodError && isNotFound(error))) throw error;
+    if (!isNotFound(error)) throw error;
     if (!create) throw new CordwoodError('not-found', `${error.message} Add --create to make it.`);
     const problem = topicNameProblem(topic);
     if (problem) throw new CordwoodError('invalid', problem);
@@ -91,5 +104,5 @@ async function createFor(control: Remote<ClusterControl>, topic: string, check: 
     await control.setConfig({ type: 'topic', name: topic }, sizeSetting, String(check.largestBytes));
   }
   const room = needsRoom ? ` and a ${sizeSetting} of ${check.largestBytes}` : '';
-  tell({ message: `Created ${topic} with ${counted(partitionCount, 'partition')}${room}.` });
+  tell(`Created ${topic} with ${counted(partitionCount, 'partition')}${room}.`);
 }

@@ -5,7 +5,6 @@ import { type Fault, FAULTS } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import { spaceOutCollections } from '../system/collector.ts';
 import { errorCodeOf } from '../system/disk.ts';
-import { escapeControlCharacters } from '../system/logger.ts';
 import { prepareExit } from '../system/prepare-exit.ts';
 import { parseCount } from './arguments.ts';
 import type { BrokerFlags } from './broker.ts';
@@ -13,8 +12,8 @@ import { addClusterCommands } from './cluster-commands.ts';
 import { addCopyCommand } from './copy-command.ts';
 import { addDumpCommand } from './dump-command.ts';
 import { ExitCode } from './exit-code.ts';
-import type { ReportFlags } from './health-output.ts';
 import type { OpenFlags } from './open.ts';
+import type { ReportFlags } from './output.ts';
 import type { RescueFlags } from './rescue.ts';
 import type { SeekFlags } from './seek.ts';
 import { addSnapshotCommands } from './snapshot-commands.ts';
@@ -64,9 +63,9 @@ brokerCommand('latency', 'delay its replies and its replication')
   .action(async (id: number, ms: number, flags: BrokerFlags) =>
     (await import('./broker.ts')).setLatency(id, ms, flags),
   );
-brokerCommand('add', 'add an empty broker').action(async (flags: BrokerFlags) =>
-  (await import('./broker.ts')).addBroker(flags),
-);
+brokerCommand('add', 'add an empty broker')
+  .option('--json', 'print one line of JSON')
+  .action(async (flags: BrokerFlags) => (await import('./broker.ts')).addBroker(flags));
 brokerCommand('remove', 'remove a broker that holds no replica')
   .argument(...ID)
   .action(async (id: number, flags: BrokerFlags) => (await import('./broker.ts')).removeBroker(id, flags));
@@ -143,12 +142,11 @@ delete process.env.ELECTRON_RUN_AS_NODE;
 program
   // Left to guess, commander takes the script's path for a command when Electron's runtime runs it.
   .parseAsync(process.argv)
-  .catch((error: unknown) => {
+  .catch(async (error: unknown) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? ExitCode.done : ExitCode.couldNotRun;
     } else if (error instanceof CordwoodError) {
-      process.stderr.write(`cordwood: ${escapeControlCharacters(error.message)}\n`);
-      process.exitCode = error.kind === 'damaged' ? ExitCode.notFoundOrDamaged : ExitCode.couldNotRun;
+      (await import('./failure.ts')).fail(error);
     } else {
       console.error('cordwood: unexpected failure:', error);
       process.exitCode = ExitCode.couldNotRun;

@@ -6,9 +6,9 @@ import { loadPartitions } from '../admin/load.ts';
 import { withAnyCluster } from './any-cluster.ts';
 import { ExitCode } from './exit-code.ts';
 import { fail } from './failure.ts';
-import { printReport, type ReportFlags, showProgress } from './health-output.ts';
-import { abortOnSignal, clearProgress } from './progress.ts';
-import { tell } from './transfer.ts';
+import { showProgress } from './health-output.ts';
+import { printReport, type ReportFlags, tell } from './output.ts';
+import { abortOnSignal } from './progress.ts';
 
 export interface LoadFlags extends ReportFlags {
   data?: string;
@@ -27,10 +27,9 @@ export async function load(path: string, flags: LoadFlags): Promise<void> {
       loadPartitions(resolve(path), { topic, partition, name, groups, replace }, cluster, job),
     );
     printReport(report, flags, (loaded) => describe(loaded, flags));
-    if (report.groups.some(({ problem }) => problem !== null)) process.exitCode = ExitCode.couldNotRun;
+    if (report.groups.some(({ problem }) => problem !== null)) process.exitCode = ExitCode.notFoundOrDamaged;
   } catch (error) {
-    clearProgress();
-    if (job.signal.aborted) return tell({ message: 'stopped. Nothing was loaded.' });
+    if (job.signal.aborted) return tell('stopped. Nothing was loaded.');
     fail(error, { topic: '--topic', name: '--as', replace: '--replace and --as' });
   }
 }

@@ -2,7 +2,8 @@ import type { RescuedPartition, RescueReport } from '../../shared/api/health.ts'
 import { describeLoss, describeRescue, describeRescued, isEventful } from '../../shared/health-text.ts';
 import { rescueInThread } from '../admin/health-thread.ts';
 import { ExitCode } from './exit-code.ts';
-import { placeOf, printReport, type ReportFlags, showProgress } from './health-output.ts';
+import { placeOf, showProgress } from './health-output.ts';
+import { printReport, type ReportFlags, tell } from './output.ts';
 import { abortOnSignal, clearProgress } from './progress.ts';
 
 export interface RescueFlags extends ReportFlags {
@@ -19,7 +20,7 @@ export async function rescuePath(path: string, flags: RescueFlags): Promise<void
   } catch (error) {
     clearProgress();
     if (!signal.aborted) throw error;
-    process.stderr.write('cordwood: stopped. The unfinished rescue was removed.\n');
+    tell('stopped. The unfinished rescue was removed.');
   }
 }
 

@@ -8,9 +8,10 @@ import { hostCluster } from '../cluster/host.ts';
 import { ThrowawayHome } from '../cluster/throwaway-home.ts';
 import { spaceOutCollections } from '../system/collector.ts';
 import { errorCodeOf } from '../system/disk.ts';
-import { escapeControlCharacters, warningsLogger as log } from '../system/logger.ts';
+import { warningsLogger as log } from '../system/logger.ts';
 import { realSystem } from '../system/system.ts';
 import { applyFlags, type ClusterFlags, nameTheFlag } from './cluster-flags.ts';
+import { tell } from './output.ts';
 
 export type RunFlags = ClusterFlags;
 
@@ -80,7 +81,7 @@ async function runToEnd(command: string, start: () => ChildProcess): Promise<num
     const isMissing = errorCodeOf(error) === 'ENOENT';
     const hint = /\s/.test(command) ? ' No shell is used, so give each argument by itself.' : '';
     const why = isMissing ? `was not found.${hint}` : `cannot be run: ${messageOf(error)}`;
-    process.stderr.write(`cordwood: ${escapeControlCharacters(`The command "${command}" ${why}`)}\n`);
+    tell(`The command "${command}" ${why}`);
     return isMissing ? NOT_FOUND : CANNOT_EXECUTE;
   }
 }

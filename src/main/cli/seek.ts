@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { basename, join } from 'node:path';
 import { stringify } from 'lossless-json';
-import { HIDDEN } from '../../shared/api/decoded.ts';
 import type { Payload } from '../../shared/api/files.ts';
 import type { FoundRecord, SeekExplanation, SeekTarget } from '../../shared/api/seek.ts';
 import { CordwoodError } from '../../shared/errors.ts';
@@ -94,10 +93,10 @@ function seekPosition(text: string): Question {
     }
     const file = basename(segment.log.path);
     const explanation = explainPosition(reader, segment, position, options);
-    const { batch, field, record } = explanation;
+    const { batch, field, record, isInRecord } = explanation;
     return {
       text: describePosition(file, explanation),
-      json: { file, position, batch, field, record: recordJson(record) },
+      json: { file, position, batch, field, record: recordJson(record), isInRecord },
       isFound: batch !== null && batch.damage === null,
     };
   };
@@ -144,9 +143,9 @@ function recordJson(record: FoundRecord | null): object | null {
   );
 }
 
-function payloadJson(payload: Payload | null): string | { base64: string } | null {
+function payloadJson(payload: Payload | null): string | { base64: string } | { hidden: true } | null {
   if (payload === null) return null;
-  if (payload.isHidden) return HIDDEN;
+  if (payload.isHidden) return { hidden: true };
   const bytes = Buffer.from(payload.bytes);
   return isUtf8(bytes) ? bytes.toString() : { base64: bytes.toString('base64') };
 }

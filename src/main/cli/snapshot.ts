@@ -7,8 +7,7 @@ import { Shelf } from '../cluster/snapshots/shelf.ts';
 import { toUserError } from '../cluster/user-error.ts';
 import { realDisk } from '../system/real-disk.ts';
 import { existingDataFolder, isRunning, withAnyCluster } from './any-cluster.ts';
-import { fail } from './failure.ts';
-import { printReport, type ReportFlags } from './health-output.ts';
+import { printReport, type ReportFlags } from './output.ts';
 
 export interface SnapshotFlags extends ReportFlags {
   data?: string;
@@ -82,11 +81,7 @@ async function run<Report>(
   action: Promise<Report>,
   describe: (report: Report) => string[],
 ): Promise<void> {
-  try {
-    printReport(await action, flags, describe);
-  } catch (error) {
-    fail(error);
-  }
+  printReport(await action, flags, describe);
 }
 
 function describeList({ snapshots, unreadable }: SnapshotList): string[] {

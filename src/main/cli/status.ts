@@ -7,7 +7,7 @@ import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
 import { inColumns } from './columns.ts';
 import { ExitCode } from './exit-code.ts';
-import { printReport, type ReportFlags } from './health-output.ts';
+import { printReport, type ReportFlags } from './output.ts';
 
 export interface StatusFlags extends ReportFlags {
   data?: string;

@@ -6,10 +6,9 @@ import type { Remote } from '../../shared/rpc.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
-import { escapeControlCharacters } from '../system/logger.ts';
 import { inColumns } from './columns.ts';
-import { ExitCode } from './exit-code.ts';
-import { printReport, type ReportFlags } from './health-output.ts';
+import { isNotFound } from './failure.ts';
+import { printReport, type ReportFlags, tell } from './output.ts';
 
 export interface TopicFlags extends ReportFlags {
   data?: string;
@@ -45,7 +44,7 @@ export function createTopic(name: string, flags: TopicFlags): Promise<void> {
     if (!created && !flags.ifNotExists) {
       throw new CordwoodError('refused', `The topic ${name} exists. With --if-not-exists that is no error.`);
     }
-    if (difference) warn(difference);
+    if (difference) tell(difference);
     printReport({ created, ...(await readTopic(control, name)) }, flags, (topic) => [
       `${name} ${created ? 'has been created' : 'exists'}, with ${describeShape(topic)}.`,
     ]);
@@ -133,20 +132,6 @@ function describeShape({ partitionCount, replicationFactor }: Listed): string {
   return `${counted(partitionCount, 'partition')} of ${counted(replicationFactor, 'replica')}`;
 }
 
-async function withCluster({ data }: TopicFlags, action: (control: Control) => Promise<void>): Promise<void> {
-  try {
-    await withControl(dataFolderOf(data), action);
-  } catch (error) {
-    if (!isNotFound(error)) throw error;
-    warn(error.message);
-    process.exitCode = ExitCode.notFoundOrDamaged;
-  }
-}
-
-function isNotFound(error: unknown): error is CordwoodError {
-  return error instanceof CordwoodError && error.kind === 'not-found';
-}
-
-function warn(message: string): void {
-  process.stderr.write(`cordwood: ${escapeControlCharacters(message)}\n`);
+function withCluster({ data }: TopicFlags, action: (control: Control) => Promise<void>): Promise<void> {
+  return withControl(dataFolderOf(data), action);
 }

@@ -41,7 +41,7 @@ export function addTransferCommands(program: Command): void {
     .argument('<topic>', 'a topic of the running cluster')
     .argument('<file>', 'an export, JSON Lines, a JSON array, CSV or plain lines')
     .option(...DATA)
-    .option('--check', 'only check the file, and write nothing')
+    .option('--dry-run', 'only check the file, and write nothing')
     .option('--create', 'create the topic if it is missing, sized for the file')
     .option('--key <name>', 'the column, or the JSON field such as customer.id, that gives the key')
     .option('--value <name>', 'the same for the value (default: the whole row or item)')

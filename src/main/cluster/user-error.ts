@@ -12,3 +12,11 @@ export function toUserError(error: unknown): unknown {
   }
   return new CordwoodError(error.field === undefined ? 'refused' : 'invalid', error.message, error.field);
 }
+
+/** For a `catch` that may pass over a refusal or a failure, and must not hide a bug. */
+export function unlessBug<Value>(fallback: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof CordwoodError || error instanceof Refusal) return fallback;
+    throw error;
+  };
+}

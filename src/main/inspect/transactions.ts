@@ -37,7 +37,8 @@ export function findTransactions(
     const aborted = aborts.find(header);
     if (aborted) return { ...transaction, outcome: 'aborted', ...markerAt(reader, aborted.lastOffset) };
     if (openTransactions) transaction.outcome = 'committed';
-    sought.set(producerId, [...(sought.get(producerId) ?? []), { header, transaction }]);
+    if (!sought.get(producerId)?.push({ header, transaction }))
+      sought.set(producerId, [{ header, transaction }]);
     return transaction;
   });
 

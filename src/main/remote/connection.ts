@@ -15,8 +15,6 @@ import { FrameGuard, MAX_REPLY_BYTES } from './frame-guard.ts';
 import { patienceMs } from './requests.ts';
 import { handshakeFailure, networkFailure } from './socket-errors.ts';
 
-export type { Address };
-
 /** Load balancers forget an idle connection after four minutes, and tell neither side. */
 const MAX_IDLE_MS = 120_000;
 /** The library's timeouts stay off: after one, it misreads the replies that follow. */

@@ -7,21 +7,16 @@
 const READS = new Set([
   'ApiVersions',
   'ConsumerGroupDescribe',
-  'DescribeCluster',
   'DescribeConfigs',
   'DescribeGroups',
   'DescribeLogDirs',
   'DescribeProducers',
-  'DescribeTransactions',
   'Fetch',
-  'ListConfigResources',
   'ListGroups',
   'ListOffsets',
   'ListPartitionReassignments',
-  'ListTransactions',
   'Metadata',
   'OffsetFetch',
-  'OffsetForLeaderEpoch',
 ]);
 
 /** A broker answers a connection's requests one at a time, so each lane has a connection of its own. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { CopyRequest, CopyStatus, UnfinishedCopy } from '../../../shared/api/copy.ts';
 import { isWhole } from '../../../shared/copy-text.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { readJournal, removeJournal } from '../../browse/copy/journal-files.ts';
+import { readJournal, removeJournal, storeJournal } from '../../browse/copy/journal-files.ts';
 import { type Journal, refuseUnfinished, statusOf } from '../../browse/copy/journal.ts';
 import { probeSocket, removeIfEmpty } from '../../cluster/lock-socket.ts';
 import { lockFolder, readClaim } from '../../cluster/lock.ts';
@@ -25,13 +25,21 @@ export class Copies {
 
   start(planned: Journal, work: CopyWork): Promise<CopyStatus> {
     const { id, targetClusterId, topics } = planned;
-    return this.locked(id, (folder) => {
-      refuseUnfinished(
-        this.journals(),
-        targetClusterId,
-        topics.map(({ target }) => target),
-      );
-      return this.run(planned, folder, work);
+    return this.locked(id, async (folder) => {
+      const targets = topics.map(({ target }) => target);
+      refuseUnfinished(this.journals(), targetClusterId, targets);
+      await storeJournal(realDisk, folder, planned).saveAll();
+      try {
+        // Two that share only some topics have different locks, and may have started together.
+        refuseUnfinished(
+          this.journals().filter((other) => other.id !== id),
+          targetClusterId,
+          targets,
+        );
+        return await this.run(planned, folder, work);
+      } finally {
+        if (readJournal(realDisk, folder)?.producerId === null) removeJournal(realDisk, folder);
+      }
     });
   }
 

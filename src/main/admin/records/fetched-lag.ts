@@ -1,7 +1,10 @@
 /** A remote cluster's lag is counted where that takes little fetching. Elsewhere only the offset difference is known. */
+import { inspect } from 'node:util';
+import { CordwoodError } from '../../../shared/errors.ts';
 import { BACKLOG_READ_BYTES, type FetchedBacklog } from '../../browse/counts/fetched-backlogs.ts';
 import type { Backlog, BacklogAnswer } from '../../browse/counts/lag.ts';
 import type { Clock } from '../../system/clock.ts';
+import { standardErrorLogger } from '../../system/logger.ts';
 
 /** Of one partition. A longer backlog is never fetched. */
 const MAX_BACKLOG_OFFSETS = 1000n;
@@ -55,7 +58,11 @@ export class FetchedLag {
   private start(backlogs: Backlog[], nowMs: number): void {
     if (backlogs.length === 0) return;
     // The estimate stands in for a count that failed.
-    const fetching = this.fetch(backlogs).catch((): FetchedBacklog[] => []);
+    const fetching = this.fetch(backlogs).catch((error: unknown): FetchedBacklog[] => {
+      if (!(error instanceof CordwoodError))
+        standardErrorLogger('error', `Lag was not counted: ${inspect(error)}`);
+      return [];
+    });
     backlogs.forEach((backlog, index) => {
       const entry = {
         untilMs: nowMs + KEPT_MS,

@@ -42,13 +42,13 @@ export class Records {
   }
 
   /**
-   * A connection's calls and those about its records, and apart from them the ones that lead to a write. Decoding is
+   * A connection's calls and those about its records. Decoding is
    * remembered under `id`. The calls hold caches, so make them once for a connection.
    */
   ofRemote(
     { id, ...connection }: Pick<RecordOwner, 'api' | 'notify'> & { id: string },
     control: () => WritingControl & RecordReads,
-  ): { reading: ApiOf<typeof readingCalls>; writing: WritingApi } {
+  ): ApiOf<typeof readingCalls> & WritingApi {
     const replicas = (): never => {
       throw new CordwoodError('refused', "A remote cluster's files cannot be read.");
     };
@@ -57,7 +57,7 @@ export class Records {
     const reads = remoteReads(control);
     const host = { ...common.host, ...reads };
     const services = { ...common, host, control };
-    return { reading: { ...reading(services, owner), ...estimateApi(reads) }, writing: writing(services) };
+    return { ...reading(services, owner), ...estimateApi(reads), ...writing(services) };
   }
 
   /** Where there is a cluster, the path's records can also be sent to it. */

@@ -2,6 +2,7 @@ import type { Api } from '../../../shared/api/calls.ts';
 import type { GroupPartition, GroupSummary } from '../../../shared/api/groups.ts';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
 import { isRemote } from '../../browse/context.ts';
+import { unlessBug } from '../../cluster/user-error.ts';
 import { type Clock, realClock } from '../../system/clock.ts';
 import { standardErrorLogger } from '../../system/logger.ts';
 import { FetchedLag } from './fetched-lag.ts';
@@ -61,7 +62,7 @@ export function withReadableLag(
     const asked = behind.size > FEW_GROUPS ? [undefined] : [...behind];
     // A group may have gone since it was listed.
     const found = await Promise.all(
-      asked.map((group) => partitions({ group, topic, ...ALL }).catch(() => [])),
+      asked.map((group) => partitions({ group, topic, ...ALL }).catch(unlessBug([]))),
     );
     const totals = totalsOf(
       shown(await counter.countPlaces(found.flat().filter(({ group }) => behind.has(group)))),

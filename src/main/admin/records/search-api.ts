@@ -7,7 +7,7 @@ import { runAlone } from './browse-thread.ts';
 import { SearchFeed } from './search-feed.ts';
 import type { RecordServices } from './services.ts';
 
-/** By job, of every source: an opened path's calls are made anew when it is listed again. */
+/** By job, of every source. */
 const feeds = new Map<string, SearchFeed>();
 
 export function searchApi({ path, host, pages, jobs }: RecordServices): ApiOf<typeof searchCalls> {

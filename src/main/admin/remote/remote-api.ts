@@ -6,9 +6,5 @@ import type { RemoteSource } from './remote-source.ts';
 /** Every call that a connection answers once it is unlocked. */
 export function remoteApi(source: RemoteSource, records: Records, notify: () => void): Partial<Api> {
   const control = (): RemoteSource['control'] => source.control;
-  const { reading, writing } = records.ofRemote(
-    { id: source.saved.id, api: controlApi(control), notify },
-    control,
-  );
-  return { ...reading, ...writing };
+  return records.ofRemote({ id: source.saved.id, api: controlApi(control), notify }, control);
 }

@@ -15,7 +15,7 @@ const TOPIC_FILE = /^topic-\d+\.json(\.tmp)?$/;
 const topicPath = (folder: string, index: number): string => join(folder, `topic-${index}.json`);
 
 export interface JournalStore {
-  /** Comes first, and once in a run. */
+  /** Comes before any topic is saved. */
   saveAll(): Promise<void>;
   saveTopic(index: number): Promise<void>;
 }
@@ -34,7 +34,7 @@ export function storeJournal(disk: Disk, folder: string, journal: Journal): Jour
     async saveAll() {
       if (isFirstRun) {
         // An earlier copy with this id may have left its topics, if it was damaged or its removal cut short.
-        removeJournal(disk, folder);
+        removeTopics(disk, folder);
         await disk.sync(folder);
       }
       await save(join(folder, JOURNAL_FILE), journal);
@@ -57,6 +57,10 @@ export function readJournal(disk: Disk, folder: string): Journal | null {
 export function removeJournal(disk: Disk, folder: string): void {
   disk.remove(join(folder, `${JOURNAL_FILE}.tmp`));
   disk.remove(join(folder, JOURNAL_FILE));
+  removeTopics(disk, folder);
+}
+
+function removeTopics(disk: Disk, folder: string): void {
   for (const { name } of disk.list(folder)) if (TOPIC_FILE.test(name)) disk.remove(join(folder, name));
 }
 

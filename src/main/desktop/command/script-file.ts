@@ -1,7 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { CommandStatus } from '../../../shared/bridge.ts';
-import { MARK, shellQuote } from './script.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
+import { MARK } from './script.ts';
 
 const MAX_SCRIPT_BYTES = 256 * 1024;
 

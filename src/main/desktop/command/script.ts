@@ -1,4 +1,5 @@
 /** The script that runs `cordwood` on the app's runtime, which acts as Node when ELECTRON_RUN_AS_NODE is set. */
+import { shellQuote } from '../../system/shell-quote.ts';
 
 /** What tells our script from anybody else's file. Scripts that are out there carry it, so it must stay. */
 export const MARK = 'Written by the Cordwood app, whose Settings can remove it.';
@@ -8,10 +9,6 @@ export type Launch =
   | { runtime: string; cli: string }
   /** It is mounted somewhere else at every start, so `cli` is relative to wherever that is. */
   | { appImage: string; cli: string };
-
-export function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
 
 /** The program that a script from `shellScript` runs. */
 export function programOf(script: string): string | undefined {

@@ -52,6 +52,7 @@ export async function compare(
     throw new CordwoodError(
       'not-found',
       'No partition is there twice, so there is nothing to compare. Give the folders of two or more replicas, their log directories, or a parent of those.',
+      'path',
     );
   }
 

@@ -82,6 +82,7 @@ export function discover(given: string): Found {
       'not-found',
       `There are no Kafka files in ${path}. Expected a segment such as 00000000000000000000.log, a partition ` +
         `folder such as orders-0, or a log directory, at most ${MAX_DEPTH} levels down.${hint}`,
+      'path',
     );
   }
   const isOne = logDirectories.length === 1 && logDirectories[0]?.path === path;
@@ -92,7 +93,8 @@ function statOrRefuse(path: string): Stats {
   try {
     return statSync(path);
   } catch (error) {
-    if (errorCodeOf(error) === 'ENOENT') throw new CordwoodError('not-found', `${path} does not exist.`);
+    if (errorCodeOf(error) === 'ENOENT')
+      throw new CordwoodError('not-found', `${path} does not exist.`, 'path');
     throw new CordwoodError('folder-unusable', `${path} cannot be read: ${messageOf(error)}`);
   }
 }

@@ -46,7 +46,7 @@ function onlyTopic(path: string): string {
   const [first] = names;
   if (first === undefined) {
     const message = `There is no topic to load in ${path}. Give a partition's folder, or a log directory.`;
-    throw new CordwoodError('not-found', message);
+    throw new CordwoodError('not-found', message, 'path');
   }
   if (names.length === 1) return first;
   const listed = names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ', …' : '');

@@ -93,7 +93,7 @@ function partitionsOf({ file, scope, path, logDirectories }: Found): FoundPartit
   }
   const served = all.filter(({ fate }) => fate === null || scope === 'partition' || scope === 'file');
   if (served.length === 0) {
-    throw new CordwoodError('not-found', `There is no partition to rescue in ${path}.`);
+    throw new CordwoodError('not-found', `There is no partition to rescue in ${path}.`, 'path');
   }
   return served;
 }

@@ -110,6 +110,7 @@ async function checkFile(
     throw new CordwoodError(
       'not-found',
       `An index can only be checked against its segment, and there is none beside ${file.path}.`,
+      'path',
     );
   } else checkSmallFile(checking.findings, file);
 }

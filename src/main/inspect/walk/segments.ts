@@ -1,4 +1,5 @@
 import { basename, dirname, relative, sep } from 'node:path';
+import { groupBy } from '../../../shared/group-by.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Found, FoundPartition } from '../folders/discover.ts';
 import type { FoundFile } from '../folders/listing.ts';
@@ -27,11 +28,9 @@ export function segmentsOf(files: readonly FoundFile[]): LogSegment[] {
     leftover === 'swap' && !plain.has(offset) && (unfinished === null || (offset ?? 0n) < unfinished);
 
   const replaced = new Set(files.filter(({ leftover }) => leftover).map(({ offset }) => offset));
-  const indexes = new Map<bigint | null, FoundFile[]>();
-  for (const file of files) {
-    if (replaced.has(file.offset) || (file.kind !== 'index' && file.kind !== 'timeindex')) continue;
-    indexes.set(file.offset, [...(indexes.get(file.offset) ?? []), file]);
-  }
+  const indexes = groupBy(files, ({ kind, offset }) =>
+    !replaced.has(offset) && (kind === 'index' || kind === 'timeindex') ? [offset] : [],
+  );
 
   let nextOffset: bigint | null = null;
   let nextFilledOffset: bigint | null = null;

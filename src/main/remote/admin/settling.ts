@@ -1,6 +1,5 @@
 /** The controller confirms a change before the brokers have heard of it, and it is they who answer the next read. */
-import { CordwoodError } from '../../../shared/errors.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { unlessBug } from '../../cluster/user-error.ts';
 import { type Clock, delay } from '../../system/clock.ts';
 import type { AdminContext } from './context.ts';
 import { runningBrokers } from './placement.ts';
@@ -32,17 +31,13 @@ export async function untilBrokersShow(
 ): Promise<void> {
   const ended = new AbortController();
   const { signal } = ended;
-  const waits = (brokers ?? (await runningBrokers(client).catch(() => []))).map((broker) =>
+  const waits = (brokers ?? (await runningBrokers(client).catch(unlessBug([])))).map((broker) =>
     retry(clock, () => shows(broker), { isFinal: Boolean, limitMs: SETTLING_LIMIT_MS, signal }),
   );
   const patience = Promise.any(waits).then(
     () => delay(clock, STRAGGLER_WAIT_MS, signal),
     () => {},
   );
-  const all = Promise.all(waits.map((wait) => wait.catch(throwIfBug)));
+  const all = Promise.all(waits.map((wait) => wait.catch(unlessBug(false))));
   await Promise.race([all, patience, delay(clock, SETTLING_LIMIT_MS, signal)]).finally(() => ended.abort());
-}
-
-function throwIfBug(error: unknown): void {
-  if (!(error instanceof CordwoodError || error instanceof Refusal)) throw error;
 }

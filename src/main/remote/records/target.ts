@@ -4,12 +4,11 @@ import type { WriteTarget } from '../../cluster/write-control.ts';
 import { internalTopicRefusal } from '../../coordinator/internal-topics.ts';
 import { COMPRESSIONS } from '../../format/record-batch.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
-import { DescribeConfigsApi } from '../../protocol/generated/describe-configs.ts';
+import { askConfigs } from '../admin/config-requests.ts';
 import type { KafkaClient } from '../client.ts';
 import { requireSuccess } from '../reply-errors.ts';
 import { partitionsOf } from './leaders.ts';
 
-const TOPIC_RESOURCE = 2;
 const UNLIMITED = String(2n ** 63n - 1n);
 /** What stands in for a setting that is not told: Kafka's default sizes, and otherwise no limit. The broker still judges. */
 const ASSUMED = {
@@ -59,17 +58,10 @@ export async function describeTarget(client: KafkaClient, topic: string): Promis
 
 /** Empty without the permission, which a user who may write often lacks. */
 async function readConfigs(client: KafkaClient, topic: string): Promise<Map<string, string | null>> {
-  const resource = {
-    resourceType: TOPIC_RESOURCE,
-    resourceName: topic,
-    configurationKeys: Object.keys(ASSUMED),
-  };
-  const { results } = await client.ask('any', {
-    api: DescribeConfigsApi,
-    versions: { min: 1, max: 4 },
-    request: { resources: [resource] },
+  const [result] = await askConfigs(client, 'any', {
+    resources: [{ type: 'topic', name: topic }],
+    names: Object.keys(ASSUMED),
   });
-  const [result] = results;
   // A broker may not have heard of a new topic yet.
   const untold: number[] = [ErrorCode.TOPIC_AUTHORIZATION_FAILED, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION];
   if (!result || untold.includes(result.errorCode)) return new Map();

@@ -35,7 +35,7 @@ const record = {
 const end = z.strictObject({ lastStableOffset: int64, logEndOffset: int64 });
 
 export const writeCalls = {
-  /** One record, with `acks=1`. `original` is the record that it is an edited copy of. */
+  /** One record, with `acks=1`, or `all` on a remote cluster. `original` is the record that it is an edited copy of. */
   'topics.produce': call({
     ...record,
     headers: z.union([headers, z.literal('original')]),
@@ -60,7 +60,7 @@ export const writeCalls = {
   }).returns<string>(),
 };
 
-/** They read the source that is shown, and write to the local cluster. */
+/** They write to the cluster that they read. An opened path's records go to the local one. */
 export const sendCalls = {
   /** The topics that records can be sent to. */
   'send.targets': call({}).returns<string[]>(),

@@ -2,6 +2,7 @@
 import type { GroupMember, GroupSummary } from '../../../../shared/api/groups.ts';
 import { CordwoodError } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { unlessBug } from '../../../cluster/user-error.ts';
 import { quote } from '../../../coordinator/quote.ts';
 import { compareText, mergePlaces, type Place } from '../../../groups/places.ts';
 import { groupNotFound } from '../../../groups/refusals.ts';
@@ -56,7 +57,7 @@ export async function requireGroup(
   const recalled = directory.recall(id);
   // It may have moved, gone or changed its protocol since. Only a listing tells the state of the other kinds.
   if (recalled?.protocol === 'classic' || recalled?.protocol === 'consumer') {
-    const [view] = await viewOn(client, recalled.coordinator, [recalled]).catch(() => []);
+    const [view] = await viewOn(client, recalled.coordinator, [recalled]).catch(unlessBug([]));
     if (view?.errorCode === ErrorCode.NONE) return view;
   }
   const { groups, failures, unavailablePartitions } = await directory.survey();
