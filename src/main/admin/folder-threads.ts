@@ -24,7 +24,7 @@ export class FolderThreads {
 
   async relist(path: string): Promise<void> {
     await this.forget(path);
-    await this.files.remote.listFolder(path);
+    await this.files.remote.openFolder(path);
   }
 
   async forget(path: string): Promise<void> {

@@ -7,7 +7,7 @@ import { startWorker, type WorkerHandle } from '../system/worker.ts';
 
 interface InspectWorker {
   inspect(view: PartitionView | string, name: FileCall, input: object): unknown;
-  listFolder(path: string): void;
+  openFolder(path: string): void;
   askFolder(path: string, name: CallName, input: object): unknown;
   askGroups(path: string, name: CallName, input: object): unknown;
   folderReplicas(path: string, topic: string, partition?: number): TopicReplica[];

@@ -22,6 +22,8 @@ export const BatchField = {
   recordCount: 57,
 } as const;
 
+/** A producer's sequence numbers go round to 0 here. */
+export const SEQUENCE_RANGE = 2 ** 31;
 export const BATCH_HEADER_BYTES = 61;
 /** The base offset and the length, which `batchLength` does not count. */
 export const BATCH_PREFIX_BYTES = 12;

@@ -1,6 +1,7 @@
 /** Lays a decoded record out as rows of the field tree. */
 import type { DecodedFields, DecodedRecord, DecodedValue } from '../../shared/api/decoded.ts';
 import type { Field, FieldValue } from '../../shared/api/files.ts';
+import { counted } from '../../shared/health-text.ts';
 import { PAYLOAD_PREVIEW_BYTES } from '../../shared/limits.ts';
 import { toPayload } from './payload.ts';
 
@@ -35,11 +36,7 @@ export function decodedFields(decoded: DecodedRecord, { name: part, start, lengt
       if (rows.length > MAX_ROWS) return;
       const name = Array.isArray(fields) ? `[${key}]` : key;
       const leaf = leafOf(name, value);
-      add(
-        name,
-        leaf ?? text(Array.isArray(value) ? `${value.length} ${value.length === 1 ? 'item' : 'items'}` : ''),
-        depth,
-      );
+      add(name, leaf ?? text(Array.isArray(value) ? counted(value.length, 'item') : ''), depth);
       if (!leaf) visit(value as DecodedFields | DecodedValue[], depth + 1);
     }
   };

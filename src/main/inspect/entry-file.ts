@@ -5,6 +5,7 @@ import { CordwoodError } from '../../shared/errors.ts';
 import type { LogFileKind } from '../../shared/log-file-name.ts';
 import { bisect } from '../log/bisect.ts';
 import { readBytes, type ReadableFile } from '../system/disk.ts';
+import { isBlank } from './file-window.ts';
 import { numberValue, optionalValue } from './header-fields.ts';
 
 type Part = [name: string, bytes: number, show?: (stored: bigint, baseOffset: bigint | null) => FieldValue];
@@ -124,7 +125,7 @@ export class EntryFile {
   }
 
   private isZeros(slot: number): boolean {
-    return readBytes(this.file, slot * this.entryBytes, this.entryBytes).every((byte) => byte === 0);
+    return isBlank(readBytes(this.file, slot * this.entryBytes, this.entryBytes));
   }
 
   private describeSnapshot(): Field[] {

@@ -11,7 +11,7 @@ import {
   readBatchSize,
 } from '../format/record-batch.ts';
 import { MAX_BATCH_BYTES } from '../log/batch-scanner.ts';
-import { type FileWindow, WINDOW_BYTES } from './file-window.ts';
+import { type FileWindow, isBlank, WINDOW_BYTES } from './file-window.ts';
 
 export type DamageKind = 'checksum' | 'length' | 'magic' | 'cut' | 'zeros';
 
@@ -41,7 +41,7 @@ export function probeEntry(window: FileWindow, position: number, maxBytes = Infi
     problem,
     claimed,
   });
-  if (remaining > BatchField.magic && bytes.every((byte) => byte === 0)) {
+  if (remaining > BatchField.magic && isBlank(bytes)) {
     return flaw('zeros', 'there are zeros, not a batch');
   }
   const magic = remaining > BatchField.magic ? bytes.readInt8(BatchField.magic) : MAGIC;

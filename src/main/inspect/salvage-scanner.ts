@@ -32,6 +32,11 @@ export interface Damage extends Flaw {
   end: number;
 }
 
+/** At a log's end, such damage is only a write that was cut off. */
+export function looksUnfinished({ fault }: Damage): boolean {
+  return fault === 'cut' || fault === 'zeros';
+}
+
 export interface ScanStart {
   /** Where an entry starts. */
   position?: number;

@@ -1,7 +1,7 @@
 import { BatchField, type BatchHeader } from '../format/record-batch.ts';
 import { readBytes, type ReadableFile } from '../system/disk.ts';
 import { type DamageKind, isFlaw, probeEntry } from './entry-probe.ts';
-import { FileShrank, FileWindow } from './file-window.ts';
+import { FileShrank, FileWindow, isBlank } from './file-window.ts';
 import { SalvageScanner } from './salvage-scanner.ts';
 
 export interface SoundStretch {
@@ -121,10 +121,8 @@ function measureDamage(file: BatchFile, salvage: SalvageScanner, first: FlawedSt
 
 /** A preallocated log ends in up to a gigabyte of zeros, and is looked at again whenever it changes. */
 function isZeroTail({ log, sizeBytes }: BatchFile, start: number): boolean {
-  const isZeros = (position: number, length: number): boolean => {
-    const bytes = readBytes(log, position, Math.min(length, sizeBytes - position));
-    return bytes.equals(Buffer.alloc(bytes.length));
-  };
+  const isZeros = (position: number, length: number): boolean =>
+    isBlank(readBytes(log, position, Math.min(length, sizeBytes - position)));
   if (sizeBytes - start <= BatchField.magic || !isZeros(start, ZEROS_SAMPLE_BYTES)) return false;
   for (let at = start; at < Math.min(sizeBytes, MAX_SEGMENT_BYTES); at += ZEROS_STEP_BYTES) {
     if (!isZeros(at, at - start < ZEROS_READ_BYTES ? ZEROS_STEP_BYTES : ZEROS_SAMPLE_BYTES)) return false;

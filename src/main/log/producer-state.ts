@@ -1,14 +1,13 @@
 import type { AbortedTransaction } from '../../shared/api/files.ts';
 import type { Marker } from '../format/control-batch.ts';
 import type { ProducerEntry } from '../format/producer-snapshot.ts';
-import { type BatchHeader, isControl, isTransactional } from '../format/record-batch.ts';
+import { type BatchHeader, isControl, isTransactional, SEQUENCE_RANGE } from '../format/record-batch.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { UnstableTransactions } from './unstable-transactions.ts';
 
 /** An idempotent producer has at most this many batches in flight to a partition. */
 const REMEMBERED_BATCHES = 5;
-const SEQUENCE_RANGE = 2 ** 31;
 const NO_BATCH = { lastSequence: -1, lastOffset: -1n, offsetDelta: 0 };
 
 /** A coordinator writes on a producer's behalf, and numbers nothing. */

@@ -1,5 +1,17 @@
 /** Texts cut into lines. A reader's state is a few numbers, so a copy of it is a place to resume from. */
 import type { Line, TokenKind } from '../../../shared/api/records/content.ts';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  isSpace,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  passString,
+  QUOTE,
+  skipSpace,
+} from '../decode/json-bytes.ts';
 import { fitText } from './fit-text.ts';
 
 export interface LineReader {
@@ -36,15 +48,13 @@ export class TextLines implements LineReader {
   }
 }
 
-const [QUOTE, BACKSLASH, COMMA, COLON] = Buffer.from('"\\,:');
 const SPACE = Uint8Array.of(0x20);
 const INDENT = 2;
 /** Deeper levels stand at the same place. */
 const MAX_INDENT = 40;
 
-const isOpening = (byte = 0): boolean => byte === 0x5b || byte === 0x7b;
-const isClosing = (byte = 0): boolean => byte === 0x5d || byte === 0x7d;
-const isSpace = (byte = 0): boolean => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+const isOpening = (byte = 0): boolean => byte === OPEN_ARRAY || byte === OPEN_OBJECT;
+const isClosing = (byte = 0): boolean => byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
 const isPunctuation = (byte = 0): boolean =>
   byte === COMMA || byte === COLON || isOpening(byte) || isClosing(byte);
 
@@ -108,13 +118,12 @@ export class JsonLines implements LineReader {
 
   private nextToken(): void {
     const { text } = this;
-    const start = this.skipSpace(this.at.tokenEnd);
+    const start = skipSpace(text, this.at.tokenEnd);
     const first = text[start] ?? 0;
     let end = start + 1;
     if (first === QUOTE) {
-      while (end < text.length && text[end] !== QUOTE) end += text[end] === BACKSLASH ? 2 : 1;
-      end = Math.min(end + 1, text.length);
-      this.at.kind = text[this.skipSpace(end)] === COLON ? 'name' : 'string';
+      end = passString(text, start);
+      this.at.kind = text[skipSpace(text, end)] === COLON ? 'name' : 'string';
     } else if (isPunctuation(first)) {
       this.at.kind = 'plain';
     } else {
@@ -123,11 +132,5 @@ export class JsonLines implements LineReader {
     }
     this.at.position = start;
     this.at.tokenEnd = end;
-  }
-
-  private skipSpace(from: number): number {
-    let position = from;
-    while (position < this.text.length && isSpace(this.text[position])) position++;
-    return position;
   }
 }

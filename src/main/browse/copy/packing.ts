@@ -1,10 +1,9 @@
 /** Puts a partition's records into the batches that the target gets. */
 import type { Compression } from '../../../shared/api/files.ts';
 import { buildPackedBatch, type PackedRecord, packFields, recordSize } from '../../format/build-batch.ts';
-import { BATCH_HEADER_BYTES, compressionOf } from '../../format/record-batch.ts';
+import { BATCH_HEADER_BYTES, compressionOf, SEQUENCE_RANGE } from '../../format/record-batch.ts';
 import type { SourceBatch, SourceRecord } from '../source.ts';
 
-export const SEQUENCE_RANGE = 2 ** 31;
 /** Within what a consumer fetches of a partition by default. Only a single larger record makes a larger batch. */
 const MAX_PLAIN_BYTES = 1_000_000;
 

@@ -2,7 +2,14 @@
 import type { CopyRange } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { FormatError } from '../../format/format-error.ts';
-import type { Chunk, ReadRange, RecordSource, SourceBatch, SourceRecord } from '../source.ts';
+import {
+  type Chunk,
+  describeUnreadable,
+  type ReadRange,
+  type RecordSource,
+  type SourceBatch,
+  type SourceRecord,
+} from '../source.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
 /** Partitions that are read at once, which hides a distant cluster's latency and bounds the memory. */
@@ -39,8 +46,7 @@ export function wantedIn(batch: SourceBatch, { since, until }: Times, span: Span
       );
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
-    const where = `${span.topic}-${span.partition}@${batch.header.baseOffset}`;
-    throw new CordwoodError('damaged', `The batch at ${where} cannot be read: ${error.message}.`);
+    throw new CordwoodError('damaged', describeUnreadable(span, batch, error));
   }
 }
 

@@ -1,12 +1,11 @@
 /** Learns from the target's log how far a partition has come. The journal only says where to look. */
 import { CordwoodError } from '../../../shared/errors.ts';
 import { highest } from '../../../shared/offsets.ts';
-import type { BatchHeader } from '../../format/record-batch.ts';
+import { type BatchHeader, SEQUENCE_RANGE } from '../../format/record-batch.ts';
 import { Setback } from '../patience.ts';
 import type { PartitionExtent } from '../source.ts';
 import type { CopyContext } from './end.ts';
 import type { Journal, PartitionEntry, TopicEntry } from './journal.ts';
-import { SEQUENCE_RANGE } from './packing.ts';
 import { chunksOf, inGroups, wantedIn } from './reading.ts';
 
 export interface Place {

@@ -10,6 +10,7 @@ import { serveParent } from '../../system/worker.ts';
 import type { ReplicaHost } from '../context.ts';
 import { FetchedSource } from '../fetched/fetched-source.ts';
 import { FileSource } from '../files/file-source.ts';
+import { REPORT_INTERVAL_MS } from '../reporter.ts';
 import type { CopyContext, EndControl } from './end.ts';
 import { type JournalStore, storeJournal } from './journal-files.ts';
 import type { Journal } from './journal.ts';
@@ -33,7 +34,6 @@ export interface CopyParent {
   report(progress: CopyProgress): void;
 }
 
-const REPORT_INTERVAL_MS = 100;
 const stopping = new AbortController();
 
 function controlOf<Side extends keyof Controls>(side: Side): Controls[Side] {

@@ -41,7 +41,3 @@ export function reasonOf(error: unknown): string {
 export function shortened(text: string): string {
   return text.length > 60 ? `${text.slice(0, 60)}…` : text;
 }
-
-export function countOfBytes(count: number | bigint): string {
-  return `${count.toLocaleString('en-US')} ${Number(count) === 1 ? 'byte' : 'bytes'}`;
-}

@@ -1,7 +1,17 @@
 /** Checks JSON's grammar on the stored bytes, without building a value and at any depth. */
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  QUOTE,
+  skipSpace,
+} from './json-bytes.ts';
 
-const [QUOTE, BACKSLASH, COMMA, COLON, MINUS, PLUS, POINT, ZERO] = [34, 92, 44, 58, 45, 43, 46, 48];
-const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [123, 125, 91, 93];
+const [MINUS, PLUS, POINT, ZERO] = [45, 43, 46, 48];
 const WORDS = new Map(['true', 'false', 'null'].map((word) => [word.charCodeAt(0), Buffer.from(word)]));
 const ESCAPE = /^(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/;
 
@@ -43,15 +53,6 @@ export function jsonFault(bytes: Buffer): number {
     if (bytes[at] !== COMMA) return at;
     at++;
   }
-}
-
-function skipSpace(bytes: Buffer, from: number): number {
-  let at = from;
-  for (; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if (byte !== 32 && byte !== 10 && byte !== 13 && byte !== 9) break;
-  }
-  return at;
 }
 
 /** This and the next two give the position after what they skip, or the complement of a fault's. */

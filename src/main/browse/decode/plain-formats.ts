@@ -1,7 +1,8 @@
 /** The formats that need no schema, both ways. */
 import { isUtf8 } from 'node:buffer';
 import type { RecordFormat } from '../../../shared/api/records/records.ts';
-import { countOfBytes, DecodeError, shortened } from './decode-error.ts';
+import { counted } from '../../../shared/health-text.ts';
+import { DecodeError, shortened } from './decode-error.ts';
 import { jsonFault } from './json-syntax.ts';
 import { floatBytes, floatText, parseScaled, readSigned, signedBytes } from './numbers.ts';
 
@@ -42,7 +43,7 @@ export const PLAIN_FORMATS: Record<PlainFormat, PlainCodec> = {
 
 function checkSize(bytes: Buffer, sizes: number[], rule: string): void {
   if (!sizes.includes(bytes.length)) {
-    throw new DecodeError(`${rule}, but this has ${countOfBytes(bytes.length)}.`);
+    throw new DecodeError(`${rule}, but this has ${counted(bytes.length, 'byte')}.`);
   }
 }
 

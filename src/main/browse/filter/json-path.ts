@@ -1,15 +1,19 @@
 /** Finds values in JSON by its bytes, so numbers keep every digit and nothing else is built. */
 import { unescapeJson } from '../../../shared/filter/scanner.ts';
 import type { Step } from '../../../shared/filter/syntax.ts';
-
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const BACKSLASH = 0x5c;
-const OPEN_ARRAY = 0x5b;
-const CLOSE_ARRAY = 0x5d;
-const OPEN_OBJECT = 0x7b;
-const CLOSE_OBJECT = 0x7d;
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  isSpace,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  passString,
+  QUOTE,
+  skipSpace,
+} from '../decode/json-bytes.ts';
 
 /**
  * Views of every value at a path: a name that is repeated gives several, and so does a name that is asked of an
@@ -63,7 +67,7 @@ function addMembers(found: number[], json: Buffer, start: number, name: string):
   do {
     const nameStart = skipSpace(json, at + 1);
     if (json[nameStart] !== QUOTE) break;
-    const nameEnd = skipString(json, nameStart);
+    const nameEnd = passString(json, nameStart);
     at = skipSpace(json, nameEnd);
     if (json[at] !== COLON) break;
     at = skipSpace(json, at + 1);
@@ -82,20 +86,6 @@ function isName(json: Buffer, start: number, end: number, name: string): boolean
   return end - start - 2 === name.length;
 }
 
-function skipSpace(json: Buffer, start: number): number {
-  let at = start;
-  while ((json[at] ?? 0xff) <= 0x20) at++;
-  return at;
-}
-
-function skipString(json: Buffer, start: number): number {
-  for (let at = start + 1; at < json.length; at++) {
-    if (json[at] === QUOTE) return at + 1;
-    if (json[at] === BACKSLASH) at++;
-  }
-  return json.length;
-}
-
 /** It counts brackets and does not recurse, so any depth will do. */
 function skipValue(json: Buffer, start: number): number {
   let depth = 0;
@@ -103,10 +93,10 @@ function skipValue(json: Buffer, start: number): number {
   while (at < json.length) {
     const byte = json[at] ?? 0;
     const isClosing = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
-    if (depth === 0 && (isClosing || byte === COMMA || byte <= 0x20)) break;
+    if (depth === 0 && (isClosing || byte === COMMA || isSpace(byte))) break;
     if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
     if (isClosing) depth--;
-    at = byte === QUOTE ? skipString(json, at) : at + 1;
+    at = byte === QUOTE ? passString(json, at) : at + 1;
   }
   return at;
 }

@@ -6,12 +6,12 @@ import type { Findings } from '../../../shared/api/records/search.ts';
 import { keepNewest, MAX_RESULTS, type Ranked, resultOrder } from '../../../shared/filter/newest.ts';
 import type { BrowseContext } from '../context.ts';
 import { type Patience, patiently } from '../patience.ts';
+import { REPORT_INTERVAL_MS } from '../reporter.ts';
 import { toRows } from '../rows.ts';
 import type { SourceRecord } from '../source.ts';
 import { Selector } from './select.ts';
 import type { Span } from './spans.ts';
 
-const REPORT_INTERVAL_MS = 100;
 const LIVE_INTERVAL_MS = 400;
 const REMOTE_LIVE_INTERVAL_MS = 1000;
 /** Partitions that are read by turns. Each holds a read in memory. */

@@ -3,10 +3,10 @@ import type { RecordOutcome, RecordSelection } from '../../../shared/api/records
 import type { PartitionEnd, SendSurvey } from '../../../shared/api/records/writing.ts';
 import { highest, lowest } from '../../../shared/offsets.ts';
 import type { BrowseContext } from '../context.ts';
+import { reporterOf } from '../reporter.ts';
 import { type Selected, selectRecords } from '../search/select.ts';
 import type { RecordSource } from '../source.ts';
 
-const REPORT_INTERVAL_MS = 100;
 const EMPTY: PartitionEnd = { lastStableOffset: 0n, logEndOffset: 0n };
 
 export function isUncommitted(outcome: RecordOutcome): boolean {
@@ -24,12 +24,9 @@ export async function* selectUpTo(
   describe: (progress: JobProgress) => JobProgress,
 ): AsyncGenerator<Selected> {
   const source = endingAt(context.source, ends);
-  let reportedMs = -Infinity;
+  const report = reporterOf(context);
   for await (const selected of selectRecords({ host: context.host, source }, selection)) {
-    if (performance.now() - reportedMs > REPORT_INTERVAL_MS) {
-      reportedMs = performance.now();
-      context.report(describe(selected.progress));
-    }
+    report(describe(selected.progress));
     yield selected;
   }
 }

@@ -1,11 +1,10 @@
 import type { OutgoingBatch, WriteTarget } from '../../cluster/write-control.ts';
 import { buildPackedBatch, type PackedRecord, recordSize } from '../../format/build-batch.ts';
-import { BATCH_HEADER_BYTES } from '../../format/record-batch.ts';
+import { BATCH_HEADER_BYTES, SEQUENCE_RANGE } from '../../format/record-batch.ts';
 import { compressionFor, safeBatchBytes } from './record-problem.ts';
 
 /** What a consumer fetches of a partition by default. Only a single larger record makes a larger batch. */
 const MAX_PACKED_BYTES = 1024 * 1024;
-const SEQUENCE_RANGE = 2 ** 31;
 
 interface QueuedBatch {
   records: PackedRecord[];

@@ -1,5 +1,6 @@
 /** What may stand between `{{` and `}}`. Each reads its arguments once, and gives a text for every record. */
 import { randomBytes, randomUUID } from 'node:crypto';
+import { scaledText } from '../decode/numbers.ts';
 
 export interface Turn {
   /** From 0. */
@@ -62,16 +63,10 @@ function range(given: string): Fill | null {
     (end) => end && BigInt(end[1] + (end[2] ?? '').padEnd(places, '0')),
   );
   if (ends.length !== 2 || low === null || high === null || low > high) return null;
-  return () => withPlaces(low + randomBelow(high - low + 1n), places);
+  return () => scaledText(low + randomBelow(high - low + 1n), places);
 }
 
 function randomBelow(span: bigint): bigint {
   if (span <= SMALL_SPAN) return BigInt(Math.floor(Math.random() * Number(span)));
   return BigInt(`0x${randomBytes(32).toString('hex')}`) % span;
-}
-
-function withPlaces(scaled: bigint, places: number): string {
-  if (places === 0) return String(scaled);
-  const digits = String(scaled < 0n ? -scaled : scaled).padStart(places + 1, '0');
-  return `${scaled < 0n ? '-' : ''}${digits.slice(0, -places)}.${digits.slice(-places)}`;
 }

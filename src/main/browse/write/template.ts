@@ -6,10 +6,9 @@ import {
   type Slot,
 } from '../../../shared/api/records/writing.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
+import { shortened } from '../decode/decode-error.ts';
 import { type Fill, PLACEHOLDERS, type Turn } from './placeholders.ts';
 import { blame } from './record-input.ts';
-
-const QUOTED_LENGTH = 40;
 
 export interface RecordTemplate extends RecordInput {
   headers: Exclude<RecordInput['headers'], 'original'>;
@@ -88,10 +87,6 @@ function compilePlaceholder(inside: string): Fill {
       ? `${shown} cannot be read. Write ${placeholder.example}.`
       : `${shown} is no placeholder. There are: ${[...PLACEHOLDERS.keys()].join(', ')}.`,
   );
-}
-
-function shortened(text: string): string {
-  return text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
 }
 
 function invalid(message: string): CordwoodError {

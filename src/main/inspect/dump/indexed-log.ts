@@ -1,7 +1,7 @@
 import { realDisk } from '../../system/real-disk.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { scanSegment, siblingPath } from '../folders/segment-scan.ts';
-import type { Damage, SoundBatch } from '../salvage-scanner.ts';
+import { type Damage, looksUnfinished, type SoundBatch } from '../salvage-scanner.ts';
 
 type Stretch = SoundBatch | Damage;
 
@@ -42,8 +42,8 @@ export class IndexedLog {
     return this.current;
   }
 
-  isTorn({ fault, end }: Damage): boolean {
-    return end === this.segment.sizeBytes && (fault === 'cut' || fault === 'zeros');
+  isTorn(damage: Damage): boolean {
+    return damage.end === this.segment.sizeBytes && looksUnfinished(damage);
   }
 
   /** An entry was right, so no later one should lead to anything before the current stretch. */

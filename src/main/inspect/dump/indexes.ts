@@ -6,6 +6,7 @@ import {
   transactionIndexLayout,
 } from '../../format/index-entry.ts';
 import { isLegacy } from '../../format/legacy-message.ts';
+import { isBlank } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { readRange } from '../whole-file.ts';
 import { type DumpOptions, type PlainItem, remark } from './items.ts';
@@ -69,7 +70,7 @@ function* dumpSparseIndex<Entry extends { offset: bigint }>(
   const { entryBytes } = layout;
   const slotCount = Math.floor(file.sizeBytes / entryBytes);
   // An active segment's indexes are preallocated, and a truncation leaves old entries in them.
-  const isUntrimmed = slotCount > 1 && isZeros(readRange(file, (slotCount - 1) * entryBytes, entryBytes));
+  const isUntrimmed = slotCount > 1 && isBlank(readRange(file, (slotCount - 1) * entryBytes, entryBytes));
   let log = IndexedLog.beside(file);
   if (!log && slotCount > 0) {
     yield remark('note', file.path, 'Its segment is not beside it, so its entries are not checked.');
@@ -77,7 +78,7 @@ function* dumpSparseIndex<Entry extends { offset: bigint }>(
   try {
     let before: Entry | null = null;
     for (const [slot, position] of slotsOf(file, entryBytes)) {
-      if (isUntrimmed && isZeros(slot)) {
+      if (isUntrimmed && isBlank(slot)) {
         yield remark(
           'note',
           file.path,
@@ -135,8 +136,4 @@ function partialSlot({ path, sizeBytes }: FoundFile, entryBytes: number): PlainI
       sizeBytes - extra,
     ),
   ];
-}
-
-function isZeros(bytes: Buffer): boolean {
-  return bytes.every((byte) => byte === 0);
 }

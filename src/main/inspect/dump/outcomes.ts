@@ -1,9 +1,9 @@
 /** How transactions ended, found by a second reader that runs ahead of the dump and notes the markers. */
 import { readMarker } from '../../format/control-batch.ts';
-import type { Batch } from '../../format/record-batch.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { scanSegment } from '../folders/segment-scan.ts';
-import { isReadFailure } from '../whole-file.ts';
+import { looksUnfinished } from '../salvage-scanner.ts';
+import { ifReadable, isReadFailure } from '../whole-file.ts';
 import type { Outcome } from './items.ts';
 
 /** A byte's place among all the segments, end to end. Offsets would not do: no checksum covers them. */
@@ -107,10 +107,10 @@ export class Outcomes {
           const place = start + stretch.position;
           if (stretch.kind === 'damage') {
             const isTail = start + stretch.end === this.starts.at(-1);
-            if (!isTail || (stretch.fault !== 'cut' && stretch.fault !== 'zeros')) damagedAt = place;
+            if (!isTail || !looksUnfinished(stretch)) damagedAt = place;
             continue;
           }
-          const marker = markerIn(stretch);
+          const marker = ifReadable(() => readMarker(stretch));
           if (!marker) continue;
           const outcome = marker.commit ? 'committed' : 'aborted';
           const markerOffset = stretch.header.baseOffset;
@@ -131,14 +131,5 @@ export class Outcomes {
       place,
       damagedAt,
     };
-  }
-}
-
-function markerIn(batch: Batch): ReturnType<typeof readMarker> {
-  try {
-    return readMarker(batch);
-  } catch (error) {
-    if (isReadFailure(error)) return null;
-    throw error;
   }
 }

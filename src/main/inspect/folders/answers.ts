@@ -29,7 +29,7 @@ const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name
   },
 };
 
-export function listFolder(path: string): void {
+export function openFolder(path: string): void {
   catalogOf(path);
 }
 

@@ -1,16 +1,6 @@
 /** Works out which log directories make one broker. */
-import { parse } from 'dot-properties';
 import type { FoundLogDirectory } from './discover.ts';
-import { parseIfSound } from '../whole-file.ts';
-
-/** Kafka's has under 200 bytes. */
-const MAX_PROPERTIES_BYTES = 64 * 1024;
-
-interface Identity {
-  nodeId: number | null;
-  clusterId: string | null;
-  directoryId: string | null;
-}
+import { readIdentity } from './meta-properties.ts';
 
 export interface FoundBroker {
   /** Its node id or, where that is missing or taken, a number above every node id. */
@@ -28,7 +18,7 @@ export function groupByBroker(directories: readonly FoundLogDirectory[]): FoundB
   const byNode = new Map<string, { broker: FoundBroker; claims: Set<string> }[]>();
   const brokers: FoundBroker[] = [];
   for (const directory of directories) {
-    const { nodeId, clusterId, directoryId } = readIdentity(directory);
+    const { nodeId, clusterId, directoryId } = readIdentity(directory.files);
     const claims = directory.partitions
       .filter(({ fate }) => fate === null)
       .map(({ topic, partition }) => `${topic}-${partition}`)
@@ -53,24 +43,4 @@ export function groupByBroker(directories: readonly FoundLogDirectory[]): FoundB
     const { nodeId } = broker;
     return { ...broker, id: nodeId === null || nodeId === brokers[place - 1]?.nodeId ? ++spare : nodeId };
   });
-}
-
-function readIdentity({ files }: FoundLogDirectory): Identity {
-  const file = files.find(
-    ({ kind, leftover, sizeBytes }) =>
-      kind === 'meta-properties' && leftover === null && sizeBytes <= MAX_PROPERTIES_BYTES,
-  );
-  // `trim` removes the byte order mark that some Windows editors add.
-  const properties = parseIfSound(file, (bytes) => parse(bytes.toString().trim())) ?? {};
-  const text = (name: string): string | null => {
-    const value = properties[name];
-    return typeof value === 'string' ? value.trim() : null;
-  };
-  // ZooKeeper's brokers call it broker.id.
-  const id = text('node.id') ?? text('broker.id') ?? '';
-  return {
-    nodeId: /^\d{1,10}$/.test(id) ? Number(id) : null,
-    clusterId: text('cluster.id'),
-    directoryId: text('directory.id'),
-  };
 }

@@ -42,7 +42,7 @@ const MAX_SEARCHED_FOLDERS = 10_000;
 /** How far below a folder with segments other logs are looked for. */
 const LOOK_AHEAD_DEPTH = 2;
 /** Tiered storage keeps indexes there, of no partition. */
-const REMOTE_INDEX_CACHE = 'remote-log-index-cache';
+export const REMOTE_INDEX_CACHE = 'remote-log-index-cache';
 
 const PARTITION_FILES = new Set<LogFileKind>([
   'log',

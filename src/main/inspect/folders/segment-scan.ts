@@ -3,13 +3,15 @@ import { type IndexLayout, offsetIndexLayout, timeIndexLayout } from '../../form
 import { isLegacy, openLegacy } from '../../format/legacy-message.ts';
 import type { Batch, BatchHeader } from '../../format/record-batch.ts';
 import { readRecords, type StoredRecord } from '../../format/records.ts';
+import { bisect } from '../../log/bisect.ts';
 import { type ReadableFile, readBytes } from '../../system/disk.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import { isFlaw, probeEntry } from '../entry-probe.ts';
 import { FileWindow } from '../file-window.ts';
 import { type Damage, SalvageScanner, type SoundBatch } from '../salvage-scanner.ts';
+import { withSource } from '../walk/source-file.ts';
 import type { FoundFile } from './listing.ts';
-import { isReadFailure } from '../whole-file.ts';
+import { ifReadable, isReadFailure } from '../whole-file.ts';
 
 /** In order of offset, without leftovers. */
 export function servedSegments(files: readonly FoundFile[]): FoundFile[] {
@@ -94,15 +96,13 @@ function lastEntry<Entry>(
   const { entryBytes } = layout;
   if (path === null) return null;
   return attempt(path, (file, sizeBytes) => {
-    let found: Entry | null = null;
-    for (let low = 0, high = Math.floor(sizeBytes / entryBytes); low < high;) {
-      const middle = Math.floor((low + high) / 2);
-      const bytes = readBytes(file, middle * entryBytes, entryBytes);
+    const entryAt = (slot: number): Entry | null => {
+      const bytes = readBytes(file, slot * entryBytes, entryBytes);
       const entry = bytes.length === entryBytes ? layout.read(bytes, 0, segment.offset ?? 0n) : null;
-      if (entry && isBefore(entry)) [found, low] = [entry, middle + 1];
-      else high = middle;
-    }
-    return found;
+      return entry && isBefore(entry) ? entry : null;
+    };
+    const slot = bisect(Math.floor(sizeBytes / entryBytes), (at) => entryAt(at) !== null);
+    return slot < 0 ? null : entryAt(slot);
   });
 }
 
@@ -111,17 +111,5 @@ function attempt<Answer>(
   path: string,
   read: (file: ReadableFile, sizeBytes: number) => Answer,
 ): Answer | null {
-  try {
-    const sizeBytes = realDisk.size(path);
-    if (!sizeBytes) return null;
-    const file = realDisk.open(path, 'read');
-    try {
-      return read(file, sizeBytes);
-    } finally {
-      file.close();
-    }
-  } catch (error) {
-    if (isReadFailure(error)) return null;
-    throw error;
-  }
+  return ifReadable(() => (realDisk.size(path) ? withSource(path, read) : null));
 }

@@ -1,8 +1,7 @@
-import { parse } from 'dot-properties';
 import { parseOffsetCheckpoint } from '../../format/checkpoint.ts';
-import { META_PROPERTIES } from '../../format/identity.ts';
 import { partitionFolderName, type TopicPartition } from '../../format/partition-folder-name.ts';
 import type { FoundFile } from '../folders/listing.ts';
+import { readIdentity } from '../folders/meta-properties.ts';
 import type { LogSegment } from '../walk/segments.ts';
 import { parseTextIfSound } from '../whole-file.ts';
 
@@ -20,10 +19,9 @@ export class BrokerState {
     const kinds = new Set(files.filter(({ leftover }) => !leftover).map(({ kind }) => kind));
     this.hasStoppedCleanly = kinds.has('clean-shutdown');
     this.isKnown = this.hasStoppedCleanly || kinds.has('offset-checkpoint') || kinds.has('meta-properties');
-    const properties = parseTextIfSound(files, META_PROPERTIES, (text) => parse(text)) ?? {};
-    this.isKRaft = properties['version'] === '1';
-    const id = properties['node.id'] ?? properties['broker.id'];
-    this.identity = id === undefined ? null : JSON.stringify([properties['cluster.id'], id]);
+    const { isKRaft, clusterId, nodeId } = readIdentity(files);
+    this.isKRaft = isKRaft;
+    this.identity = nodeId === null ? null : JSON.stringify([clusterId, nodeId]);
     const points = parseTextIfSound(files, 'recovery-point-offset-checkpoint', parseOffsetCheckpoint) ?? [];
     this.recoveryPoints = new Map(points.map((point) => [partitionFolderName(point), point.offset]));
   }

@@ -3,6 +3,7 @@ import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import type { Checked } from '../../../shared/api/health.ts';
 import { counted } from '../../../shared/health-text.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { PARTITION_METADATA } from '../../format/identity.ts';
 import type { FoundPartition } from '../folders/discover.ts';
 import type { FoundFile, Listing } from '../folders/listing.ts';
 import { REPORT_FILE } from '../rescue/draft.ts';
@@ -90,7 +91,7 @@ export async function checkPartition(
     hasRecords &&
     !isBare &&
     partition.topic !== METADATA_TOPIC &&
-    !files.some(({ name }) => name === 'partition.metadata')
+    !files.some(({ name }) => name === PARTITION_METADATA)
   ) {
     findings.add('no-topic-id', partition.path, null, 'The folder has records, but no partition.metadata.');
   }

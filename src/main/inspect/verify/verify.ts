@@ -9,6 +9,7 @@ import {
   type FoundLogDirectory,
   type FoundPartition,
   looseFilesOf,
+  REMOTE_INDEX_CACHE,
 } from '../folders/discover.ts';
 import { type FoundFile, listFolder } from '../folders/listing.ts';
 import { Meter, type ProgressListener } from '../walk/meter.ts';
@@ -133,7 +134,7 @@ async function checkDirectory(
 
   const misnamed = directory.partitions.filter(({ isNamed }) => !isNamed).map(({ path }) => basename(path));
   for (const name of [...directory.otherFolders, ...misnamed]) {
-    if (name === 'remote-log-index-cache') continue;
+    if (name === REMOTE_INDEX_CACHE) continue;
     findings.add(
       'stops-broker',
       join(directory.path, name),

@@ -1,7 +1,8 @@
 import { offsetIndexLayout, timeIndexLayout } from '../../format/index-entry.ts';
-import { isSystemError, readBytes } from '../../system/disk.ts';
+import { readBytes } from '../../system/disk.ts';
 import { isBlank } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
+import { ifReadable } from '../whole-file.ts';
 import type { LogSegment } from './segments.ts';
 import { withSource } from './source-file.ts';
 
@@ -24,14 +25,11 @@ export function offsetPastEnd(segment: LogSegment, sizeBytes: number, reached: b
 
 /** Null if it is unused or unreadable. */
 function lastSlot({ path }: FoundFile, entryBytes: number): Buffer | null {
-  try {
-    return withSource(path, (file, sizeBytes) => {
+  return ifReadable(() =>
+    withSource(path, (file, sizeBytes) => {
       if (sizeBytes === 0 || sizeBytes % entryBytes !== 0) return null;
       const bytes = readBytes(file, sizeBytes - entryBytes, entryBytes);
       return bytes.length < entryBytes || isBlank(bytes) ? null : bytes;
-    });
-  } catch (error) {
-    if (isSystemError(error)) return null;
-    throw error;
-  }
+    }),
+  );
 }

@@ -1,5 +1,6 @@
+import { counted } from '../../../../shared/health-text.ts';
 import { ValueBudget, zigzagBytes } from '../binary.ts';
-import { countOfBytes, DecodeError, shortened, within } from '../decode-error.ts';
+import { DecodeError, shortened, within } from '../decode-error.ts';
 import {
   asArray,
   asBase64,
@@ -52,7 +53,7 @@ class AvroWriter {
       case 'fixed': {
         const bytes = bytesOf(type, value, isDefault);
         if (bytes.length === type.size) return this.add(bytes);
-        throw new DecodeError(`Expected ${countOfBytes(type.size)}, but found ${bytes.length}.`);
+        throw new DecodeError(`Expected ${counted(type.size, 'byte')}, but found ${bytes.length}.`);
       }
       case 'enum': {
         const index = type.symbols.indexOf(asString(value));

@@ -3,6 +3,7 @@
  * guess is shown only if it would be written back as the same bytes.
  */
 import { isUtf8 } from 'node:buffer';
+import { groupBy } from '../../../../shared/group-by.ts';
 import { ByteReader, varintBytes } from '../binary.ts';
 import { attempt, DecodeError, shortened, within } from '../decode-error.ts';
 import {
@@ -21,7 +22,6 @@ import { checkRange, floatBytes, parseScaled, signedBytes } from '../numbers.ts'
 import { parseHex } from '../plain-formats.ts';
 import type { Codec } from '../schema.ts';
 import {
-  byNumber,
   deeper,
   fieldBytes,
   FIXED32,
@@ -74,7 +74,7 @@ function isText(bytes: Buffer): boolean {
 
 export function unnamedJson(fields: readonly WireField[], nesting: Nesting): JsonObject {
   const object: JsonObject = new Map();
-  for (const [number, repeats] of byNumber(fields)) {
+  for (const [number, repeats] of groupBy(fields, (field) => [field.number])) {
     const values = repeats.map((field) => valueJson(field, nesting));
     object.set(String(number), values.length === 1 ? (values[0] ?? null) : values);
   }

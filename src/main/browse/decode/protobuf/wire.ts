@@ -78,14 +78,3 @@ export function fieldBytes(number: number, wireType: number, value: Buffer): Buf
   if (wireType === SIZED) return Buffer.concat([tag, varintBytes(value.length), value]);
   return Buffer.concat(wireType === GROUP ? [tag, value, varintBytes(number * 8 + GROUP_END)] : [tag, value]);
 }
-
-/** In order of first appearance. */
-export function byNumber(fields: readonly WireField[]): Map<number, WireField[]> {
-  const groups = new Map<number, WireField[]>();
-  for (const field of fields) {
-    const group = groups.get(field.number);
-    if (group) group.push(field);
-    else groups.set(field.number, [field]);
-  }
-  return groups;
-}

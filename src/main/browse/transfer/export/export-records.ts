@@ -5,8 +5,8 @@ import { MAX_HEADERS } from '../../../inspect/dump/records.ts';
 import { NewFile } from '../../../inspect/rescue/new-file.ts';
 import { isSystemError } from '../../../system/disk.ts';
 import type { BrowseContext } from '../../context.ts';
+import { reporterOf } from '../../reporter.ts';
 import { selectRecords } from '../../search/select.ts';
-import { reporterOf } from '../reporter.ts';
 import { csvWriter } from './csv.ts';
 import { jsonLinesWriter } from './json-lines.ts';
 

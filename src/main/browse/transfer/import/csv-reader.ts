@@ -1,3 +1,4 @@
+import { counted } from '../../../../shared/health-text.ts';
 import { isCsvExport, csvExportForm } from './csv-export-form.ts';
 import { isBlank, type Row, rowSplitter } from './csv-rows.ts';
 import {
@@ -91,7 +92,7 @@ function misfit({ line, cells }: Row, width: number, delimiter: string, doubtedH
     cells.length > width
       ? 'Put quotes around a cell that holds the delimiter.'
       : 'Add the missing cells, or remove the line.';
-  const count = `${cells.length} ${cells.length === 1 ? 'cell' : 'cells'}`;
+  const count = counted(cells.length, 'cell');
   const message = `${excerpt(cells.join(delimiter))} has ${count}, and the table has ${width}. ${advice}`;
   if (doubtedHeader === null) return badLine(line, message);
   return badLine(

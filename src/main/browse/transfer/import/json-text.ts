@@ -1,12 +1,10 @@
 /** JSON is cut up as text, since parsing it and printing it again would round numbers and reorder fields. */
+import { BACKSLASH, COMMA, QUOTE } from '../../decode/json-bytes.ts';
 import { jsonFault } from '../../decode/json-syntax.ts';
 import { countLineEnds, type Splitter, type TextItem } from './lines.ts';
 import { badLine, excerpt, MAX_ITEM_LENGTH, tooLong } from './problems.ts';
 
 const SPACES = /[ \t\r\n]*/y;
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const BACKSLASH = 0x5c;
 const SPACE = 0x20;
 /** Clearing this bit makes a brace its bracket. */
 const BRACE_BIT = 0x20;

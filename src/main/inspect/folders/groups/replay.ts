@@ -5,6 +5,7 @@ import { readMarker } from '../../../format/control-batch.ts';
 import { FormatError } from '../../../format/format-error.ts';
 import { type Batch, isControl, isTransactional } from '../../../format/record-batch.ts';
 import { MalformedMessage } from '../../../protocol/reader.ts';
+import { looksUnfinished } from '../../salvage-scanner.ts';
 import { positionOfOffset, recordsOf, scanSegment } from '../segment-scan.ts';
 import { isReadFailure } from '../../whole-file.ts';
 import type { FolderReplica } from './replicas.ts';
@@ -77,7 +78,7 @@ export function* batchesIn(
       for (const stretch of scanSegment(segment, positionOfOffset(segment, from))) {
         if (stretch.kind === 'damage') {
           const isTail = following === null && stretch.end === segment.sizeBytes;
-          isBroken ||= !isTail || (stretch.fault !== 'cut' && stretch.fault !== 'zeros');
+          isBroken ||= !isTail || !looksUnfinished(stretch);
           continue;
         }
         const { baseOffset, lastOffset } = stretch.header;

@@ -1,14 +1,14 @@
 /** The served partitions of an opened path, each with its replicas ranked. Files are read on first need. */
-import { parse } from 'dot-properties';
 import { highest, lowest } from '../../../../shared/offsets.ts';
 import { parseOffsetCheckpoint } from '../../../format/checkpoint.ts';
-import { META_PROPERTIES, PARTITION_METADATA, parsePartitionMetadata } from '../../../format/identity.ts';
+import { PARTITION_METADATA, parsePartitionMetadata } from '../../../format/identity.ts';
 import { partitionFolderName, type TopicPartition } from '../../../format/partition-folder-name.ts';
 import { LOG_START_CHECKPOINT } from '../../../log/log-directory.ts';
 import type { Found, FoundLogDirectory, FoundPartition } from '../discover.ts';
 import type { FoundFile } from '../listing.ts';
 import { lastBatchOf, servedSegments } from '../segment-scan.ts';
 import { MAX_DUMPED_BYTES, parseTextIfSound } from '../../whole-file.ts';
+import { readIdentity } from '../meta-properties.ts';
 
 interface Placed {
   directory: FoundLogDirectory;
@@ -97,7 +97,5 @@ export class FolderReplicas {
 
 /** -1 if the directory does not say. */
 export function brokerIdOf({ files }: FoundLogDirectory): number {
-  const properties = parseTextIfSound(files, META_PROPERTIES, (text) => parse(text));
-  const id = Number(properties?.['node.id'] ?? properties?.['broker.id']);
-  return Number.isInteger(id) ? id : -1;
+  return readIdentity(files).nodeId ?? -1;
 }
