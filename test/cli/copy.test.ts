@@ -92,12 +92,13 @@ test('a copy whose counts differ fails, and stays listed until it is discarded',
 
 test('two copies into one topic that start together do not both write', async () => {
   const { other, address, copies, cordwoodCopy } = await open(9);
+  await create(other, 'orders');
+  await other.control.setLatency(0, 100);
   const outcomes = await Promise.all([1, 2].map(() => cordwoodCopy('orders', '--to', address)));
 
   const done = outcomes.filter(({ code }) => code === 0).length;
   expect(done).toBeLessThan(2);
-  const { topics } = await other.control.overview();
-  expect(topics.length === 0 ? [] : await valuesOf(other, 'orders')).toHaveLength(9 * done);
+  expect((await valuesOf(other, 'orders')).flat()).toHaveLength(9 * done);
   expect(readdirSync(copies)).toEqual([]);
 });
 

@@ -57,7 +57,7 @@ test("a load fails if a group's offsets are refused, and says whose", async () =
   await control.saveSnapshot('s');
   const source = join(dataFolder, 'snapshots', 's');
   expect(await runCli('load', source, '--as', 'copy', '--groups', '--data', dataFolder)).toMatchObject({
-    code: 2,
+    code: 1,
     stdout: expect.stringMatching(/Group "g": .*member.*\nLoaded 4 partitions/),
   });
 });

@@ -7,6 +7,7 @@ import { Shelf } from '../cluster/snapshots/shelf.ts';
 import { toUserError } from '../cluster/user-error.ts';
 import { realDisk } from '../system/real-disk.ts';
 import { existingDataFolder, isRunning, withAnyCluster } from './any-cluster.ts';
+import { fail } from './failure.ts';
 import { printReport, type ReportFlags } from './output.ts';
 
 export interface SnapshotFlags extends ReportFlags {
@@ -81,7 +82,11 @@ async function run<Report>(
   action: Promise<Report>,
   describe: (report: Report) => string[],
 ): Promise<void> {
-  printReport(await action, flags, describe);
+  try {
+    printReport(await action, flags, describe);
+  } catch (error) {
+    fail(error, { replace: '--replace' });
+  }
 }
 
 function describeList({ snapshots, unreadable }: SnapshotList): string[] {
