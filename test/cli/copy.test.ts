@@ -91,10 +91,13 @@ test('a copy whose counts differ fails, and stays listed until it is discarded',
 });
 
 test('two copies into one topic that start together do not both write', async () => {
-  const { other, address, copies, cordwoodCopy } = await open(9);
+  const { local, other, address, copies, cordwoodCopy } = await open(9);
+  await create(local, 'refunds');
   await create(other, 'orders');
   await other.control.setLatency(0, 100);
-  const outcomes = await Promise.all([1, 2].map(() => cordwoodCopy('orders', '--to', address)));
+  const outcomes = await Promise.all(
+    [['orders'], ['orders', 'refunds']].map((topics) => cordwoodCopy(...topics, '--to', address)),
+  );
 
   const done = outcomes.filter(({ code }) => code === 0).length;
   expect(done).toBeLessThan(2);
