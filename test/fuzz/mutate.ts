@@ -86,7 +86,7 @@ export function mutateText(random: Random, original: string, words: readonly str
   return tokens.join('');
 }
 
-export const JSON_WORDS = [
+const JSON_WORDS = [
   ['{', '}', '[', ']', '"', ',', ':', '\\', '\\u', '\\ud800', 'true', 'null', '-', 'e9', '{}', '[]', '""'],
   `${'['.repeat(20_000)}${']'.repeat(20_000)}`,
 ].flat();
