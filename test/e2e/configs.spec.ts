@@ -68,7 +68,7 @@ test('settings are found by meaning, chosen from the keyboard, and follow a clie
 
   await page.getByLabel('Filter settings').clear();
   await choose(page, 'Show', 'Not at their default');
-  await expect(rows(page)).toHaveText([/^preallocate.*IgnoredDefault$/]);
+  await expect(rows(page)).toHaveText([/^preallocate.*IgnoredThis topic$/]);
   await rows(page).click();
   await expect(details(page)).toContainText('it changes nothing');
 });
