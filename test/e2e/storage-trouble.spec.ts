@@ -29,6 +29,7 @@ test('a banner tells of a missing data folder until it is back, or the user star
   await button(page.getByRole('dialog'), 'Start afresh').click();
   await expect(banner).toBeHidden();
   await expect(sidebar.getByTitle('orders')).toBeHidden();
+  await open(page, 'Brokers');
   await createTopic(page, 'payments');
   await expect(sidebar.getByTitle('payments')).toBeVisible();
 });

@@ -140,6 +140,8 @@ export class StorageKeeper {
   }
 
   private async bringDown(node: BrokerNode): Promise<void> {
+    // The user may be starting it, and a crash would wait its turn and undo that.
+    if (node.state !== 'up') return;
     const cause = 'went down, to recover its logs from what is on disk';
     if (await controlBrokers(this.cluster, cause).applyFault(node.id, 'crash')) this.downed.add(node);
   }
