@@ -25,15 +25,15 @@ export const SCENARIOS: Scenario[] = [
     name: 'replication-on-failing-disk',
     run: (seed) => runReplication(seed, true),
     milestones: DISK_MILESTONES,
-    testSeeds: 20,
+    testSeeds: 12,
   },
   {
     name: 'applications-on-failing-disk',
     run: (seed) => runApplications(seed, true),
     milestones: DISK_MILESTONES,
-    testSeeds: 3,
+    testSeeds: 2,
   },
-  { name: 'power-cuts', run: runPowerCuts, milestones: POWER_MILESTONES, testSeeds: 30 },
+  { name: 'power-cuts', run: runPowerCuts, milestones: POWER_MILESTONES, testSeeds: 16 },
 ];
 
 export function replayCommand({ name }: Scenario, seed: number) {

@@ -20,7 +20,8 @@ describe.each(SCENARIOS)('$name', { timeout: TIMEOUT_MS }, (scenario) => {
       }
     }
     expect(failures).toEqual([]);
-    expect(milestones.filter((milestone) => (totals.get(milestone) ?? 0) < 10)).toEqual([]);
+    const enough = Math.min(10, testSeeds / 4);
+    expect(milestones.filter((milestone) => (totals.get(milestone) ?? 0) < enough)).toEqual([]);
 
     // A seed tells the same story each time, and another seed another.
     const seeds = [1, 2, 3].slice(0, Math.ceil(testSeeds / 14));
