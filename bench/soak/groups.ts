@@ -65,7 +65,7 @@ export function startGroup(soak: Soak, protocol: 'classic' | 'consumer', ledger:
   return {
     done: Promise.all(SEATS.map(fillSeat)),
     async audit() {
-      const last = join('librdkafka');
+      const last = join('java');
       await awaitNoLag(soak, group);
       await last.finish();
       for (const { topic, partition, offset, key } of ledger.records) {

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 
 from confluent_kafka import Consumer, KafkaError, KafkaException, Producer, TopicPartition
 from confluent_kafka.admin import AdminClient, NewTopic
@@ -119,11 +120,25 @@ class Trace:
     """Takes a logger's place. Only the client knows why it never asked for a record."""
 
     def __init__(self):
-        self.lines = []
+        self.lines = deque(maxlen=200)
+        self.awaits_metadata_since = None
 
     def log(self, _level, template, *values):
-        if len(self.lines) < 1500:
-            self.lines.append(f"{now_ms()} {template % values}")
+        line = template % values
+        self.lines.append(f"{now_ms()} {line}")
+        if "changed join state" in line:
+            self.awaits_metadata_since = time.monotonic() if "-> wait-metadata" in line else None
+
+    def has_lost_its_request(self):
+        """librdkafka 2.16 may close a bootstrap connection under its own Metadata request, and then never join."""
+        return self.awaits_metadata_since is not None and time.monotonic() > self.awaits_metadata_since + 20
+
+
+def subscribe_traced(name, protocol):
+    trace = Trace()
+    consumer = new_consumer(name, protocol, {**BASE, "debug": "cgrp,protocol", "logger": trace})
+    consumer.subscribe([name])
+    return consumer, trace
 
 
 def visit(name, protocol, ending):
@@ -137,15 +152,16 @@ def visit(name, protocol, ending):
         producer.produce(name, value, partition=0)
     producer.commit_transaction()
 
-    trace = Trace()
-    consumer = new_consumer(name, protocol, {**BASE, "debug": "cgrp,broker,protocol,metadata", "logger": trace})
-    consumer.subscribe([name])
+    consumer, trace = subscribe_traced(name, protocol)
     values = []
     deadline = time.monotonic() + PATIENCE_SECONDS
     while len(values) < len(VISIT_VALUES) and time.monotonic() < deadline:
         record = poll(consumer, name)
         if record is not None:
             values.append(record.value())
+        elif not values and trace.has_lost_its_request():
+            consumer.close()
+            consumer, trace = subscribe_traced(name, protocol)
     if values != VISIT_VALUES:
         say("misread", name, values, "after:", "\t".join(trace.lines))
     try:
