@@ -2,6 +2,9 @@ import { parentPort, Worker } from 'node:worker_threads';
 import { CordwoodError } from '../../shared/errors.ts';
 import { openRpc, type Remote } from '../../shared/rpc.ts';
 
+/** A thread's first message. */
+const LOADED = 'loaded';
+
 export interface WorkerHandle<Functions extends object> {
   remote: Remote<Functions>;
   terminate(): Promise<void>;
@@ -20,10 +23,11 @@ export function startWorker<Functions extends object>(
   const { DEBUG: _debug, ...env } = process.env;
   // The host's flags, such as --input-type, may be fatal to a worker.
   const worker = new Worker(new URL(`./${entry}.js`, import.meta.url), { execArgv: [], env });
+  const loaded = new Promise((resolve) => worker.once('message', resolve).once('exit', resolve));
   const remote = openRpc<Functions>(
     {
       send: (message) => worker.postMessage(message),
-      onMessage: (listener) => worker.on('message', listener),
+      onMessage: (listener) => worker.on('message', (message) => message === LOADED || listener(message)),
     },
     functions,
   );
@@ -44,6 +48,8 @@ export function startWorker<Functions extends object>(
     keepProcessAlive: (keeps) => (keeps ? worker.ref() : worker.unref()),
     async terminate() {
       terminated = true;
+      // Node never closes the module files that a thread was opening when it was ended.
+      await loaded;
       await worker.terminate();
     },
   };
@@ -56,6 +62,7 @@ export function serveParent<Functions extends object>(
 ): Remote<Functions> {
   const port = parentPort;
   if (!port) throw new Error('This file runs only as a worker.');
+  port.postMessage(LOADED);
   return openRpc<Functions>(
     { send: (message) => port.postMessage(message), onMessage: (listener) => port.on('message', listener) },
     functions,
