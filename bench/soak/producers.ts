@@ -20,7 +20,7 @@ export interface SentRecord {
   key: string;
   value: string | null;
   sentAtMs: number;
-  /** Set by the acknowledgement. */
+  /** Set by the acknowledgement. NaN until the producers have finished, if that named none. */
   offset?: number;
 }
 
@@ -34,8 +34,25 @@ export interface Ledger {
 
 export function startProducers(soak: Soak): Ledger {
   const ledger: Ledger = { records: [], longestWaitMs: 0, closed: Promise.resolve() };
-  ledger.closed = Promise.all([produce(soak, 'java', ledger), produce(soak, 'librdkafka', ledger)]);
+  ledger.closed = Promise.all([produce(soak, 'java', ledger), produce(soak, 'librdkafka', ledger)]).then(() =>
+    inferOffsets(ledger.records),
+  );
   return ledger;
+}
+
+/**
+ * librdkafka gives no offset for a record whose reply was lost, if a later batch's reply vouches for it. Such a record
+ * is held to the first offset that nobody was given, and the audit then checks it like any other.
+ */
+function inferOffsets(records: readonly SentRecord[]): void {
+  for (const record of records.filter(({ offset }) => Number.isNaN(offset))) {
+    const neighbours = records.filter(
+      ({ topic, partition }) => topic === record.topic && partition === record.partition,
+    );
+    const taken = new Set(neighbours.map(({ offset }) => offset));
+    record.offset = 0;
+    while (taken.has(record.offset)) record.offset++;
+  }
 }
 
 async function produce(soak: Soak, producer: 'java' | 'librdkafka', ledger: Ledger): Promise<void> {
