@@ -71,7 +71,7 @@ test('a leader crashes under a client: a follower takes over, lag grows, and it 
   await open(page, 'Brokers');
   const stopProducing = await keepProducing(page, 'orders', '<b>till</b>\n');
   const old = cell(page, 'orders-0', 0);
-  await expect(old).toHaveAccessibleName(/: leader, log end offset [1-9]/);
+  await expect(old).toHaveAccessibleName(/: leader, [1-9][\d,]* \(log end offset\)/);
 
   await cause(page, 0, 'Crash');
   await expect(clusterState(page)).toHaveText('2 of 3 brokers up');
