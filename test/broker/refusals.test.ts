@@ -10,7 +10,6 @@ import { InitProducerIdApi } from '../../src/main/protocol/generated/init-produc
 import { MetadataApi } from '../../src/main/protocol/generated/metadata.ts';
 import { ProduceApi } from '../../src/main/protocol/generated/produce.ts';
 import { SaslAuthenticateApi } from '../../src/main/protocol/generated/sasl-authenticate.ts';
-import { Refusal } from '../../src/main/protocol/refusal.ts';
 import { MAX_REFUSALS } from '../../src/shared/limits.ts';
 import { ClassicMember, ConsumerMember } from '../groups/members.ts';
 import { offlinePartition } from '../replication/replicated-topic.ts';
@@ -134,14 +133,6 @@ test("a handler's own sentence takes the place of the stock one", async () => {
       error: 'INVALID_TOPIC_EXCEPTION',
       reason: expect.not.stringContaining('not allowed.'),
     },
-  ]);
-});
-
-test('a refusal outside any request is listed too', async () => {
-  const { cluster, control } = await testCluster({ brokers: 1 });
-  cluster.nodes[0]!.broker!.services.onRefused(new Refusal(ErrorCode.PRODUCER_FENCED, 'Why.'), 'payer');
-  expect(control.refusals()).toMatchObject([
-    { clientId: 'payer', api: null, error: 'PRODUCER_FENCED', reason: 'Why.' },
   ]);
 });
 

@@ -274,3 +274,16 @@ test('flush.ms syncs the log without being asked', async () => {
   await vi.waitFor(() => expect(log.recoveryPoint).toBe(2n), 20_000);
   expect(probe.synced).toContain(path(`${FIRST}.log`));
 });
+
+test('rebuilding every index of a log without snapshots reads it in linear time', async () => {
+  const { log, probe, directory, path, reopen } = newLog({ 'segment.bytes': 1024 });
+  fill(log, 200);
+  await log.close();
+  for (const name of fs.readdirSync(directory)) if (/\.(index|snapshot)$/.test(name)) fs.rmSync(path(name));
+  probe.logBytesRead = 0;
+
+  const reopened = await reopen(null);
+
+  expect(probe.logBytesRead).toBeLessThan(10 * 200 * 500);
+  expect(allValues(reopened)).toHaveLength(200);
+});

@@ -4,13 +4,14 @@ import { CordwoodError, fromErrorData, messageOf, toErrorData } from '../../shar
 import type { ClusterOptions } from '../cluster/options.ts';
 import { type ClusterThread, startClusterThread } from '../cluster/thread.ts';
 import { standardErrorLogger } from '../system/logger.ts';
+import { takeTurns } from '../system/turns.ts';
 import { savedClusterOptions } from './home.ts';
 
 /** The app's own cluster. The app outlives its failures, so that the window can explain them and try again. */
 export class LocalCluster {
   status: ClusterStatus;
   private thread: ClusterThread | null = null;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takeTurns();
   private closed = false;
 
   constructor(
@@ -71,12 +72,6 @@ export class LocalCluster {
       await this.thread?.close();
       this.thread = null;
     });
-  }
-
-  private inTurn(action: () => Promise<void>): Promise<void> {
-    const turn = this.lastTurn.then(action);
-    this.lastTurn = turn.catch(() => {});
-    return turn;
   }
 
   private async launch(options: ClusterOptions): Promise<ClusterStatus> {

@@ -4,7 +4,6 @@ import type { GroupCoordinator } from '../groups/coordinator.ts';
 import type { ApiCodec, Draft } from '../protocol/api-codec.ts';
 import { encodeResponseFrame, readRequestBody } from '../protocol/frames.ts';
 import type { Reader } from '../protocol/reader.ts';
-import type { Refusal } from '../protocol/refusal.ts';
 import type { VersionRange } from '../protocol/version-range.ts';
 import type { ReplicaManager } from '../replication/replica-manager.ts';
 import type { Clock } from '../system/clock.ts';
@@ -36,8 +35,6 @@ export interface Services {
   /** At the addresses of the listener that the request came to. */
   liveBrokers: () => readonly Endpoint[];
   onProduced: (recordCount: number) => void;
-  /** Every error in a reply reaches the user by itself. This is for a refusal that no reply shows. */
-  onRefused: (refusal: Refusal, clientId: string | null) => void;
 }
 
 /** What is known of a connection's other end, from its requests so far. */

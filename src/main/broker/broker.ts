@@ -12,7 +12,7 @@ import type { System } from '../system/system.ts';
 import { transactionCoordinator } from '../transactions/coordinator.ts';
 import { CloseConnection, type Endpoint, type ListenerName, type Services } from './api.ts';
 import { Connection } from './connection.ts';
-import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
+import { type Refused } from './refusals/refusal-reporter.ts';
 
 const CHECKPOINT_INTERVAL_MS = 5000;
 const PRODUCER_EXPIRY_INTERVAL_MS = 600_000;
@@ -65,10 +65,6 @@ export class Broker {
       replicas,
       groups: groupCoordinator(host),
       transactions: transactionCoordinator(host, (id) => options.reach(id)?.replicas ?? null),
-      onRefused: (refusal, clientId) => {
-        const sender = { clientId, software: null, address: null };
-        new RefusalReporter(options.controller.image, () => sender, this.onRefused).tell(refusal);
-      },
     };
   }
 

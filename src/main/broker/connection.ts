@@ -35,7 +35,6 @@ interface Owner {
 export class Connection {
   private readonly frames: FrameBuffer;
   private readonly refusals: RefusalReporter;
-  private readonly services: Services;
   private readonly address: string;
   private readonly gone = new AbortController();
   private readonly client: Client;
@@ -48,13 +47,12 @@ export class Connection {
 
   constructor(
     private readonly socket: Socket,
-    services: Services,
+    private readonly services: Services,
     private readonly broker: Owner,
   ) {
     const { remoteAddress, remotePort } = socket;
     this.address = `${remoteAddress?.includes(':') ? `[${remoteAddress}]` : remoteAddress}:${remotePort}`;
     this.refusals = new RefusalReporter(services.controller.image, () => this.summary(), broker.onRefused);
-    this.services = { ...services, onRefused: (refusal) => this.refusals.tell(refusal) };
     const host = socket.remoteAddress ?? '';
     this.client = { host, id: null, software: null, requestCount: 0, lastRequest: null };
     this.connectedAtMs = services.clock.nowMs();

@@ -32,6 +32,8 @@ export function controlBrokers(cluster: Cluster, crashed = 'crashed'): BrokerCon
     try {
       await node.listen();
       const { logEnds } = await node.load();
+      // The folder may have passed to another process meanwhile.
+      cluster.requireRunning();
       register();
       // This throws if the metadata cannot be written, and then there is no start to announce.
       leadership.settle();

@@ -4,6 +4,7 @@ import { Broker, type BrokerOptions } from '../broker/broker.ts';
 import { type Listener, LOOPBACK } from '../broker/listener.ts';
 import type { Replica } from '../replication/replica.ts';
 import { catchingClock } from '../system/clock.ts';
+import { whenAllSettled } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
 import type { HostAndPort } from './container-listener.ts';
 import type { WatchedDisk } from './storage/watched-disk.ts';
@@ -114,8 +115,7 @@ export class BrokerNode implements Endpoint {
       state === 'stopped' ? broker?.stop() : broker?.crash(),
       ...listeners.map((listener) => listener.close()),
     ].flatMap((step) => step ?? []);
-    await Promise.allSettled(closing);
-    await Promise.all(closing);
+    await whenAllSettled(closing);
   }
 
   private fail(error: unknown): void {

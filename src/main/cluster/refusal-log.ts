@@ -1,4 +1,5 @@
 import type { RefusedRequest } from '../../shared/api/refusals.ts';
+import { keepRecent } from '../../shared/keep-recent.ts';
 import { MAX_REFUSALS } from '../../shared/limits.ts';
 import type { Refused } from '../broker/refusals/refusal-reporter.ts';
 import type { Clock } from '../system/clock.ts';
@@ -27,17 +28,15 @@ export class RefusalLog {
     const lastMs = this.clock.nowMs();
     const known = this.entries.get(key);
     const { id = this.nextId++, firstMs = lastMs, count = 0, brokers = [] } = known ?? {};
-    this.entries.delete(key);
-    this.entries.set(key, {
+    const entry = {
       ...refused,
       id,
       firstMs,
       lastMs,
       count: count + 1,
       brokers: brokers.includes(broker) ? brokers : [...brokers, broker].sort((a, b) => a - b),
-    });
-    const [oldest = ''] = this.entries.keys();
-    if (this.entries.size > MAX_REFUSALS) this.entries.delete(oldest);
+    };
+    keepRecent(this.entries, key, entry, MAX_REFUSALS);
     this.onChange();
     return !known;
   }

@@ -13,6 +13,7 @@ import {
   MetadataImage,
   type MetadataRecord,
   nameOf,
+  NO_LEADER,
   partitionRecord,
   type PartitionState,
   type Topic,
@@ -75,13 +76,19 @@ export class Controller {
     const { image } = this;
     this.configs = new Configs(image, startup, (record) => {
       this.commit([record]);
-      // An offline partition may just have been allowed an unclean election.
-      this.leadership.settle();
+      if (this.mayAllowElection(record)) this.leadership.settle();
     });
     const settings = (this.settings = this.configs.settingsOf(null));
     this.leadership = new Leadership({ image, settings, report, commit: (records) => this.commit(records) });
     this.context = { image, settings, naming, isUp: (id) => this.leadership.isUp(id) };
     this.nextProducerId = this.image.producerIdsReservedBelow;
+  }
+
+  /** An offline partition may just have been allowed an unclean one. Settling looks at every partition. */
+  private mayAllowElection(record: MetadataRecord): boolean {
+    if (record.type !== 'topic') return record.type === 'config' && record.key.resource === 'broker';
+    const partitions = this.image.topicWithId(record.key.id)?.partitions ?? [];
+    return partitions.some(({ leader }) => leader === NO_LEADER);
   }
 
   onChange(listener: MetadataListener, signal: AbortSignal): void {

@@ -45,7 +45,7 @@ export type MetadataRecord =
   | { type: 'config'; key: { resource: 'broker' | 'group'; name: string }; value: Overrides | null }
   | { type: 'producerIds'; key: Record<string, never>; value: { reservedBelow: number } };
 
-/** The cluster's durable state. It changes only by applying records, live and at start-up alike. */
+/** The cluster's durable state. Apart from `firstLeaderEpoch`, it changes only by applying records, live and at start-up alike. */
 export class MetadataImage {
   /** Ascending. */
   brokerIds: readonly number[] = [];
@@ -132,7 +132,9 @@ export class MetadataImage {
     this.partitionCount -= topic.partitions.length;
     this.byId.delete(id);
     this.byName.delete(topic.name);
-    this.namesByLikeness.get(likeness(topic.name))?.delete(topic.name);
+    const namesakes = this.namesByLikeness.get(likeness(topic.name));
+    namesakes?.delete(topic.name);
+    if (namesakes?.size === 0) this.namesByLikeness.delete(likeness(topic.name));
   }
 }
 

@@ -1,4 +1,5 @@
 import { MAX_FILE_NAME_BYTES } from '../../shared/file-name.ts';
+import { groupBy } from '../../shared/group-by.ts';
 
 export interface TopicPartition {
   topic: string;
@@ -36,11 +37,6 @@ function halfId(uuid: string): string {
 }
 
 export function indexesByTopic(partitions: readonly TopicPartition[]): Map<string, number[]> {
-  const topics = new Map<string, number[]>();
-  for (const { topic, partition } of partitions) {
-    const indexes = topics.get(topic) ?? [];
-    topics.set(topic, indexes);
-    indexes.push(partition);
-  }
-  return topics;
+  const topics = [...groupBy(partitions, ({ topic }) => [topic])];
+  return new Map(topics.map(([topic, own]) => [topic, own.map(({ partition }) => partition)]));
 }

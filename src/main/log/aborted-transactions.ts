@@ -1,4 +1,5 @@
 import type { AbortedTransaction } from '../../shared/api/files.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import { type BatchHeader, isTransactional } from '../format/record-batch.ts';
 import { bisect } from './bisect.ts';
 import type { SegmentReader } from './segment-reader.ts';
@@ -28,7 +29,7 @@ export class AbortLookup {
   private from = 0n;
   private until = 0n;
   /** Each list ascends. */
-  private readonly byProducer = new Map<bigint, AbortedTransaction[]>();
+  private byProducer = new Map<bigint, AbortedTransaction[]>();
 
   constructor(private readonly segments: readonly SegmentReader[]) {}
 
@@ -45,11 +46,8 @@ export class AbortLookup {
   private load(from: bigint): void {
     this.from = from;
     this.until = from + WINDOW;
-    this.byProducer.clear();
-    for (const aborted of abortedBetween(this.segments, from, this.until)) {
-      const list = this.byProducer.get(aborted.producerId);
-      if (list) list.push(aborted);
-      else this.byProducer.set(aborted.producerId, [aborted]);
-    }
+    this.byProducer = groupBy(abortedBetween(this.segments, from, this.until), ({ producerId }) => [
+      producerId,
+    ]);
   }
 }

@@ -19,6 +19,10 @@ export class ProducerSnapshots {
     this.offsets = new Set(listOffsets(names, 'snapshot'));
   }
 
+  has(offset: bigint): boolean {
+    return this.offsets.has(offset);
+  }
+
   /** Returns the file's path. */
   save(offset: bigint, state: ProducerState): string {
     const path = this.pathOf(offset);

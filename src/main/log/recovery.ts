@@ -78,12 +78,19 @@ class Recovery {
     this.found = [...segments];
     const firstUntrusted = this.firstUntrusted(this.options.recoveryPoint, unindexed);
     const untrusted = segments.splice(firstUntrusted);
-    for (const segment of segments.filter((trusted) => unindexed.has(trusted))) {
+    /** As of the end of the segment just rebuilt. Compaction leaves no snapshots, and a replay for each is quadratic. */
+    let carried: ProducerState | null = null;
+    for (const segment of segments) {
+      if (!unindexed.has(segment)) {
+        carried = null;
+        continue;
+      }
+      if (!carried || this.snapshots.has(segment.baseOffset)) carried = this.producersAt(segment.baseOffset);
       system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
       // Nothing else would tell the next start that this was cut short, as the segment is trusted.
       const unfinished = join(directory, unfinishedName(segment));
       system.disk.writeFile(unfinished, '');
-      await this.rebuild(segment, this.producersAt(segment.baseOffset), () => {});
+      await this.rebuild(segment, carried, () => {});
       system.disk.remove(unfinished);
     }
 

@@ -1,9 +1,13 @@
+import { inspect } from 'node:util';
 import { messageOf } from '../../shared/errors.ts';
+import { FormatError } from '../format/format-error.ts';
 import { Interrupted } from '../log/chores.ts';
 import { compactLog, type CompactionResult } from '../log/cleaner/compact.ts';
 import { cleanableEnd, findNextDeleteHorizon, isDirtyEnough, isOverdue } from '../log/cleaner/schedule.ts';
 import { repeatAsSet } from '../system/clock.ts';
+import { isSystemError } from '../system/disk.ts';
 import type { System } from '../system/system.ts';
+import { takeTurns } from '../system/turns.ts';
 import type { CleanupOptions } from './cleanup-options.ts';
 import type { Replica } from './replica.ts';
 import type { ReplicaStore } from './replica-store.ts';
@@ -15,7 +19,7 @@ const SLICE_REPLICAS = 128;
 export class Cleaner {
   /** The one that is being compacted. */
   current: Replica | null = null;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takeTurns();
   private isChecking = false;
   private queued = 0;
   /** Those whose cleaner's point may have moved since this last saved. */
@@ -82,6 +86,8 @@ export class Cleaner {
         if (!replica.log.chores.isStopped) await this.check(replica);
       } catch (error) {
         if (error instanceof Interrupted || replica.log.chores.isStopped) continue;
+        if (!isSystemError(error) && !(error instanceof FormatError))
+          this.system.log('error', inspect(error));
         replica.noteFailure(error);
         this.options.notices.tell(
           replica,
@@ -125,12 +131,6 @@ export class Cleaner {
     const hasExpired =
       (log.nextDeleteHorizon ?? Infinity) <= nowMs && until >= log.cleanedBelow && mayExpire(replica);
     return hasExpired || isDirtyEnough(log, until, nowMs);
-  }
-
-  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
-    const turn = this.lastTurn.then(work);
-    this.lastTurn = turn.catch(() => {});
-    return turn;
   }
 }
 

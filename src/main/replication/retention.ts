@@ -50,7 +50,7 @@ export class Retention {
     this.isSaveDue = true;
     queueMicrotask(() => {
       this.isSaveDue = false;
-      if ([...this.due].every(({ log }) => log.chores.isStopped)) return;
+      if (replica.log.chores.isStopped && [...this.due].every(({ log }) => log.chores.isStopped)) return;
       this.store.saveCheckpoints();
       this.trimming ??= this.trimAll();
     });

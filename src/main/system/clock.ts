@@ -76,7 +76,7 @@ export function repeatAsSet(
   }
 }
 
-/** A desktop cluster may never run for a whole interval, so what bounds its growth is first done this soon. */
+/** A desktop cluster may never run for a whole interval, so retention and the expiry of transactional ids first run this soon. */
 export const FIRST_CLEANUP_MS = 30_000;
 
 /** Resolves after `delayMs`, or as soon as `signal` aborts. */

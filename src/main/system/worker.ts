@@ -35,7 +35,11 @@ export function startWorker<Functions extends object>(
   let terminated = false;
   worker.on('error', (error) => (cause = error.stack ?? error.message));
   worker.on('exit', () => {
-    if (terminated) return remote.$close(new CordwoodError('not-running', 'The cluster has stopped.'));
+    if (terminated) {
+      const message =
+        entry === 'cluster-worker' ? 'The cluster has stopped.' : 'It was stopped before it had an answer.';
+      return remote.$close(new CordwoodError('not-running', message));
+    }
     const error = new CordwoodError(
       'internal',
       `The ${entry.replace('-', ' ')} stopped unexpectedly: ${cause}`,

@@ -1,7 +1,5 @@
-import {
-  type DescribeLogDirsPartition,
-  DescribeLogDirsApi,
-} from '../../protocol/generated/describe-log-dirs.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { DescribeLogDirsApi } from '../../protocol/generated/describe-log-dirs.ts';
 import { defineApi } from '../api.ts';
 
 export const describeLogDirs = defineApi(DescribeLogDirsApi, {
@@ -10,15 +8,16 @@ export const describeLogDirs = defineApi(DescribeLogDirsApi, {
     const wanted =
       topics &&
       new Set(topics.flatMap(({ topic, partitions }) => partitions.map((index) => `${topic}-${index}`)));
-    const byTopic = new Map<string, Partial<DescribeLogDirsPartition>[]>();
-    for (const { name, identity, log } of replicas.store.all()) {
-      if (wanted && !wanted.has(name)) continue;
-      const partitions = byTopic.get(identity.topic) ?? [];
-      partitions.push({ partitionIndex: identity.partition, partitionSize: BigInt(log.sizeBytes) });
-      byTopic.set(identity.topic, partitions);
-    }
-    return {
-      results: [{ logDir, topics: [...byTopic].map(([name, partitions]) => ({ name, partitions })) }],
-    };
+    const byTopic = groupBy(replicas.store.all(), ({ name, identity }) =>
+      !wanted || wanted.has(name) ? [identity.topic] : [],
+    );
+    const described = [...byTopic].map(([name, held]) => ({
+      name,
+      partitions: held.map(({ identity, log }) => ({
+        partitionIndex: identity.partition,
+        partitionSize: BigInt(log.sizeBytes),
+      })),
+    }));
+    return { results: [{ logDir, topics: described }] };
   },
 });

@@ -3,18 +3,19 @@ import { InitProducerIdApi, type InitProducerIdRequest } from '../../protocol/ge
 import { awaitOrRefusal, errorFields, orRefusal, Refusal } from '../../protocol/refusal.ts';
 import type { Producer } from '../../transactions/shard.ts';
 import { defineApi, type Services } from '../api.ts';
+import type { RefusalReporter } from '../refusals/refusal-reporter.ts';
 import { transactionShard, withOlderFencing } from '../coordinated.ts';
 
 export const initProducerId = defineApi(InitProducerIdApi, {
   versions: { min: 0, max: 5 },
-  async handle(request, services, { version, clientId }) {
+  async handle(request, services, { version, refusals }) {
     const { transactionalId, producerId, producerEpoch } = request;
     const outcome = await awaitOrRefusal(() => {
       if ((producerId === -1n) !== (producerEpoch === -1)) {
         throw new Refusal(ErrorCode.INVALID_REQUEST, 'Give both a producer id and its epoch, or neither.');
       }
       return transactionalId === null
-        ? initIdempotent(services, clientId)
+        ? initIdempotent(services, refusals)
         : initTransactional(transactionalId, request, services);
     });
     if (outcome instanceof Refusal) {
@@ -24,13 +25,10 @@ export const initProducerId = defineApi(InitProducerIdApi, {
   },
 });
 
-async function initIdempotent(
-  { controller, onRefused }: Services,
-  clientId: string | null,
-): Promise<Producer> {
+async function initIdempotent({ controller }: Services, refusals: RefusalReporter): Promise<Producer> {
   const producerId = orRefusal(() => controller.allocateProducerId());
   if (producerId instanceof Refusal) {
-    onRefused(producerId, clientId);
+    refusals.tell(producerId);
     // The code that clients retry; any other is fatal to an idempotent producer.
     throw new Refusal(ErrorCode.COORDINATOR_LOAD_IN_PROGRESS, producerId.message);
   }

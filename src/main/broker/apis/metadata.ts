@@ -15,7 +15,7 @@ const RESERVED_TOPICS = new Set(['__share_group_state', '__cluster_metadata']);
 
 export const metadata = defineApi(MetadataApi, {
   versions: { min: 0, max: 12 },
-  async handle(request, services, { version, clientId, inTurns }) {
+  async handle(request, services, { version, refusals, inTurns }) {
     const { controller, settings } = services;
     const asked = version === 0 && request.topics?.length === 0 ? null : request.topics;
     const ids = new Set(asked?.map(({ topicId }) => topicId).filter((id) => id !== ZERO_UUID));
@@ -40,7 +40,7 @@ export const metadata = defineApi(MetadataApi, {
           );
         if (!(outcome instanceof Refusal)) return;
         failures.set(name, outcome.code);
-        services.onRefused(outcome, clientId);
+        refusals.tell(outcome);
       };
       if (missing.length > 0) {
         await inTurns(missing.map((name) => () => create(name)));

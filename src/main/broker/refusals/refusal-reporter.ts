@@ -36,7 +36,6 @@ export class RefusalReporter {
   /** For a refusal that the reply will hide, or give without its sentence. */
   tell({ code, message }: Refusal): void {
     this.told.set(code, message);
-    if (this.api === null) this.end();
   }
 
   /** Reports the errors in a reply, whether or not it is sent. */

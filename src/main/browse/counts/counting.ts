@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { TopicReplica } from '../../cluster/replica-views.ts';
+import { takeTurns } from '../../system/turns.ts';
 import type { ReplicaHost } from '../context.ts';
 import { ReplicaFiles } from '../files/replica-files.ts';
 import { CountedLog, type Effort } from './counted-log.ts';
@@ -8,7 +9,7 @@ import { talliesOf } from './tally-cache.ts';
 /** So that a first count holds up no other question, and stops when nobody asks any more. */
 const PASS_MS = 100;
 
-let lastTurn: Promise<unknown> = Promise.resolve();
+const inTurn = takeTurns();
 
 /** One question's reading. */
 export class Counting {
@@ -24,9 +25,7 @@ export class Counting {
     host: Pick<ReplicaHost, 'replicas'>,
     ask: (counting: Counting) => Promise<Answer>,
   ): Promise<Answer> {
-    const turn = lastTurn.then(() => ask(new Counting(host)));
-    lastTurn = turn.catch(() => {});
-    return turn;
+    return inTurn(() => ask(new Counting(host)));
   }
 
   /** Null while the log has yet to be counted from that offset on. */

@@ -50,10 +50,12 @@ export async function adoptLogs(
   const plannedAtMs = cluster.system.clock.nowMs();
   const topics = [{ id, name, configs, partitions }];
   // Those that have ever held a record. An offset in any other was set for the records to come.
-  const voidsCommitsIn = [...written.keys()].filter((index) => {
-    const state = existing?.partitions[index];
-    return state && leaderOf(cluster, { topic: existing, index, state })?.replica.log.logEndOffset !== 0n;
-  });
+  const usedPartitions = (): number[] =>
+    [...written.keys()].filter((index) => {
+      const state = existing?.partitions[index];
+      return state && leaderOf(cluster, { topic: existing, index, state })?.replica.log.logEndOffset !== 0n;
+    });
+  const voidsCommitsIn = usedPartitions();
   await replacePartitions(cluster, {
     plan: {
       replacesEverything: false,
@@ -67,7 +69,8 @@ export async function adoptLogs(
     text: `The brokers restarted to load records into ${name}.`,
     beforeHalt() {
       const now = image.topicNamed(name);
-      if (now?.id !== existing?.id || (now?.partitions.length ?? 0) !== existingCount) {
+      const isSameTopic = now?.id === existing?.id && (now?.partitions.length ?? 0) === existingCount;
+      if (!isSameTopic || usedPartitions().length !== voidsCommitsIn.length) {
         throw new CordwoodError('refused', `Topic ${name} changed during the load. Nothing was loaded.`);
       }
       planTopic(cluster, target);

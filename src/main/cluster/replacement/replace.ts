@@ -89,6 +89,7 @@ async function startAgain(cluster: Cluster, { text, beforeServing }: Replacement
     links.setLatency(node.id, 0);
     logEnds.set(node.id, (await node.load()).logEnds);
   }
+  cluster.requireRunning();
   cluster.timeline.report({ kind: 'broker', severity: 'info', brokers: [...logEnds.keys()], text });
   controller.leadership.startCluster(logEnds);
   for (const node of nodes) node.start();

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../shared/group-by.ts';
 import type { Topic } from '../../../controller/metadata-image.ts';
 import type { PartitionKey, PartitionSet } from '../assignment.ts';
 
@@ -13,13 +14,5 @@ export interface Subscriber {
 export type Assignor = (subscribers: readonly Subscriber[]) => Map<string, Set<PartitionKey>>;
 
 export function subscribersByTopic(subscribers: readonly Subscriber[]): Map<Topic, Subscriber[]> {
-  const byTopic = new Map<Topic, Subscriber[]>();
-  for (const subscriber of subscribers) {
-    for (const topic of subscriber.topics) {
-      const members = byTopic.get(topic) ?? [];
-      byTopic.set(topic, members);
-      members.push(subscriber);
-    }
-  }
-  return byTopic;
+  return groupBy(subscribers, ({ topics }) => topics);
 }
