@@ -112,6 +112,10 @@ async function expectClockToChangeNothing(world: World, clients: Client[]) {
   // Slow links keep followers a little behind, which is when a leap could be taken for lag.
   const latencyMs = Math.min(40, Math.floor(Number(setup.settings['replica.lag.time.max.ms']) / 16));
   for (const id of brokerIds(world)) setLatency(world, id, latencyMs);
+  // Followers that flush wait for the device too, and one as slow as the limit makes them late in earnest.
+  if (setup.settings['log.flush.interval.messages']) {
+    setup.maxDeviceDelayMs = Math.min(setup.maxDeviceDelayMs, latencyMs);
+  }
   world.act('elect preferred leaders', (control) => control.electPreferred());
   await world.finishActions();
   const changesBefore = metadata.partitionChanges;

@@ -23,13 +23,13 @@ export class SimulatedProcess {
   constructor(
     files: MemoryFiles,
     private readonly network: Network,
-    { maxDeviceDelayMs, diskFails }: Setup,
+    setup: Setup,
   ) {
     const { time, random, journal } = network;
     const wait = (delayMs: number) => new Promise<void>((resolve) => this.after(delayMs, resolve));
     this.disk = new MemoryDisk(files, {
       random,
-      deviceDelay: () => wait(random.delayMs(maxDeviceDelayMs)),
+      deviceDelay: () => wait(random.delayMs(setup.maxDeviceDelayMs)),
       onKilled: (operation) => {
         journal.count('kills in a file operation');
         this.kill(`at ${operation}`);
@@ -62,7 +62,11 @@ export class SimulatedProcess {
         if (message.includes('resume by themselves')) journal.count('troubles told');
         if (message.includes('went down, to recover')) journal.count('brokers recovered');
         // These clients send nothing malformed.
-        if (level === 'error' || /malformed/i.test(message) || (!diskFails && DISK_TROUBLE.test(message))) {
+        if (
+          level === 'error' ||
+          /malformed/i.test(message) ||
+          (!setup.diskFails && DISK_TROUBLE.test(message))
+        ) {
           journal.fail(`The cluster logged: ${message}`);
         }
       },

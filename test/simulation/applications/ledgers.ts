@@ -11,9 +11,11 @@ import { Ledger, type LedgerEntry, type Policy } from './ledger.ts';
 export class Ledgers {
   readonly listeners: ((entry: LedgerEntry, ledger: Ledger) => void)[] = [];
   private readonly byName = new Map<string, Ledger>();
+  private readonly watched = new WeakSet<object>();
 
   constructor(private readonly world: World) {
     world.observers.add(() => this.catchUp());
+    world.observers.add(() => this.watchShutDowns());
   }
 
   /** For judging what may have aged out, whichever way the clock was set. */
@@ -54,6 +56,19 @@ export class Ledgers {
 
   read({ name }: Ledger, brokerId: number, from = 0) {
     return readSegments(this.world.files, join(logDirectoryOf(brokerId), name), from);
+  }
+
+  /** A leader may commit a record, as its follower goes down, and go down itself in the same step. */
+  private watchShutDowns() {
+    for (const node of this.world.cluster?.nodes ?? []) {
+      if (this.watched.has(node)) continue;
+      this.watched.add(node);
+      const shutDown = node.shutDown.bind(node);
+      node.shutDown = (state) => {
+        this.catchUp();
+        return shutDown(state);
+      };
+    }
   }
 
   private open({ topic, index, name }: PartitionHistory) {
