@@ -3,7 +3,7 @@ import { CordwoodError, messageOf } from '../../shared/errors.ts';
 import { MAX_LATENCY_MS } from '../../shared/limits.ts';
 import type { Happening } from '../controller/happenings.ts';
 import type { BrokerNode } from './broker-node.ts';
-import type { Cluster } from './cluster.ts';
+import type { ClusterParts } from './cluster-parts.ts';
 import { type ClusterAddress, REPLICATION_FACTOR } from './options.ts';
 import { finishInterrupted } from './replacement/interrupted.ts';
 
@@ -17,7 +17,7 @@ export interface BrokerControl {
 }
 
 /** `crashed` is how the timeline tells of a crash, after the broker's name. */
-export function controlBrokers(cluster: Cluster, crashed = 'crashed'): BrokerControl {
+export function controlBrokers(cluster: ClusterParts, crashed = 'crashed'): BrokerControl {
   const { controller, links } = cluster;
   const { leadership } = controller;
   const { disk, clock } = cluster.environment.system;
@@ -155,7 +155,7 @@ export function controlBrokers(cluster: Cluster, crashed = 'crashed'): BrokerCon
 }
 
 /** A settings file is read again at the next start, which would fail with one broker fewer. */
-function refuseUnstartable({ options, environment, nodes }: Cluster): void {
+function refuseUnstartable({ options, environment, nodes }: ClusterParts): void {
   const place = options.settingPlaces?.[REPLICATION_FACTOR];
   const factor = environment.settings.number(REPLICATION_FACTOR);
   if (place === undefined || factor < nodes.length || nodes.length === 1) return;

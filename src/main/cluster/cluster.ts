@@ -40,7 +40,7 @@ export class Cluster {
   nodes: readonly BrokerNode[] = [];
   readonly links: Links;
   readonly refusals: RefusalLog;
-  readonly storage = new StorageKeeper(this);
+  readonly storage: StorageKeeper = new StorageKeeper(this);
   private readonly life = new AbortController();
   private lastTurn: Promise<unknown> = Promise.resolve();
 

@@ -7,7 +7,7 @@ import { errorCodeOf, isSystemError } from '../../system/disk.ts';
 import { isWithin } from '../../system/paths.ts';
 import { controlBrokers } from '../broker-control.ts';
 import type { BrokerNode } from '../broker-node.ts';
-import type { Cluster } from '../cluster.ts';
+import type { ClusterParts } from '../cluster-parts.ts';
 import { logsOf, Survey } from './survey.ts';
 import { causeOf, failedWrite } from './troubles.ts';
 
@@ -36,7 +36,7 @@ export class StorageKeeper {
   private lastComplaint = '';
   private pause = { checks: 0, left: 0 };
 
-  constructor(private readonly cluster: Cluster) {
+  constructor(private readonly cluster: ClusterParts) {
     this.survey = new Survey(cluster);
   }
 

@@ -5,7 +5,7 @@ import { META_PROPERTIES } from '../../format/identity.ts';
 import type { PartitionLog } from '../../log/partition-log.ts';
 import { isSystemError } from '../../system/disk.ts';
 import type { BrokerNode } from '../broker-node.ts';
-import type { Cluster } from '../cluster.ts';
+import type { ClusterParts } from '../cluster-parts.ts';
 import {
   causeOf,
   failedWrite,
@@ -22,7 +22,7 @@ const LOGS_PER_SURVEY = 16;
 export class Survey {
   private round = 0;
 
-  constructor(private readonly cluster: Cluster) {}
+  constructor(private readonly cluster: ClusterParts) {}
 
   /** What concerns every broker. */
   ofCluster(): StorageTrouble | null {
