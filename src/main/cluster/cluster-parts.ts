@@ -21,5 +21,6 @@ export interface ClusterParts {
   requireNode(id: number): BrokerNode;
   newNode(): BrokerNode;
   enlist(node: BrokerNode): void;
+  requireRunning(): void;
   inTurn<Value>(action: () => Promise<Value> | Value): Promise<Value>;
 }
