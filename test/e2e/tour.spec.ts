@@ -38,7 +38,9 @@ test('the local cluster, empty and failing', async ({ page, tour, clients }) => 
   await tour.visit('empty topic', { records, files, partitions, consumers, retention });
   await (await clients.admin()).deleteTopics({ topics: ['orders'] });
   const app = await fill(page, clients);
-  await tour.visitFailing('local', LOCAL);
+  // These draw what the frame has read, so a late call of the screen before would be taken for theirs.
+  const asking = Object.entries(LOCAL).filter(([name]) => !/^(topics|search|open|connections)$/.test(name));
+  await tour.visitFailing('local', Object.fromEntries(asking));
 
   await clients.close();
   await app['brokers.fault']({ broker: 0, fault: 'crash' });
