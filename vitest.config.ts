@@ -22,6 +22,7 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // A worker loads and compiles the broker once, not once for each file. So `vi.mock` cannot be used.
     isolate: false,
+    server: { deps: { external: [/\/\.cache\/simulation\//] } },
     restoreMocks: true,
     unstubEnvs: true,
     sequence: { sequencer: SimulationsFirst },

@@ -1,11 +1,25 @@
-import { describe, expect, test } from 'vitest';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'vite';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { addCounts, type Milestone } from './journal.ts';
 import { replayCommand, SCENARIOS } from './scenarios.ts';
 
 const TIMEOUT_MS = 600_000;
 
+let bundled: typeof SCENARIOS;
+
+// Vitest reaches every import through a getter, which about doubles the time that a seed takes.
+beforeAll(async () => {
+  const outDir = join(import.meta.dirname, '../../.cache/simulation');
+  const ssr = join(import.meta.dirname, 'scenarios.ts');
+  await build({ configFile: false, logLevel: 'warn', build: { ssr, outDir, target: 'node20.19' } });
+  ({ SCENARIOS: bundled } = await import(pathToFileURL(join(outDir, 'scenarios.js')).href));
+});
+
 describe.each(SCENARIOS)('$name', { timeout: TIMEOUT_MS }, (scenario) => {
-  const { run, milestones, testSeeds } = scenario;
+  const { name, milestones, testSeeds } = scenario;
+  const run = (seed: number) => bundled.find((other) => other.name === name)!.run(seed);
 
   test(`${testSeeds} seeds keep every promise, reach every kind of trouble, and can be replayed`, async () => {
     const totals = new Map<Milestone, number>();
