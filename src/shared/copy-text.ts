@@ -1,6 +1,6 @@
 /** Wording about copies that the command line and the window share. */
 import type { CopyStatus, PartitionStatus, TopicPlan, TopicStatus } from './api/copy.ts';
-import { counted } from './health-text.ts';
+import { counted } from './text.ts';
 
 export const STAGE_NAMES = { planning: 'Reading', copying: 'Copying', verifying: 'Verifying' } as const;
 

@@ -1,4 +1,4 @@
-/** Wording that the command line and the window share. */
+/** How the command line and the window both word a check, a comparison and a rescue. */
 import type {
   Checked,
   CompareReport,
@@ -9,18 +9,11 @@ import type {
   RescuedPartition,
   RescueReport,
 } from './api/health.ts';
-
-export function counted(count: number | bigint, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${Number(count) === 1 ? noun : plural}`;
-}
+import { counted } from './text.ts';
 
 export function describeOffsets({ first, last }: OffsetRange): string {
   if (last === null) return `offsets from ${first} on`;
   return first === last ? `offset ${first}` : `offsets ${first} to ${last}`;
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 export function describeCounts({ counts }: FindingList): string {

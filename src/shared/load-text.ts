@@ -1,5 +1,5 @@
 import type { LoadedPartition } from './api/snapshots.ts';
-import { counted } from './health-text.ts';
+import { counted } from './text.ts';
 
 export function describeLoaded({ records, logStartOffset, logEndOffset }: LoadedPartition): string {
   if (logStartOffset === logEndOffset) return `empty, and goes on at offset ${logEndOffset}`;

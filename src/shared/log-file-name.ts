@@ -1,3 +1,5 @@
+import { MAX_INT64 } from './offsets.ts';
+
 export type LogFileKind =
   | 'log'
   | 'index'
@@ -43,8 +45,6 @@ const KAFKAS_LEFTOVER = /^(.+?)\.(deleted|cleaned|swap|tmp|part)(?:\.deleted)?$/
 /** With the position of the cut, and a count if there was one there before. */
 const CUT = /^(.+\.log)\.\d+(?:-\d+)?\.(cut)$/;
 
-const MAX_OFFSET = 2n ** 63n - 1n;
-
 /** What a file in a log directory or a partition's folder is, by its name alone. */
 export function classifyFile(name: string): LogFileName {
   const [, stem = name, leftover] = CUT.exec(name) ?? KAFKAS_LEFTOVER.exec(name) ?? [];
@@ -62,7 +62,7 @@ function classifyStem(stem: string): Omit<LogFileName, 'leftover'> | null {
   if (kind) return { kind, offset: null };
   const [, digits, suffix] =
     /^(\d{20})(?:\.(log|index|timeindex|txnindex|snapshot)|-\d{10}\.checkpoint)$/.exec(stem) ?? [];
-  if (digits === undefined || BigInt(digits) > MAX_OFFSET) return null;
+  if (digits === undefined || BigInt(digits) > MAX_INT64) return null;
   const offset = BigInt(digits);
   if (suffix === undefined) return { kind: 'metadata-snapshot', offset };
   return { kind: suffix === 'snapshot' ? 'producer-snapshot' : (suffix as LogFileKind), offset };

@@ -1,6 +1,5 @@
 import { CordwoodError } from './errors.ts';
-
-export const MAX_INT64 = 2n ** 63n - 1n;
+import { MAX_INT64 } from './offsets.ts';
 
 const DATE_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;

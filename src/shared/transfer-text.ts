@@ -1,7 +1,7 @@
 /** Wording that the command line and the window share. */
 import type { ExportFormat, ImportFormat, ImportLayout } from './api/records/transfer.ts';
 import type { WriteProgress } from './api/records/writing.ts';
-import { counted } from './health-text.ts';
+import { counted } from './text.ts';
 
 export const FORMAT_NAMES: Record<ImportFormat, string> = {
   jsonl: 'JSON Lines',

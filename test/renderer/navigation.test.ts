@@ -11,7 +11,7 @@ import {
   recordAt,
   topicNamed,
 } from '../../src/renderer/navigation/place.ts';
-import { MAX_INT64 } from '../../src/shared/seek-target.ts';
+import { MAX_INT64 } from '../../src/shared/offsets.ts';
 
 describe('routes', () => {
   const places: Place[] = [

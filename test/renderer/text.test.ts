@@ -3,7 +3,8 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { countOf, formatBytes, formatSpan } from '../../src/renderer/text/numbers.ts';
 import { formatTime, formatTimeOfDay } from '../../src/renderer/text/time.ts';
 import { markOuterSpaces, visibleText } from '../../src/renderer/text/visible-text.ts';
-import { MAX_INT64, parseTime } from '../../src/shared/seek-target.ts';
+import { MAX_INT64 } from '../../src/shared/offsets.ts';
+import { parseTime } from '../../src/shared/seek-target.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 

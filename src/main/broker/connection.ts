@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import type { ClientSummary } from '../../shared/api/cluster.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { capitalised } from '../../shared/text.ts';
 import { ErrorCode } from '../protocol/error-code.ts';
 import { MalformedMessage } from '../protocol/reader.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -99,7 +100,7 @@ export class Connection {
 
   /** Closes it, and tells the user why, since the client cannot be told. */
   refuse({ message, advice }: CloseConnection): void {
-    this.refusals.closed(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`, advice);
+    this.refusals.closed(`${capitalised(message)}.`, advice);
     this.close();
   }
 

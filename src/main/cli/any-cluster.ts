@@ -1,6 +1,6 @@
 import { CordwoodError } from '../../shared/errors.ts';
+import { MAX_INT64 } from '../../shared/offsets.ts';
 import type { Remote } from '../../shared/rpc.ts';
-import { MAX_INT64 } from '../../shared/seek-target.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';

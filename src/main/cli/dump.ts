@@ -1,6 +1,7 @@
 import type { PayloadFormat } from '../../shared/api/decoded.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { MAX_INT64, parseOffset, parseTime } from '../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../shared/offsets.ts';
+import { parseOffset, parseTime } from '../../shared/seek-target.ts';
 import { dump as dumpPath } from '../inspect/dump/dump.ts';
 import type { DumpItem, DumpOptions, DumpPart, Range } from '../inspect/dump/items.ts';
 import { print, type Tally } from '../inspect/dump/print/print.ts';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Isolation } from '../../shared/api/records/records.ts';
 import type { ExportFormat, ExportReport } from '../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/health-text.ts';
+import { counted } from '../../shared/text.ts';
 import { exportFormatOf } from '../../shared/transfer-text.ts';
 import { browseHost } from '../admin/records/browse-host.ts';
 import { checkDestination, exportFile } from '../admin/records/export-file.ts';

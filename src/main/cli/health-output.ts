@@ -1,6 +1,6 @@
 /** What verify, rescue and compare print. */
 import type { Finding, Progress } from '../../shared/api/health.ts';
-import { counted } from '../../shared/health-text.ts';
+import { counted } from '../../shared/text.ts';
 import { showProgressLine } from './progress.ts';
 
 export function placeOf({ file, position }: Pick<Finding, 'file' | 'position'>): string {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { LoadReport } from '../../shared/api/snapshots.ts';
-import { counted } from '../../shared/health-text.ts';
 import { describeLoaded } from '../../shared/load-text.ts';
+import { counted } from '../../shared/text.ts';
 import { loadPartitions } from '../admin/load.ts';
 import { withAnyCluster } from './any-cluster.ts';
 import { ExitCode } from './exit-code.ts';

@@ -1,4 +1,5 @@
 import { CordwoodError, fromErrorData } from '../../shared/errors.ts';
+import { counted } from '../../shared/text.ts';
 import { dataFolderOf, savedClusterOptions } from '../admin/home.ts';
 import { type ClusterAddress, type ClusterOptions, DEFAULT_PORT } from '../cluster/options.ts';
 import { spaceOutCollections } from '../system/collector.ts';
@@ -83,7 +84,7 @@ function describe(
   ui: string | null,
 ): string {
   const lines = [
-    `Cordwood is running ${brokers.length} broker${brokers.length === 1 ? '' : 's'}. Ctrl+C stops it.`,
+    `Cordwood is running ${counted(brokers.length, 'broker')}. Ctrl+C stops it.`,
     `  Bootstrap  ${bootstrap}`,
     ...(containerBootstrap === null ? [] : [`  Containers ${containerBootstrap}`]),
     `  Data       ${dataFolder}`,

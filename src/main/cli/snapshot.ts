@@ -1,5 +1,5 @@
 import type { SnapshotList, SnapshotSummary } from '../../shared/api/snapshots.ts';
-import { counted } from '../../shared/health-text.ts';
+import { counted } from '../../shared/text.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
 import { lockFolder } from '../cluster/lock.ts';

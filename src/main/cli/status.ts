@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/health-text.ts';
+import { counted } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';

@@ -1,8 +1,8 @@
 import type { PartitionSummary, TopicSummary } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/health-text.ts';
 import { MAX_PARTITIONS } from '../../shared/limits.ts';
 import type { Remote } from '../../shared/rpc.ts';
+import { counted } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';

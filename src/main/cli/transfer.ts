@@ -1,7 +1,7 @@
 /** What export and import share. */
 import type { JobProgress } from '../../shared/api/jobs.ts';
-import { counted } from '../../shared/health-text.ts';
 import type { Remote } from '../../shared/rpc.ts';
+import { counted } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { browseHost } from '../admin/records/browse-host.ts';
 import type { BrowseHost } from '../browse/context.ts';

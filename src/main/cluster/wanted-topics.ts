@@ -1,7 +1,7 @@
 /** The topics that a start asks for. One that exists is never changed, since it may hold records. */
 import { isDeepStrictEqual } from 'node:util';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/health-text.ts';
+import { counted } from '../../shared/text.ts';
 import { normalizeEach } from '../controller/config/definition.ts';
 import { topicDefinitions } from '../controller/config/topic-definitions.ts';
 import type { Controller } from '../controller/controller.ts';

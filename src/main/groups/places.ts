@@ -1,5 +1,6 @@
 /** Where groups stand in their partitions, in the orders that they are listed in. */
 import type { GroupMember } from '../../shared/api/groups.ts';
+import { compareText } from '../../shared/text.ts';
 import { partitionFolderName, type TopicPartition } from '../format/partition-folder-name.ts';
 import type { CommittedOffset } from './offset-store.ts';
 
@@ -31,8 +32,4 @@ export function mergePlaces<Offset extends TopicPartition>(
     }
   }
   return [...places.values()].sort((a, b) => compareText(a.topic, b.topic) || a.partition - b.partition);
-}
-
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }

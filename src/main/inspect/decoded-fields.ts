@@ -1,8 +1,8 @@
 /** Lays a decoded record out as rows of the field tree. */
 import type { DecodedFields, DecodedRecord, DecodedValue } from '../../shared/api/decoded.ts';
 import type { Field, FieldValue } from '../../shared/api/files.ts';
-import { counted } from '../../shared/health-text.ts';
 import { PAYLOAD_PREVIEW_BYTES } from '../../shared/limits.ts';
+import { counted } from '../../shared/text.ts';
 import { toPayload } from './payload.ts';
 
 /** For the key, and as many for the value. */

@@ -1,5 +1,5 @@
 /** Settings are bare numbers in Kafka. People think in days and gibibytes. */
-import { MAX_INT64 } from '../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../shared/offsets.ts';
 import { countOf, formatBytes } from '../text/numbers.ts';
 
 const DURATIONS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };

@@ -2,13 +2,8 @@ import { LifeBuoy } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import type { RescuedPartition, RescueReport } from '../../shared/api/health.ts';
 import type { FolderOverview } from '../../shared/api/sources.ts';
-import {
-  capitalised,
-  describeLoss,
-  describeRescue,
-  describeRescued,
-  isEventful,
-} from '../../shared/health-text.ts';
+import { describeLoss, describeRescue, describeRescued, isEventful } from '../../shared/health-text.ts';
+import { capitalised } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { useOpenPath } from '../open/use-open-path.ts';
 import { formatCount } from '../text/numbers.ts';

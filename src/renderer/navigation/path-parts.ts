@@ -1,5 +1,5 @@
 /** The `/name/value` pairs that end a route. */
-import { MAX_INT64 } from '../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../shared/offsets.ts';
 
 export type Pairs = Record<string, string | number | bigint | undefined>;
 export type PairValues = Map<string | undefined, string | undefined>;

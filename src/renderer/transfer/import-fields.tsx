@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from 'react';
 import type { ImportLayout, ImportOptions } from '../../shared/api/records/transfer.ts';
-import { capitalised } from '../../shared/health-text.ts';
+import { capitalised } from '../../shared/text.ts';
 import { DELIMITER_NAMES, encodingName, FORMAT_NAMES } from '../../shared/transfer-text.ts';
 import { Checkbox } from '../ui/checkbox.tsx';
 import { Field } from '../ui/field.tsx';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { messageOf } from '../../shared/errors.ts';
-import { MAX_INT64, parseTime } from '../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../shared/offsets.ts';
+import { parseTime } from '../../shared/seek-target.ts';
 import { formatZonedTime, type Zone, zoneName } from '../text/time.ts';
 import { Field } from '../ui/field.tsx';
 

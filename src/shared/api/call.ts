@@ -1,7 +1,7 @@
 /** How a call is declared, and the arguments that many share. */
 import { z } from 'zod';
 import { MAX_PAGE_BYTES, MAX_PAGE_ROWS } from '../limits.ts';
-import { MAX_INT64 } from '../seek-target.ts';
+import { MAX_INT64 } from '../offsets.ts';
 
 export interface Call<Schema extends z.ZodType, Result> {
   schema: Schema;

@@ -4,7 +4,7 @@
  */
 import { z } from 'zod';
 import { MAX_CONFIG_FILE_BYTES, MAX_BROKERS, MAX_PARTITIONS, MAX_PATH_LENGTH } from '../limits.ts';
-import { MAX_INT64 } from '../seek-target.ts';
+import { MAX_INT64 } from '../offsets.ts';
 import { byteRange, call, count, int64, page, partition, rows, topic } from './call.ts';
 import { CLEANUP_ACTIONS, type CleanupReport, type PartitionStrip } from './cleanup.ts';
 import {

@@ -10,7 +10,7 @@ import { Outcomes } from '../../../src/main/inspect/dump/outcomes.ts';
 import { discover } from '../../../src/main/inspect/folders/discover.ts';
 import { listFolder } from '../../../src/main/inspect/folders/listing.ts';
 import { positionOfOffset, positionOfTime } from '../../../src/main/inspect/folders/segment-scan.ts';
-import { MAX_INT64 } from '../../../src/shared/seek-target.ts';
+import { MAX_INT64 } from '../../../src/shared/offsets.ts';
 import { batchOf } from '../../support/batches.ts';
 import { dumpJson, dumpText, type Line, ofType, writeSegment } from '../../support/dumps.ts';
 import { checkProperty } from '../../support/property.ts';

@@ -5,8 +5,8 @@ import type { exportCalls, importCalls } from '../../../shared/api/records/trans
 import type { ImportRequest } from '../../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { toSafeFileName } from '../../../shared/file-name.ts';
-import { counted } from '../../../shared/health-text.ts';
 import { keepRecent } from '../../../shared/keep-recent.ts';
+import { counted } from '../../../shared/text.ts';
 import { recentPaths } from '../home.ts';
 import { resolveTyped } from '../typed-path.ts';
 import { runAlone } from './browse-thread.ts';

@@ -2,8 +2,8 @@
 import type { ConfigEntry } from '../../../shared/api/configs.ts';
 import type { CopyDirection } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { counted } from '../../../shared/health-text.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
+import { counted } from '../../../shared/text.ts';
 import { unitOf } from '../../controller/config/broker-definitions.ts';
 import {
   type TopicConfigName,

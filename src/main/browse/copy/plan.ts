@@ -4,8 +4,8 @@ import type { ClusterOverview, TopicSummary } from '../../../shared/api/cluster.
 import type { ConfigEntry, ConfigResource } from '../../../shared/api/configs.ts';
 import type { CopyRequest } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { counted } from '../../../shared/health-text.ts';
 import { MAX_COPIED_TOPICS } from '../../../shared/limits.ts';
+import { counted } from '../../../shared/text.ts';
 import { isInternalTopic, METADATA_TOPIC, topicNameProblem } from '../../../shared/topic-name.ts';
 import type { PartitionExtent } from '../source.ts';
 import { carryConfigs, fitExistingTopic, fitNewTopic, maxBatchBytesOf, settingsOf } from './configs.ts';

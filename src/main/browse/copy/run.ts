@@ -1,5 +1,5 @@
 import type { CopyProgress, CopyStatus } from '../../../shared/api/copy.ts';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { patiently } from '../patience.ts';
 import type { PartitionExtent } from '../source.ts';
 import type { CopyContext } from './end.ts';

@@ -1,6 +1,6 @@
 /** What Avro's and Protobuf's encodings share. No declared length is believed before its bytes are there. */
 import { isUtf8 } from 'node:buffer';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { DecodeError } from './decode-error.ts';
 
 const MAX_VALUES = 5_000_000;

@@ -1,7 +1,7 @@
 /** The formats that need no schema, both ways. */
 import { isUtf8 } from 'node:buffer';
 import type { RecordFormat } from '../../../shared/api/records/records.ts';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { DecodeError, shortened } from './decode-error.ts';
 import { jsonFault } from './json-syntax.ts';
 import { floatBytes, floatText, parseScaled, readSigned, signedBytes } from './numbers.ts';

@@ -1,4 +1,5 @@
 /** Numbers of any length, compared by their digits. */
+import { compareText } from '../../../shared/text.ts';
 
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,15}))?$/i;
 
@@ -28,9 +29,5 @@ export function parseDecimal(text: string): Decimal | null {
 /** Negative, zero or positive, as a sort wants it. */
 export function compareDecimals(left: Decimal, right: Decimal): number {
   if (left.sign !== right.sign) return left.sign - right.sign;
-  return left.sign * (left.exponent - right.exponent || compareTexts(left.digits, right.digits));
-}
-
-export function compareTexts(left: string, right: string): number {
-  return left < right ? -1 : left > right ? 1 : 0;
+  return left.sign * (left.exponent - right.exponent || compareText(left.digits, right.digits));
 }

@@ -1,6 +1,7 @@
 import type { RecordPart } from '../../../shared/api/records/records.ts';
 import type { Order, PayloadField, Test } from '../../../shared/filter/syntax.ts';
-import { compareDecimals, compareTexts, type Decimal, parseDecimal } from './decimal.ts';
+import { compareText } from '../../../shared/text.ts';
+import { compareDecimals, type Decimal, parseDecimal } from './decimal.ts';
 import { instantOf } from './instant.ts';
 import { stringIn, valuesAt } from './json-path.ts';
 import type { RecordView } from './record-view.ts';
@@ -96,7 +97,7 @@ function comparison(field: PayloadField, test: Comparison): ValueTest {
     const time = instant === null ? null : instantOf(text);
     if (instant !== null && time !== null) return holds(Number(time - instant));
     const bound = number ?? (order !== '=' && isJson && string === null ? parseDecimal(operand) : null);
-    if (!bound) return holds(compareTexts(text, operand));
+    if (!bound) return holds(compareText(text, operand));
     const value = parseDecimal(text);
     return value !== null && holds(compareDecimals(value, bound));
   };

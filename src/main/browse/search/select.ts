@@ -3,7 +3,7 @@ import type { JobProgress } from '../../../shared/api/jobs.ts';
 import type { RecordSelection } from '../../../shared/api/records/records.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { parseFilter } from '../../../shared/filter/parse.ts';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import type { BrowseContext } from '../context.ts';
 import { openDecoder, type TopicDecoder } from '../decode/decoder.ts';
 import { Matcher } from '../filter/matcher.ts';

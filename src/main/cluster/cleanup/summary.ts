@@ -4,6 +4,7 @@ import type {
   PartitionCleanup,
   RemovedRecords,
 } from '../../../shared/api/cleanup.ts';
+import { capitalised, counted } from '../../../shared/text.ts';
 
 const REASONS: [keyof RemovedRecords, string, string][] = [
   ['superseded', 'older value', 'older values'],
@@ -30,7 +31,7 @@ export function summarize(
   const notes = new Set(partitions.map(({ note }) => note));
   const [shared] = notes;
   const noted = partitions.filter(({ note }) => note !== null).length;
-  const remark = notes.size === 1 ? shared : `${count(noted, 'partition has', 'partitions have')} a note.`;
+  const remark = notes.size === 1 ? shared : `${counted(noted, 'partition has', 'partitions have')} a note.`;
   const main = effect ?? `There ${isPreview ? 'is' : 'was'} nothing ${NOTHING[action]} ${subject}.`;
   return { summary: remark ? `${main} ${remark}` : main, hasEffect: effect !== null, partitions };
 }
@@ -43,23 +44,21 @@ function describeEffect(
 ): string | null {
   const total = (figure: (partition: PartitionCleanup) => number): number =>
     partitions.reduce((sum, partition) => sum + figure(partition), 0);
-  const verb = (base: string): string =>
-    isPreview ? `This would ${base}` : `${base.charAt(0).toUpperCase()}${base.slice(1)}d`;
-  const freeing = `freeing ${count(
+  const verb = (base: string): string => (isPreview ? `This would ${base}` : `${capitalised(base)}d`);
+  const freeing = `freeing ${counted(
     total(({ freedBytes }) => freedBytes),
     'byte',
-    'bytes',
   )} on each replica`;
   const segments = total((partition) => partition.segments);
   if (action === 'roll') {
     return segments > 0
-      ? `${verb('close')} ${count(segments, 'active segment', 'active segments')} of ${subject}.`
+      ? `${verb('close')} ${counted(segments, 'active segment', 'active segments')} of ${subject}.`
       : null;
   }
   if (action === 'compact') {
     const kinds = REASONS.flatMap(([reason, one, many]) => {
       const number = total(({ removed }) => removed?.[reason] ?? 0);
-      return number > 0 ? [count(number, one, many)] : [];
+      return number > 0 ? [counted(number, one, many)] : [];
     });
     return kinds.length > 0
       ? `${verb('remove')} ${new Intl.ListFormat('en-GB').format(kinds)} from ${subject}, ${freeing}.`
@@ -69,9 +68,5 @@ function describeEffect(
     partition.offsets ? Number(partition.offsets.until - partition.offsets.from) : 0,
   );
   if (offsets === 0) return null;
-  return `${verb('delete')} ${count(offsets, 'offset', 'offsets')} and ${count(segments, 'segment', 'segments')} from ${subject}, ${freeing}.`;
-}
-
-function count(number: number, one: string, many: string): string {
-  return `${number.toLocaleString('en')} ${number === 1 ? one : many}`;
+  return `${verb('delete')} ${counted(offsets, 'offset')} and ${counted(segments, 'segment')} from ${subject}, ${freeing}.`;
 }

@@ -1,9 +1,10 @@
 /** Groups as plain data, for the window. */
 import type { GroupPartition, GroupSummary } from '../../../shared/api/groups.ts';
+import { compareText } from '../../../shared/text.ts';
 import { requirePartition } from '../../controller/metadata-image.ts';
 import type { Group } from '../../groups/group.ts';
 import { committedOffsets } from '../../groups/offsets.ts';
-import { compareText, mergePlaces, type Place, UNCOUNTED } from '../../groups/places.ts';
+import { mergePlaces, type Place, UNCOUNTED } from '../../groups/places.ts';
 import type { GroupShard } from '../../groups/shard.ts';
 import type { LiveCluster } from './live-cluster.ts';
 import { extentOf, lagAt, totalLag } from './group-lag.ts';

@@ -2,7 +2,7 @@
 import { parse, stringify } from 'lossless-json';
 import { z } from 'zod';
 import { MAX_BROKERS, MAX_PARTITIONS } from '../../../shared/limits.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { topicNameProblem } from '../../../shared/topic-name.ts';
 
 /** Leaves room for a billion elections before an epoch overflows. */

@@ -1,5 +1,5 @@
 /** The broker settings that follow from topic settings, and those that are only accepted. */
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { type ConfigDefinition, decimal, int, long, narrowed, ratio, type ValueRule } from './definition.ts';
 import { topicDefinitions } from './topic-definitions.ts';
 

@@ -1,5 +1,5 @@
 import type { ConfigSource } from '../../../shared/api/configs.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 

@@ -1,5 +1,5 @@
 import { MIN_SEGMENT_BYTES } from '../../../shared/limits.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { boolean, type ConfigDefinition, int, listOf, long, narrowed, oneOf, ratio } from './definition.ts';
 
 export interface TopicDefinition extends ConfigDefinition {

@@ -1,5 +1,5 @@
 import type { ComparedPartition, DivergentBatch } from '../../../shared/api/health.ts';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import type { Findings } from '../verify/findings.ts';
 import type { Kept } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';

@@ -1,4 +1,4 @@
-import { capitalised } from '../../../shared/health-text.ts';
+import { capitalised } from '../../../shared/text.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import type { Findings } from '../verify/findings.ts';
 import { CODES_BY_FAULT, describeLost } from '../verify/lost-bytes.ts';

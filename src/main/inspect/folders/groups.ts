@@ -2,10 +2,11 @@
 import type { Arguments, Result } from '../../../shared/api/calls.ts';
 import type { GroupSummary } from '../../../shared/api/groups.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
+import { compareText } from '../../../shared/text.ts';
 import { OFFSETS_TOPIC, TRANSACTIONS_TOPIC } from '../../../shared/topic-name.ts';
 import type { ReplayedState } from '../../coordinator/state-log.ts';
 import type { TopicPartition } from '../../format/partition-folder-name.ts';
-import { compareText } from '../../groups/places.ts';
+import { once } from '../../system/once.ts';
 import { type Transaction, TransactionStore } from '../../transactions/transaction-store.ts';
 import type { Found, FoundLogDirectory } from './discover.ts';
 import { describeOpen, describePlace, lagOf, placesOf } from './groups/places.ts';
@@ -153,9 +154,4 @@ export function readFolderGroups(
 
 function damagedAmong(shards: Shard<unknown>[]): number[] {
   return shards.filter(({ lostOffset }) => lostOffset !== null).map(({ partition }) => partition);
-}
-
-function once<Value extends object>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= make());
 }

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import type { LoadedPartition } from '../../../shared/api/snapshots.ts';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
-import { counted, describeOffsets } from '../../../shared/health-text.ts';
-import { highest, lowest } from '../../../shared/offsets.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { describeOffsets } from '../../../shared/health-text.ts';
+import { highest, lowest, MAX_INT64 } from '../../../shared/offsets.ts';
+import { counted } from '../../../shared/text.ts';
 import type { WrittenLog } from '../../cluster/replacement/adopt.ts';
 import { isLogFile, MAX_LEADER_EPOCH } from '../../cluster/replacement/contents.ts';
 import { BrokerSettings } from '../../controller/config/broker-settings.ts';

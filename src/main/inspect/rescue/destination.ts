@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync, statfsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { newNameProblem } from '../../system/paths.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import type { Found } from '../folders/discover.ts';

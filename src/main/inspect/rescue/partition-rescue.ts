@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { RescuedPartition } from '../../../shared/api/health.ts';
-import { capitalised } from '../../../shared/health-text.ts';
 import { highest, lowest } from '../../../shared/offsets.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { capitalised } from '../../../shared/text.ts';
 import { type EpochEntry, formatEpochCheckpoint } from '../../format/checkpoint.ts';
 import { type Marker, readMarker } from '../../format/control-batch.ts';
 import { MAX_RELATIVE_OFFSET } from '../../format/index-entry.ts';

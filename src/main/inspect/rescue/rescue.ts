@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { stringify } from 'lossless-json';
 import type { RescuedPartition, RescueReport } from '../../../shared/api/health.ts';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import { PARTITION_METADATA } from '../../format/identity.ts';
 import { isSystemError, readBytes } from '../../system/disk.ts';

@@ -1,7 +1,7 @@
 import type { AbortedTransaction } from '../../../shared/api/files.ts';
 import type { DoubtfulTransaction, OffsetRange } from '../../../shared/api/health.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { buildMarker, type Marker } from '../../format/control-batch.ts';
 import { transactionIndexLayout } from '../../format/index-entry.ts';
 import { formatProducerSnapshot } from '../../format/producer-snapshot.ts';

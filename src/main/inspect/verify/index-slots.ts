@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/health-text.ts';
+import { counted } from '../../../shared/text.ts';
 import { FileWindow } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { withSource } from '../walk/source-file.ts';

@@ -1,5 +1,6 @@
 import type { Checked } from '../../../shared/api/health.ts';
-import { capitalised, counted, describeOffsets } from '../../../shared/health-text.ts';
+import { describeOffsets } from '../../../shared/health-text.ts';
+import { capitalised, counted } from '../../../shared/text.ts';
 import { isControl, isTransactional, MAGIC } from '../../format/record-batch.ts';
 import { markerOf } from '../walk/contents.ts';
 import type { Kept, LogWalk } from '../walk/log-walk.ts';

@@ -1,5 +1,6 @@
 /** Words for the bytes of a segment that hold no readable batch. */
-import { capitalised, counted, describeOffsets } from '../../../shared/health-text.ts';
+import { describeOffsets } from '../../../shared/health-text.ts';
+import { capitalised, counted } from '../../../shared/text.ts';
 import type { Lost } from '../walk/log-walk.ts';
 import { isRecovered, type SegmentContext } from './broker-state.ts';
 import type { Code } from './catalogue.ts';

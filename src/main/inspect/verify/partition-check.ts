@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import type { Checked } from '../../../shared/api/health.ts';
-import { counted } from '../../../shared/health-text.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { counted } from '../../../shared/text.ts';
 import { PARTITION_METADATA } from '../../format/identity.ts';
 import type { FoundPartition } from '../folders/discover.ts';
 import type { FoundFile, Listing } from '../folders/listing.ts';

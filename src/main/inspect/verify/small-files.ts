@@ -1,6 +1,6 @@
 /** Checks of the files that are read whole. */
 import { parse } from 'dot-properties';
-import { capitalised } from '../../../shared/health-text.ts';
+import { capitalised } from '../../../shared/text.ts';
 import { parseEpochCheckpoint, parseOffsetCheckpoint } from '../../format/checkpoint.ts';
 import { FormatError } from '../../format/format-error.ts';
 import { parsePartitionMetadata } from '../../format/identity.ts';

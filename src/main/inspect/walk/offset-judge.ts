@@ -1,6 +1,5 @@
 import { describeOffsets } from '../../../shared/health-text.ts';
-import { highest } from '../../../shared/offsets.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { highest, MAX_INT64 } from '../../../shared/offsets.ts';
 import { MAX_RELATIVE_OFFSET } from '../../format/index-entry.ts';
 import { type BatchHeader, compressionOf, MAGIC } from '../../format/record-batch.ts';
 import type { LookAhead } from './neighbours.ts';

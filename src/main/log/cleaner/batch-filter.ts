@@ -1,7 +1,6 @@
 import type { RemovedRecords } from '../../../shared/api/cleanup.ts';
 import type { AbortedTransaction } from '../../../shared/api/files.ts';
-import { lowest } from '../../../shared/offsets.ts';
-import { MAX_INT64 } from '../../../shared/seek-target.ts';
+import { lowest, MAX_INT64 } from '../../../shared/offsets.ts';
 import { readMarker } from '../../format/control-batch.ts';
 import { type Batch, isControl, isTransactional } from '../../format/record-batch.ts';
 import type { RecordCursor } from '../../format/record-cursor.ts';

@@ -1,6 +1,6 @@
 import { ALL_BROKERS, type ConfigEntry, type ConfigResource } from '../../../shared/api/configs.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { compareText } from '../../groups/places.ts';
+import { compareText } from '../../../shared/text.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import { IncrementalAlterConfigsApi } from '../../protocol/generated/incremental-alter-configs.ts';
 import type { KafkaClient } from '../client.ts';

@@ -1,9 +1,9 @@
 /** Topics and their partitions as Metadata tells them. */
 import type { PartitionSummary } from '../../../shared/api/cluster.ts';
+import { compareText } from '../../../shared/text.ts';
 import { topicNameProblem } from '../../../shared/topic-name.ts';
 import type { TopicIdentity } from '../../cluster/control.ts';
 import { noPartition, noTopic } from '../../controller/topic-refusals.ts';
-import { compareText } from '../../groups/places.ts';
 import { ErrorCode } from '../../protocol/error-code.ts';
 import type { MetadataResponse } from '../../protocol/generated/metadata.ts';
 import type { KafkaClient } from '../client.ts';

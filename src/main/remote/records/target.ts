@@ -1,4 +1,5 @@
 import { CordwoodError } from '../../../shared/errors.ts';
+import { MAX_INT64 } from '../../../shared/offsets.ts';
 import { isInternalTopic } from '../../../shared/topic-name.ts';
 import type { WriteTarget } from '../../cluster/write-control.ts';
 import { internalTopicRefusal } from '../../coordinator/internal-topics.ts';
@@ -9,7 +10,7 @@ import type { KafkaClient } from '../client.ts';
 import { requireSuccess } from '../reply-errors.ts';
 import { partitionsOf } from './leaders.ts';
 
-const UNLIMITED = String(2n ** 63n - 1n);
+const UNLIMITED = String(MAX_INT64);
 /** What stands in for a setting that is not told: Kafka's default sizes, and otherwise no limit. The broker still judges. */
 const ASSUMED = {
   'max.message.bytes': '1048588',

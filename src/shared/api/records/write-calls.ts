@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_INT64 } from '../../seek-target.ts';
+import { MAX_INT64 } from '../../offsets.ts';
 import { bytes, call, count, int64, topic } from '../call.ts';
 import type { ProduceResult } from '../cluster.ts';
 import { recordId, selection } from './arguments.ts';

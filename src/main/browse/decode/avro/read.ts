@@ -2,7 +2,7 @@
  * Avro's bytes say nothing of their schema, so they are often read with a wrong one. The `avsc` library believes any
  * count that it finds, and five such bytes exhaust its heap. This reader believes none; the tests compare the two.
  */
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 import { ByteReader, utf8Text, ValueBudget } from '../binary.ts';
 import { DecodeError, within } from '../decode-error.ts';
 import { floatJson, type Json, type JsonObject } from '../json-tree.ts';

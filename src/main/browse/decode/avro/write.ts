@@ -1,4 +1,4 @@
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 import { ValueBudget, zigzagBytes } from '../binary.ts';
 import { DecodeError, shortened, within } from '../decode-error.ts';
 import {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { stringify } from 'csv-stringify/sync';
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 import type { BrowseContext } from '../../context.ts';
 import { type Decoded, openDecoder, type TopicDecoder } from '../../decode/decoder.ts';
 import type { SourceRecord } from '../../source.ts';

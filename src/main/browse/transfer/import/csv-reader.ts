@@ -1,4 +1,4 @@
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 import { isCsvExport, csvExportForm } from './csv-export-form.ts';
 import { isBlank, type Row, rowSplitter } from './csv-rows.ts';
 import {

@@ -1,5 +1,5 @@
 import type { ImportOptions, ImportWarning } from '../../../../shared/api/records/transfer.ts';
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 
 /** Something that may be true of many lines, and is said once. */
 export interface Recurring {

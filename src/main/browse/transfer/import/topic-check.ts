@@ -1,6 +1,6 @@
 /** What a topic would refuse of a file's records, and what it would do to them. */
 import type { ImportOptions } from '../../../../shared/api/records/transfer.ts';
-import { counted } from '../../../../shared/health-text.ts';
+import { counted } from '../../../../shared/text.ts';
 import type { WriteTarget } from '../../../cluster/write-control.ts';
 import { findProblem, type RecordProblem } from '../../write/record-problem.ts';
 import { badLine } from './problems.ts';

@@ -1,5 +1,5 @@
 /** Rebuilds a coordinator's state from its partition's files, taking what one replica has lost from another. */
-import { MAX_INT64 } from '../../../../shared/seek-target.ts';
+import { MAX_INT64 } from '../../../../shared/offsets.ts';
 import type { ReplayedState } from '../../../coordinator/state-log.ts';
 import { readMarker } from '../../../format/control-batch.ts';
 import { FormatError } from '../../../format/format-error.ts';

@@ -1,7 +1,7 @@
 /** Which groups there are, and who coordinates each. It asks ListGroups, since FindCoordinator may create a topic. */
 import type { GroupProtocol, GroupState } from '../../../../shared/api/groups.ts';
+import { compareText } from '../../../../shared/text.ts';
 import { OFFSETS_TOPIC } from '../../../../shared/topic-name.ts';
-import { compareText } from '../../../groups/places.ts';
 import { ListGroupsApi } from '../../../protocol/generated/list-groups.ts';
 import { requireSuccess } from '../../reply-errors.ts';
 import type { AdminContext } from '../context.ts';

@@ -2,9 +2,10 @@
 import type { GroupMember, GroupSummary } from '../../../../shared/api/groups.ts';
 import { CordwoodError } from '../../../../shared/errors.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { compareText } from '../../../../shared/text.ts';
 import { unlessBug } from '../../../cluster/user-error.ts';
 import { quote } from '../../../coordinator/quote.ts';
-import { compareText, mergePlaces, type Place } from '../../../groups/places.ts';
+import { mergePlaces, type Place } from '../../../groups/places.ts';
 import { groupNotFound } from '../../../groups/refusals.ts';
 import { ErrorCode } from '../../../protocol/error-code.ts';
 import { digestOf } from '../../batching.ts';
