@@ -35,6 +35,10 @@ async function connect() {
   return client;
 }
 
+async function expectOthersServed() {
+  expect((await produce(bystander, 'work', batchOf(['meanwhile']).bytes)).errorCode).toBe(0);
+}
+
 beforeAll(async () => {
   served = await serve({
     args: ['--brokers', '1', '--ui', '0', '--set', `max.connections=${MAX_CONNECTIONS}`],
@@ -140,6 +144,7 @@ test('of many half-sent requests, the stalest are closed, and a whole one is sti
     await new Promise((resolve) => socket.write(half, resolve));
   }
 
+  await expectOthersServed();
   const whole = await produce(await connect(), 't', batchOf(['x'.repeat(5 * MILLION)]).bytes);
 
   expect(whole.errorCode).toBe(ErrorCode.MESSAGE_TOO_LARGE);
@@ -152,6 +157,7 @@ test('a flood of connections is turned away at the limit, and there is room agai
   const greetings = await Promise.allSettled(flood.map((client) => client.request(ApiVersionsApi, 3, {})));
 
   expect(greetings.filter(({ status }) => status === 'fulfilled').length).toBeLessThan(MAX_CONNECTIONS);
+  await expectOthersServed();
   for (const client of flood) client.close();
   await expect.poll(greet, { timeout: 30_000 }).toHaveProperty('apiKeys');
 });

@@ -1,19 +1,21 @@
 /** On real files. The simulation has the failures that a real disk cannot be asked for. */
-import { cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
+import { InitProducerIdApi } from '../../src/main/protocol/generated/init-producer-id.ts';
 import { batchOf } from '../support/batches.ts';
 import { consumeAll, createTopic, produce } from '../support/kafka-calls.ts';
+import { FIRST_LOG } from '../support/mixed-log.ts';
 import { testCluster } from '../support/test-cluster.ts';
 import { systemError } from '../support/test-system.ts';
 
 const { NONE, KAFKA_STORAGE_ERROR } = ErrorCode;
 const PARTITION = join('broker-0', 't-0');
 
-/** One broker, which has stored "before". */
-async function running(settings: Record<string, string> = {}) {
-  const context = await testCluster({ brokers: 1, settings, topics: [{ name: 't' }] });
+/** Broker 0 leads `t`, which has stored "before". */
+async function running(settings: Record<string, string> = {}, brokers = 1) {
+  const context = await testCluster({ brokers, settings, topics: [{ name: 't' }] });
   const { control, connect, skip } = context;
   const write = async (value: string) =>
     (await produce(await connect(), 't', batchOf([value]).bytes)).errorCode;
@@ -47,6 +49,41 @@ describe.runIf(process.platform !== 'win32')('a folder that goes while the clust
     expect(await read()).toEqual(['before', 'after']);
   });
 
+  test.each(['', 'broker-0', PARTITION])(
+    '"%s" is not recovered while it is only half copied back',
+    async (name) => {
+      const { dataFolder, write, trouble, until, read, cluster, skip } = await running();
+      const [folder, away] = [join(dataFolder, name), `${dataFolder}-away`];
+      const segment = join(dataFolder, PARTITION, FIRST_LOG);
+      const whole = readFileSync(segment);
+      renameSync(folder, away);
+      expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+      await until(trouble);
+      await until(() => !cluster.storage.isChecking);
+
+      cpSync(away, folder, { recursive: true, filter: (path) => !path.endsWith('.sock') });
+      writeFileSync(segment, whole.subarray(0, 30));
+      for (let check = 0; check < 15; check++) await until(() => !cluster.storage.isChecking);
+      expect(trouble()).toMatchObject({ cause: 'missing', folder: join(dataFolder, PARTITION) });
+      expect(readFileSync(segment)).toHaveLength(30);
+
+      writeFileSync(segment, whole);
+      await until(() => !trouble());
+      await skip(10);
+      expect(await read()).toEqual(['before']);
+    },
+  );
+
+  test('starting afresh gives up the folder that was shown, and no other broker’s', async () => {
+    const { dataFolder, trouble, until, control } = await running({}, 3);
+    for (const name of ['broker-1', 'broker-2']) rmSync(join(dataFolder, name), { recursive: true });
+    await until(trouble);
+
+    await control.startAfresh(join(dataFolder, 'broker-1'));
+
+    expect(['broker-1', 'broker-2'].map((name) => existsSync(join(dataFolder, name)))).toEqual([true, false]);
+  });
+
   test('the metadata refuses changes until it is moved back', async () => {
     const { dataFolder, client, trouble, until } = await running();
     const [folder, away] = [join(dataFolder, 'controller'), `${dataFolder}-away`];
@@ -77,7 +114,8 @@ describe.runIf(process.platform !== 'win32')('a folder that goes while the clust
       const { dataFolder, write, trouble, until, read, control } = await running();
       rmSync(join(dataFolder, name), { recursive: true });
       await until(trouble);
-      expect(await control.startAfresh()).toBe(true);
+      await expect(control.startAfresh(join(dataFolder, 'broker-1'))).rejects.toThrow('Nothing was given up');
+      expect(await control.startAfresh(join(dataFolder, name))).toBe(true);
       await until(() => !trouble());
       expect(await write('after')).toBe(NONE);
       expect(await read()).toEqual(['after']);
@@ -151,4 +189,68 @@ test("an error in a broker's timer restarts that broker, and spares the process"
   await until(() => node.state === 'up' && node.broker !== broker);
   expect(probe.lines).toContainEqual(expect.stringMatching(/^error Broker 0 failed in a timer.*A bug/));
   expect(await read()).toEqual(['before']);
+});
+
+test('a broker whose timer fails at every start is left down in the end', async () => {
+  const { cluster, until, control } = await running();
+  const node = cluster.requireNode(0);
+  for (let run = 0; run < 4; run++) {
+    const { broker } = node;
+    broker!.services.clock.after(1, () => {
+      throw new Error('A bug');
+    });
+    await until(() => node.broker !== broker && !cluster.storage.isChecking);
+  }
+  expect(node.state).toBe('crashed');
+  expect(control.events({ limit: 9 }).map(({ message }) => message)).toContainEqual(
+    expect.stringContaining('keeps failing, and stays down'),
+  );
+});
+
+test('others lead in place of a broker whose folder is read-only, until it can be written again', async () => {
+  const { dataFolder, cluster, until, probe, trouble } = await running({}, 3);
+  const leader = () => cluster.controller.requireTopic('t').partitions[0]!.leader;
+  probe.readOnly = [join(dataFolder, 'broker-0')];
+  await until(() => leader() === 1);
+  probe.readOnly = [];
+  await until(() => !trouble());
+  expect(cluster.requireNode(0).state).toBe('up');
+});
+
+test('a retry is not acknowledged under flush.messages=1 while its topic is not on the device', async () => {
+  const { probe, control, client } = await running({ 'log.flush.interval.messages': '1' });
+  const { producerId: id } = await client.request(InitProducerIdApi, 4, { transactionalId: null });
+  probe.sync = async (path) => {
+    if (path.includes('controller')) throw systemError('EIO', 'fsync');
+  };
+  await expect(control.createTopic({ name: 'unsure' })).rejects.toThrow('EIO');
+  const send = () =>
+    produce(client, 'unsure', batchOf(['once'], { producer: { id, epoch: 0, baseSequence: 0 } }).bytes);
+
+  expect([(await send()).errorCode, (await send()).errorCode]).toEqual([
+    KAFKA_STORAGE_ERROR,
+    KAFKA_STORAGE_ERROR,
+  ]);
+});
+
+test('an old segment that cannot be deleted costs neither reads nor writes', async () => {
+  const { cluster, control, write, until, dataFolder } = await running({ 'log.segment.bytes': '1024' });
+  for (const value of ['x'.repeat(900), 'kept']) expect(await write(value)).toBe(NONE);
+  const leader = cluster
+    .requireNode(0)
+    .broker!.services.replicas.requireLeader(cluster.controller.requireTopic('t'), 0);
+  const { unwatched } = cluster.disk;
+  const rename = unwatched.rename.bind(unwatched);
+  const held = vi.spyOn(unwatched, 'rename').mockImplementation((from, to) => {
+    if (from.endsWith(FIRST_LOG)) throw systemError('EBUSY', 'rename');
+    rename(from, to);
+  });
+
+  leader.deleteBelow(2n);
+  await until(() => control.events({ limit: 1 })[0]?.message.includes('cannot delete old segments'));
+
+  expect(await write('after')).toBe(NONE);
+  expect(leader.isCurrent).toBe(true);
+  held.mockRestore();
+  await until(() => !existsSync(join(dataFolder, PARTITION, FIRST_LOG)));
 });

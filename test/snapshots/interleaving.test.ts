@@ -23,7 +23,7 @@ test('a reset that keeps topics loses none that is made meanwhile', async () => 
 
   await expect(control.reset(true)).rejects.toThrow('changed during the reset');
 
-  expect((await control.overview()).topics.map(({ name }) => name)).toEqual(['late']);
+  expect(control.overview().topics.map(({ name }) => name)).toEqual(['late']);
 });
 
 test('a load is refused if an empty partition gets records meanwhile, whose commits it would leave', async () => {

@@ -27,9 +27,9 @@ export function localApi(cluster: LocalCluster, inspector: InspectorThread): Loc
       (await import('./sample-data/index.ts')).addSampleData(cluster.running.control),
 
     'cluster.reset': ({ keepTopics }) => cluster.running.control.reset(keepTopics),
-    async 'cluster.startAfresh'() {
+    async 'cluster.startAfresh'({ folder }) {
       const { control } = cluster.running;
-      if (await control.startAfresh()) return null;
+      if (await control.startAfresh(folder)) return null;
       await cluster.restart({ ...cluster.options, brokers: (await control.address()).brokers.length });
       return null;
     },

@@ -54,7 +54,7 @@ export interface RequestContext {
   signal: AbortSignal;
   refusals: RefusalReporter;
   /** Runs the steps in order, and serves other clients in between if they take long. Null if none had to wait. */
-  inTurns: (steps: readonly (() => unknown)[]) => Promise<void> | null;
+  inSlices: (steps: readonly (() => unknown)[]) => Promise<void> | null;
 }
 
 /** Thrown where the protocol has no reply for a fault, so that closing the connection is the only cue. */

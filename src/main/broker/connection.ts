@@ -14,7 +14,7 @@ import { FrameBuffer } from './frame-buffer.ts';
 import { recognizeFirstFrame } from './refusals/foreign-protocols.ts';
 import { RefusalReporter, type Refused } from './refusals/refusal-reporter.ts';
 import { giveBack } from './reply-buffers.ts';
-import { Turn } from './turn.ts';
+import { TimeSlice } from './time-slice.ts';
 
 /** How much is read ahead while a request is being answered. Reading on is how a hang-up is noticed. */
 const MAX_READ_AHEAD_BYTES = 1024 * 1024;
@@ -40,11 +40,11 @@ export class Connection {
   private readonly gone = new AbortController();
   private readonly client: Client;
   private readonly connectedAtMs: number;
-  private readonly turn: Turn;
+  private readonly slice: TimeSlice;
   private answering = false;
   private delayed: AbortController | undefined;
   private readonly resume = (): void => this.advance();
-  private readonly inTurns: Turn['take'] = (steps) => this.turn.take(steps);
+  private readonly inSlices: TimeSlice['take'] = (steps) => this.slice.take(steps);
 
   constructor(
     private readonly socket: Socket,
@@ -58,7 +58,7 @@ export class Connection {
     this.client = { host, id: null, software: null, requestCount: 0, lastRequest: null };
     this.connectedAtMs = services.clock.nowMs();
     this.frames = new FrameBuffer(services.settings.number('socket.request.max.bytes'));
-    this.turn = new Turn(services.clock, () => socket.destroyed);
+    this.slice = new TimeSlice(services.clock, () => socket.destroyed);
     socket.on('data', (chunk: Buffer) => {
       this.frames.push(chunk);
       this.advance();
@@ -119,9 +119,9 @@ export class Connection {
   }
 
   private answerWaiting(): void {
-    const { socket, frames, client, refusals, turn, inTurns } = this;
+    const { socket, frames, client, refusals, slice, inSlices } = this;
     try {
-      if (!this.answering) turn.begin();
+      if (!this.answering) slice.begin();
       while (!socket.destroyed && !this.answering && !socket.writableNeedDrain) {
         if (waitForArrivals(this.resume)) break;
         const frame = frames.take();
@@ -132,10 +132,17 @@ export class Connection {
         }
         const foreign = client.requestCount === 0 && recognizeFirstFrame(frame);
         if (foreign) throw foreign;
-        const reply = dispatch(frame, this.services, { client, refusals, inTurns, signal: this.gone.signal });
+        const reply = dispatch(frame, this.services, {
+          client,
+          refusals,
+          inSlices,
+          signal: this.gone.signal,
+        });
         if (reply instanceof Promise || this.broker.latencyMs() > 0) void this.sendLater(reply);
         else this.send(reply);
-        if (!this.answering && turn.isOver) void this.sendLater(this.services.clock.yield().then(() => null));
+        if (!this.answering && slice.isOver) {
+          void this.sendLater(this.services.clock.yield().then(() => null));
+        }
       }
       if (frames.bufferedBytes > MAX_READ_AHEAD_BYTES) socket.pause();
     } catch (error) {

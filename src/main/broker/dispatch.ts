@@ -69,7 +69,7 @@ const apisByKey = new Map(APIS.map((api) => [api.key, api]));
 export function dispatch(
   frame: Buffer,
   services: Services,
-  { client, signal, refusals, inTurns }: Omit<RequestContext, 'version' | 'clientId'>,
+  { client, signal, refusals, inSlices }: Omit<RequestContext, 'version' | 'clientId'>,
 ): Reply | Promise<Reply> {
   const reader = new Reader(frame, MAX_REQUEST_ELEMENTS);
   const { apiKey, apiVersion: version, correlationId, clientId } = readRequestHeader(reader);
@@ -80,7 +80,7 @@ export function dispatch(
   if (!api) {
     throw new CloseConnection(
       `${name} is not supported`,
-      'Turn off the feature of the client that needs it.',
+      'TimeSlice off the feature of the client that needs it.',
     );
   }
   client.requestCount++;
@@ -93,7 +93,7 @@ export function dispatch(
       clientId,
       signal,
       refusals,
-      inTurns,
+      inSlices,
     });
   }
   if (api === versionsApi) {

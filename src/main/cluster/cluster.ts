@@ -7,6 +7,7 @@ import { orRefusal } from '../protocol/refusal.ts';
 import { Links } from '../replication/links.ts';
 import { repeat } from '../system/clock.ts';
 import type { System } from '../system/system.ts';
+import { takeTurns } from '../system/turns.ts';
 import { type Bind, BrokerNode } from './broker-node.ts';
 import { openDataFolder, refuseOrphanedPartitions, refuseUnfitTopics } from './data-folder.ts';
 import { checkContainerListener, containerEndpoint, formatEndpoint } from './container-listener.ts';
@@ -42,7 +43,7 @@ export class Cluster {
   readonly refusals: RefusalLog;
   readonly storage: StorageKeeper = new StorageKeeper(this);
   private readonly life = new AbortController();
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly afterOthers = takeTurns();
 
   static async start(options: ClusterOptions, given: ClusterEnvironment): Promise<Cluster> {
     const { settings, onChange } = given;
@@ -144,12 +145,10 @@ export class Cluster {
 
   /** Starts and stops take time, so they run one after another, each on the state that the last one left. */
   inTurn<Value>(action: () => Promise<Value> | Value): Promise<Value> {
-    const turn = this.lastTurn.then(() => {
+    return this.afterOthers(() => {
       this.requireRunning();
       return action();
     });
-    this.lastTurn = turn.catch(() => {});
-    return turn;
   }
 
   requireRunning(): void {

@@ -52,8 +52,8 @@ export interface ClusterControl
   events(query: { broker?: number; group?: string; limit: number }): ClusterEvent[];
   refusals(): RefusedRequest[];
   clearRefusals(): void;
-  /** Gives up the brokers' folders that are missing. False if the data folder itself is, which takes a new cluster. */
-  startAfresh(): Promise<boolean>;
+  /** Gives up what one broker lacks, which must be the trouble that is shown. False for the data folder itself, which takes a new cluster. */
+  startAfresh(folder: string): Promise<boolean>;
   createTopic(topic: NewTopic): Promise<void>;
   /** Leaves one that exists as it is, and says how it differs. */
   ensureTopic(topic: TopicOptions): Promise<{ created: boolean; difference: string | null }>;
@@ -102,7 +102,7 @@ export function controlCluster(cluster: Cluster): ClusterControl {
     events: (query) => cluster.timeline.list(query),
     refusals: () => cluster.refusals.list(),
     clearRefusals: () => cluster.refusals.clear(),
-    startAfresh: () => cluster.storage.startAfresh(),
+    startAfresh: (folder) => cluster.storage.startAfresh(folder),
 
     clients: ({ broker, start, limit }) =>
       [...(cluster.requireNode(broker).broker?.connections ?? [])]

@@ -37,8 +37,9 @@ export function findTransactions(
     const aborted = aborts.find(header);
     if (aborted) return { ...transaction, outcome: 'aborted', ...markerAt(reader, aborted.lastOffset) };
     if (openTransactions) transaction.outcome = 'committed';
-    if (!sought.get(producerId)?.push({ header, transaction }))
+    if (!sought.get(producerId)?.push({ header, transaction })) {
       sought.set(producerId, [{ header, transaction }]);
+    }
     return transaction;
   });
 

@@ -144,6 +144,18 @@ export class PartitionLog {
     return this.system.disk.size(this.active.log.path) === null;
   }
 
+  /** Whether segments are missing or short, as while its folder is being copied back. */
+  get lacksBytes(): boolean {
+    if (this.isHalfChanged) return false;
+    const kept = this.segments.slice(
+      Math.max(
+        0,
+        this.segments.findLastIndex(({ baseOffset }) => baseOffset <= this.deletedBelow),
+      ),
+    );
+    return kept.some(({ log, sizeBytes }) => (this.system.disk.size(log.path) ?? -1) < sizeBytes);
+  }
+
   get sizeBytes(): number {
     return this.segments.reduce((sum, segment) => sum + segment.sizeBytes, 0);
   }
@@ -243,11 +255,13 @@ export class PartitionLog {
     const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= deletedBelow);
     if (count <= 0) return;
     this.chores.interrupt();
-    this.changeSegments(() => {
-      const old = segments.splice(0, Math.min(count, limit));
-      for (const segment of old) segment.close();
-      for (const { baseOffset } of old) this.files.remove(baseOffset);
-    });
+    // Oldest first, and forgotten only once gone: a file that is held open stops this, and nothing else.
+    this.beginChange();
+    for (const segment of segments.slice(0, Math.min(count, limit))) {
+      segment.close();
+      this.files.remove(segment.baseOffset);
+      segments.shift();
+    }
     this.forgetSnapshotsBelow((segments[0] ?? this.active).baseOffset);
     if (epochs.trim(deletedBelow)) this.saveEpochs();
   }
@@ -324,10 +338,14 @@ export class PartitionLog {
     throw error;
   }
 
-  private changeSegments(change: () => void): void {
+  private beginChange(): void {
     if (this.failure) throw this.failure;
     this.changed = true;
     this.generation = nextGeneration();
+  }
+
+  private changeSegments(change: () => void): void {
+    this.beginChange();
     try {
       change();
     } catch (error) {

@@ -86,8 +86,9 @@ export class Cleaner {
         if (!replica.log.chores.isStopped) await this.check(replica);
       } catch (error) {
         if (error instanceof Interrupted || replica.log.chores.isStopped) continue;
-        if (!isSystemError(error) && !(error instanceof FormatError))
+        if (!isSystemError(error) && !(error instanceof FormatError)) {
           this.system.log('error', inspect(error));
+        }
         replica.noteFailure(error);
         this.options.notices.tell(
           replica,

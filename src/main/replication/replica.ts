@@ -77,7 +77,8 @@ export class Replica {
 
   /** The flush that `flush.messages` wants before the last append is acknowledged, if any. */
   flushIfDue(): Promise<unknown> | null {
-    if (!this.log.isFlushDue) return null;
+    // A retry appends nothing, but the first try may have failed for the metadata's sake.
+    if (!this.log.isFlushDue && this.log.config.flushMessages > 1) return null;
     // Records are only as safe as the decisions that created their topic and chose their leader.
     return Promise.all([this.log.flush(), this.surroundings.metadataSynced()]).catch((error: unknown) => {
       throw storageRefusal(error, this.name);

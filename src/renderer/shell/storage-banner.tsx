@@ -36,12 +36,12 @@ function StartAfresh({ trouble, onClose }: { trouble: StorageTrouble; onClose: (
       isDestructive
       isBusy={start.isPending}
       problem={start.error?.message}
-      onSubmit={() => start.mutate({}, { onSuccess: onClose })}
+      onSubmit={() => start.mutate({ folder: trouble.folder }, { onSuccess: onClose })}
       onClose={onClose}
     >
       <p>
-        An empty folder takes the place of {trouble.folder}. Whatever only the old one held is given up, and
-        clients reconnect.
+        An empty folder takes the place of {trouble.folder}, and of any other that the same broker lacks.
+        Whatever only the old ones held is given up, and clients reconnect.
       </p>
     </FormDialog>
   );

@@ -71,7 +71,7 @@ export function SendDialog({
   const choice = (label: string, name: keyof typeof OPTIONS): ReactNode => {
     const options: Record<string, string[]> = OPTIONS[name];
     return (
-      <SelectField
+      <SelectField<string>
         label={label}
         hint={options[choices[name]]?.[1]}
         value={choices[name]}

@@ -161,7 +161,8 @@ export const calls = {
   /** This and a restore restart every broker, and resolve once clients are served again. */
   'cluster.reset': call({ keepTopics: z.boolean() }).returns<ResetReport>(),
   /** Goes on without a folder that is missing. Does nothing unless one is. */
-  'cluster.startAfresh': call({}).returns<null>(),
+  /** `folder` is the trouble's, as the user was shown it. */
+  'cluster.startAfresh': call({ folder: z.string() }).returns<null>(),
   'snapshots.list': call({}).returns<SnapshotList>(),
   'snapshots.save': call({ name: z.string(), replace: z.boolean() }).returns<SnapshotSummary>(),
   'snapshots.restore': call({ name: z.string() }).returns<RestoreReport>(),

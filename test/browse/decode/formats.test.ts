@@ -53,16 +53,16 @@ test('a choice is remembered for its topic and its source alone', async () => {
   const { api } = await decodedTopic();
   const value = { ...DETECTED, format: 'uuid' as const };
   expect(await api['decoding.save']({ topic: '__proto__', key: DETECTED, value, registry: null })).toBeNull();
-  expect(new SourceDecoding(null).settings('__proto__').value).toEqual(value);
-  expect(new SourceDecoding(null).settings('t').value).toEqual(DETECTED);
-  expect(new SourceDecoding('/logs').settings('__proto__').value).toEqual(DETECTED);
+  expect((await new SourceDecoding(null).settings('__proto__')).value).toEqual(value);
+  expect((await new SourceDecoding(null).settings('t')).value).toEqual(DETECTED);
+  expect((await new SourceDecoding('/logs').settings('__proto__')).value).toEqual(DETECTED);
 
   const before = readFileSync(join(home(), 'settings.json'));
   const around = new SourceDecoding(join(home(), '..'));
   expect(await around.save('t', { key: DETECTED, value }, null)).toMatch(
     /not remembered: the settings lie in the opened folder/,
   );
-  expect(around.settings('t').value).toEqual(value);
+  expect((await around.settings('t')).value).toEqual(value);
   expect(readFileSync(join(home(), 'settings.json'))).toEqual(before);
 });
 

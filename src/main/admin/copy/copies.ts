@@ -28,8 +28,8 @@ export class Copies {
     return this.locked(id, async (folder) => {
       const targets = topics.map(({ target }) => target);
       refuseUnfinished(this.journals(), targetClusterId, targets);
-      await storeJournal(realDisk, folder, planned).saveAll();
       try {
+        await storeJournal(realDisk, folder, planned).saveAll();
         // Two that share only some topics have different locks, and may have started together.
         refuseUnfinished(
           this.journals().filter((other) => other.id !== id),
@@ -38,7 +38,8 @@ export class Copies {
         );
         return await this.run(planned, folder, work);
       } finally {
-        if (readJournal(realDisk, folder)?.producerId === null) removeJournal(realDisk, folder);
+        // Without a producer id it has written nothing.
+        if ((readJournal(realDisk, folder)?.producerId ?? null) === null) removeJournal(realDisk, folder);
       }
     });
   }

@@ -59,8 +59,9 @@ export class FetchedLag {
     if (backlogs.length === 0) return;
     // The estimate stands in for a count that failed.
     const fetching = this.fetch(backlogs).catch((error: unknown): FetchedBacklog[] => {
-      if (!(error instanceof CordwoodError))
+      if (!(error instanceof CordwoodError)) {
         standardErrorLogger('error', `Lag was not counted: ${inspect(error)}`);
+      }
       return [];
     });
     backlogs.forEach((backlog, index) => {

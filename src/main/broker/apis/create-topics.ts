@@ -16,7 +16,7 @@ const USE_DEFAULT = -1;
 
 export const createTopics = defineApi(CreateTopicsApi, {
   versions: { min: 2, max: 7 },
-  async handle({ topics, validateOnly }, { controller, settings }, { inTurns }) {
+  async handle({ topics, validateOnly }, { controller, settings }, { inSlices }) {
     const twice = repeated(topics.map(({ name }) => name));
     const distinct = [...new Map(topics.map((topic) => [topic.name, topic])).values()];
     const usual = settings.number('num.partitions');
@@ -50,7 +50,7 @@ export const createTopics = defineApi(CreateTopicsApi, {
       };
     };
     const results: Draft<CreatableTopicResult>[] = [];
-    await inTurns(distinct.map((request) => () => results.push(create(request))));
+    await inSlices(distinct.map((request) => () => results.push(create(request))));
     await controller.synced();
     return { topics: results };
   },

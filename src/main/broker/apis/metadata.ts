@@ -15,7 +15,7 @@ const RESERVED_TOPICS = new Set(['__share_group_state', '__cluster_metadata']);
 
 export const metadata = defineApi(MetadataApi, {
   versions: { min: 0, max: 12 },
-  async handle(request, services, { version, refusals, inTurns }) {
+  async handle(request, services, { version, refusals, inSlices }) {
     const { controller, settings } = services;
     const asked = version === 0 && request.topics?.length === 0 ? null : request.topics;
     const ids = new Set(asked?.map(({ topicId }) => topicId).filter((id) => id !== ZERO_UUID));
@@ -31,7 +31,7 @@ export const metadata = defineApi(MetadataApi, {
       );
       const excess = excessOf(missing.map(() => settings.number('num.partitions')));
       const create = (name: string): void => {
-        // Another client may have made it between two turns.
+        // Another client may have made it between two slices.
         if (controller.image.topicNamed(name)) return;
         const outcome =
           excess ??
@@ -43,7 +43,7 @@ export const metadata = defineApi(MetadataApi, {
         refusals.tell(outcome);
       };
       if (missing.length > 0) {
-        await inTurns(missing.map((name) => () => create(name)));
+        await inSlices(missing.map((name) => () => create(name)));
         // The finished topic is the one answer that every client copes with.
         await controller.synced();
       }

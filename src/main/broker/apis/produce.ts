@@ -77,7 +77,7 @@ export const produce = defineApi(ProduceApi, {
       if (acks === 0) return closeIfRefused(request, { responses }, context);
       return waits.length === 0 ? { responses } : Promise.all(waits).then(() => ({ responses }));
     };
-    return context.inTurns(steps)?.then(reply) ?? reply();
+    return context.inSlices(steps)?.then(reply) ?? reply();
   },
 });
 

@@ -5,7 +5,7 @@
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { type Disk, replaceFile } from '../../system/disk.ts';
+import { type Disk, isSystemError, replaceFile } from '../../system/disk.ts';
 import { parseObject } from '../../system/json.ts';
 import { type Journal, JOURNAL_VERSION, journalSchema, topicSchema } from './journal.ts';
 
@@ -30,17 +30,23 @@ export function storeJournal(disk: Disk, folder: string, journal: Journal): Jour
     await replaceFile(disk, path, `${text}\n`);
     await disk.sync(folder);
   }
+  async function saveAll(): Promise<void> {
+    if (isFirstRun) {
+      // An earlier copy with this id may have left its topics, if it was damaged or its removal cut short.
+      removeTopics(disk, folder);
+      await disk.sync(folder);
+    }
+    await save(join(folder, JOURNAL_FILE), journal);
+  }
   return {
-    async saveAll() {
-      if (isFirstRun) {
-        // An earlier copy with this id may have left its topics, if it was damaged or its removal cut short.
-        removeTopics(disk, folder);
-        await disk.sync(folder);
-      }
-      await save(join(folder, JOURNAL_FILE), journal);
-    },
-    saveTopic: (index) => save(topicPath(folder, index), journal.topics[index]),
+    saveAll: () => saveAll().catch(explain),
+    saveTopic: (index) => save(topicPath(folder, index), journal.topics[index]).catch(explain),
   };
+}
+
+function explain(error: unknown): never {
+  if (!isSystemError(error)) throw error;
+  throw new CordwoodError('folder-unusable', `The copy's journal cannot be written: ${error.message}.`);
 }
 
 /** Null if the folder has none. */

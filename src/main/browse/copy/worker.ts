@@ -1,10 +1,8 @@
 /** The entry of the thread that plans or runs one copy, so that its codecs hold up neither window nor broker. */
 import type { CopyDirection, CopyProgress, CopyRequest, CopyStatus } from '../../../shared/api/copy.ts';
-import { CordwoodError } from '../../../shared/errors.ts';
 import { explainReadError } from '../../inspect/partition-reader.ts';
 import type { Permissions, RecordReads } from '../../remote/records/index.ts';
 import { realClock } from '../../system/clock.ts';
-import { isSystemError } from '../../system/disk.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import { serveParent } from '../../system/worker.ts';
 import type { ReplicaHost } from '../context.ts';
@@ -12,7 +10,7 @@ import { FetchedSource } from '../fetched/fetched-source.ts';
 import { FileSource } from '../files/file-source.ts';
 import { REPORT_INTERVAL_MS } from '../reporter.ts';
 import type { CopyContext, EndControl } from './end.ts';
-import { type JournalStore, storeJournal } from './journal-files.ts';
+import { storeJournal } from './journal-files.ts';
 import type { Journal } from './journal.ts';
 import { planCopy } from './plan.ts';
 import { runCopy } from './run.ts';
@@ -70,21 +68,10 @@ function contextOf(direction: CopyDirection): CopyContext {
   };
 }
 
-function storeIn(folder: string, journal: Journal): JournalStore {
-  const store = storeJournal(realDisk, folder, journal);
-  function explain(error: unknown): never {
-    if (!isSystemError(error)) throw error;
-    throw new CordwoodError('folder-unusable', `The copy's journal cannot be written: ${error.message}.`);
-  }
-  return {
-    saveAll: () => store.saveAll().catch(explain),
-    saveTopic: (index) => store.saveTopic(index).catch(explain),
-  };
-}
-
 const functions: CopyWorker = {
   plan: (request, unfinished) => planCopy(contextOf(request.direction), request, unfinished),
-  run: (journal, folder) => runCopy(contextOf(journal.direction), journal, storeIn(folder, journal)),
+  run: (journal, folder) =>
+    runCopy(contextOf(journal.direction), journal, storeJournal(realDisk, folder, journal)),
   stop: () => stopping.abort(),
 };
 

@@ -9,13 +9,14 @@ import { controlBrokers } from '../broker-control.ts';
 import type { BrokerNode } from '../broker-node.ts';
 import type { ClusterParts } from '../cluster-parts.ts';
 import { logsOf, Survey } from './survey.ts';
-import { causeOf, failedWrite } from './troubles.ts';
+import { causeOf, failedStart, failedWrite } from './troubles.ts';
 
 const CHECK_MS = 1000;
 /** Without a failure, before it is over: a disk that is nearly full fails only some writes. */
 const QUIET_CHECKS = 3;
 /** Between two attempts to recover, when each fails again. */
 const MAX_PAUSE_CHECKS = 8;
+const MAX_TIMER_FAILURES = 3;
 const PROBE_FILE = '.cordwood-probe';
 /** The largest batch that a topic takes by default. */
 const PROBE_BYTES = 1024 * 1024;
@@ -32,6 +33,7 @@ export class StorageKeeper {
   private readonly downed = new Set<BrokerNode>();
   /** Where writes have failed, until a trial there succeeds. */
   private readonly suspects = new Set<string>();
+  private readonly timerFailures = new WeakMap<BrokerNode, number>();
   private quietChecks = 0;
   private lastComplaint = '';
   private pause = { checks: 0, left: 0 };
@@ -53,12 +55,14 @@ export class StorageKeeper {
     this.downed.add(node);
   }
 
-  /** Restarts the brokers whose folders are missing, without them. False if the data folder itself is. */
-  async startAfresh(): Promise<boolean> {
-    if (!this.cluster.disk.isDataFolderInPlace) return false;
-    for (const node of this.nodes()) {
-      if (this.survey.ofBroker(node)?.cause === 'missing') await this.restart(node);
+  /** Restarts the broker that lacks `folder`, without it. False for the data folder itself. */
+  async startAfresh(folder: string): Promise<boolean> {
+    if (this.trouble?.folder !== folder || !this.trouble.canStartAfresh) {
+      throw new CordwoodError('refused', `${folder} is no longer what is missing. Nothing was given up.`);
     }
+    if (folder === this.cluster.options.dataFolder) return false;
+    const node = this.nodes().find(({ logDir }) => isWithin(logDir, folder));
+    if (node) await this.restart(node);
     return true;
   }
 
@@ -77,15 +81,7 @@ export class StorageKeeper {
     try {
       await this.mendWhatCanBe();
     } catch (error) {
-      this.quietChecks = 0;
-      if (error instanceof CordwoodError && error.kind === 'not-running') return;
-      const isExpected = isSystemError(error) || error instanceof Refusal || error instanceof CordwoodError;
-      if (isSystemError(error) && !this.trouble) {
-        this.show(failedWrite(error, this.cluster.options.dataFolder));
-      }
-      const text = `The cluster cannot recover yet, and keeps trying: ${messageOf(error)}`;
-      if (text !== this.lastComplaint) this.cluster.system.log(isExpected ? 'warning' : 'error', text);
-      this.lastComplaint = text;
+      this.complain(error, this.trouble ? null : this.cluster.options.dataFolder);
     } finally {
       this.isChecking = false;
     }
@@ -98,26 +94,58 @@ export class StorageKeeper {
     const troubles = new Map(this.nodes().map((node) => [node, survey.ofBroker(node)]));
     const [first] = [...troubles.values()].filter((trouble) => trouble !== null);
     if (first) this.show(first);
+    const isAnySound = [...troubles.values()].includes(null);
     for (const [node, trouble] of troubles) {
-      // So that others lead in its place.
-      if (trouble?.cause === 'missing' && trouble.folder === node.logDir) await this.bringDown(node);
+      // So that others lead in its place. A read-only one is better than none.
+      const isUseless = trouble?.cause === 'missing' || (trouble?.cause === 'read-only' && isAnySound);
+      if (isUseless && trouble.folder === node.logDir) await this.bringDown(node);
     }
 
     const due = [...troubles.keys()].filter((node) => !troubles.get(node) && this.needsRestart(node));
     const { failure } = cluster.controller.metadata.log;
     if (due.length === 0 && !failure) {
-      if (first || !this.trouble) return;
+      if (first) return;
       await this.probeSuspects();
-      if (++this.quietChecks >= QUIET_CHECKS) this.show(null);
-      return;
+      if (this.suspects.size > 0 || ++this.quietChecks < QUIET_CHECKS) return;
+      this.pause = { checks: 0, left: 0 };
+      return this.show(null);
     }
     this.quietChecks = 0;
     if (this.pause.left-- > 0) return;
     await this.probeSuspects();
+    if (this.suspects.has(cluster.options.dataFolder)) return;
+    const ready = due.filter(({ logDir }) => !this.suspects.has(logDir));
+    if (ready.length === 0 && !failure) return;
     const checks = Math.min(MAX_PAUSE_CHECKS, this.pause.checks * 2 || 1);
     this.pause = { checks, left: checks };
     if (failure) await cluster.inTurn(() => this.recoverMetadata());
-    for (const node of due) await this.restart(node);
+    for (const node of ready) {
+      await this.recover(node).catch((error: unknown) => this.complain(error, first ? null : node.logDir));
+    }
+  }
+
+  /** A bug that comes back at every start would otherwise drop the clients for good. */
+  private async recover(node: BrokerNode): Promise<void> {
+    const failures = (this.timerFailures.get(node) ?? 0) + Number(node.hasFailed);
+    this.timerFailures.set(node, failures);
+    if (failures <= MAX_TIMER_FAILURES) return this.restart(node);
+    this.timerFailures.delete(node);
+    const cause = 'keeps failing, and stays down until you start it. The log has the error';
+    await controlBrokers(this.cluster, cause).applyFault(node.id, 'crash');
+  }
+
+  /** Where the survey has found nothing, this error is what stands in the way in `folder`. */
+  private complain(error: unknown, folder: string | null): void {
+    this.quietChecks = 0;
+    if (error instanceof CordwoodError && error.kind === 'not-running') return;
+    if (folder !== null && (!this.trouble || this.trouble.cause === 'missing')) {
+      if (isSystemError(error)) this.show(failedWrite(error, folder));
+      else if (error instanceof CordwoodError) this.show(failedStart(error, folder));
+    }
+    const isExpected = isSystemError(error) || error instanceof Refusal || error instanceof CordwoodError;
+    const text = `The cluster cannot recover yet, and keeps trying: ${messageOf(error)}`;
+    if (text !== this.lastComplaint) this.cluster.system.log(isExpected ? 'warning' : 'error', text);
+    this.lastComplaint = text;
   }
 
   /** Those that should be serving. */
@@ -152,22 +180,30 @@ export class StorageKeeper {
     this.downed.delete(node);
   }
 
-  /** Throws while one still fails. */
+  /** Leaves those that still fail. A broker that the user has stopped keeps nobody waiting. */
   private async probeSuspects(): Promise<void> {
+    const inUse = [this.cluster.options.dataFolder, ...this.nodes().map(({ logDir }) => logDir)];
+    for (const folder of [...this.suspects]) {
+      try {
+        // In turn, so that a stop waits for the file to go.
+        if (inUse.includes(folder)) await this.cluster.inTurn(() => this.probe(folder));
+        this.suspects.delete(folder);
+      } catch (error) {
+        if (!isSystemError(error)) throw error;
+        this.complain(error, this.trouble ? null : folder);
+      }
+    }
+  }
+
+  private async probe(folder: string): Promise<void> {
     const { disk } = this.cluster;
-    for (const folder of this.suspects) {
-      const path = join(folder, PROBE_FILE);
-      // In turn, so that a stop waits for the file to go.
-      await this.cluster.inTurn(async () => {
-        if (disk.size(folder) === null) return;
-        try {
-          disk.writeFile(path, Buffer.alloc(PROBE_BYTES, 1));
-          await disk.sync(path);
-        } finally {
-          disk.remove(path);
-        }
-      });
-      this.suspects.delete(folder);
+    const path = join(folder, PROBE_FILE);
+    if (disk.size(folder) === null) return;
+    try {
+      disk.writeFile(path, Buffer.alloc(PROBE_BYTES, 1));
+      await disk.sync(path);
+    } finally {
+      disk.remove(path);
     }
   }
 
@@ -175,7 +211,6 @@ export class StorageKeeper {
     this.quietChecks = 0;
     if (trouble?.problem === this.trouble?.problem) return;
     this.trouble = trouble;
-    if (!trouble) this.pause = { checks: 0, left: 0 };
     this.cluster.timeline.report({
       kind: 'broker',
       severity: trouble ? 'danger' : 'info',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { StorageTrouble } from '../../../shared/api/cluster.ts';
 import { META_PROPERTIES } from '../../format/identity.ts';
 import type { PartitionLog } from '../../log/partition-log.ts';
+import type { Replica } from '../../replication/replica.ts';
 import { isSystemError } from '../../system/disk.ts';
 import type { BrokerNode } from '../broker-node.ts';
 import type { ClusterParts } from '../cluster-parts.ts';
@@ -15,12 +16,15 @@ import {
   missingPartition,
 } from './troubles.ts';
 
-/** Of each broker, in each survey, so that an idle cluster's work does not follow its size. */
+/** Of each broker, in each survey, so that an idle cluster's system calls do not follow its size. */
 const LOGS_PER_SURVEY = 16;
 
 /** Each method makes the logs that it finds in trouble refuse writes. */
 export class Survey {
   private round = 0;
+  /** The replicas of brokers whose files have been away. A folder that is copied back is there long before its contents. */
+  private readonly awaited = new Map<BrokerNode, Replica[]>();
+  private isMetadataAwaited = false;
 
   constructor(private readonly cluster: ClusterParts) {}
 
@@ -29,14 +33,34 @@ export class Survey {
     const { controller, disk, nodes, options } = this.cluster;
     const { log } = controller.metadata;
     this.round++;
-    if (!disk.isDataFolderInPlace) return missingDataFolder(options.dataFolder);
+    if (!disk.isDataFolderInPlace) {
+      this.isMetadataAwaited = true;
+      for (const node of nodes) this.noteAway(node);
+      return missingDataFolder(options.dataFolder);
+    }
+    this.isMetadataAwaited = log.isGone || (this.isMetadataAwaited && log.lacksBytes);
     const readOnly =
       this.checkWritable(options.dataFolder, () => [log, ...nodes.flatMap(logsOf)]) ??
       this.checkWritable(log.directory, () => [log]);
-    return readOnly ?? (log.isGone ? missingMetadata(log.directory) : null);
+    return readOnly ?? (this.isMetadataAwaited ? missingMetadata(log.directory) : null);
   }
 
   ofBroker(node: BrokerNode): StorageTrouble | null {
+    const trouble = this.ofFolders(node);
+    if (trouble?.cause === 'missing' || this.awaited.has(node)) this.noteAway(node);
+    if (trouble) return trouble;
+    const partial = this.awaited.get(node)?.find(({ log }) => log.lacksBytes);
+    if (partial) return missingPartition(node.id, partial.name, partial.log.directory);
+    this.awaited.delete(node);
+    return null;
+  }
+
+  /** One that is down keeps those that it had. */
+  private noteAway(node: BrokerNode): void {
+    if (node.broker) this.awaited.set(node, [...node.broker.store.all()]);
+  }
+
+  private ofFolders(node: BrokerNode): StorageTrouble | null {
     const { id, logDir } = node;
     if (this.cluster.disk.size(join(logDir, META_PROPERTIES)) === null) {
       return missingLogDirectory(id, logDir);

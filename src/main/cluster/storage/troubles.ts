@@ -37,6 +37,16 @@ export function failedWrite(error: Error, folder: string): StorageTrouble {
   );
 }
 
+export function failedStart({ message }: Error, folder: string): StorageTrouble {
+  return {
+    cause: 'failing',
+    folder,
+    problem: message,
+    advice: 'It is tried again by itself.',
+    canStartAfresh: false,
+  };
+}
+
 /** `wayOut` is for a folder that is gone for good. */
 function missing(what: string, folder: string, wayOut: string, canStartAfresh = true): StorageTrouble {
   return {

@@ -93,8 +93,9 @@ function statOrRefuse(path: string): Stats {
   try {
     return statSync(path);
   } catch (error) {
-    if (errorCodeOf(error) === 'ENOENT')
+    if (errorCodeOf(error) === 'ENOENT') {
       throw new CordwoodError('not-found', `${path} does not exist.`, 'path');
+    }
     throw new CordwoodError('folder-unusable', `${path} cannot be read: ${messageOf(error)}`);
   }
 }

@@ -1,13 +1,13 @@
 import type { Clock } from '../system/clock.ts';
 import { CloseConnection } from './api.ts';
 
-const MAX_TURN_MS = 50;
+const MAX_SLICE_MS = 50;
 
 /**
  * One connection's share of the thread. A few kilobytes can ask for minutes of work, as batches that each inflate
  * to the limit do, so other clients are served between two requests, and between two parts of one.
  */
-export class Turn {
+export class TimeSlice {
   private startMs = 0;
 
   constructor(
@@ -20,10 +20,10 @@ export class Turn {
   }
 
   get isOver(): boolean {
-    return this.clock.nowMs() - this.startMs > MAX_TURN_MS;
+    return this.clock.nowMs() - this.startMs > MAX_SLICE_MS;
   }
 
-  /** Runs the steps in order. Null if they all fit in this turn, as they nearly always do. */
+  /** Runs the steps in order. Null if they all fit in this slice, as they nearly always do. */
   take(steps: readonly (() => unknown)[]): Promise<void> | null {
     for (const [index, step] of steps.entries()) {
       if (index > 0 && this.isOver) return this.takeLater(steps.slice(index));
