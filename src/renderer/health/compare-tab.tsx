@@ -30,7 +30,7 @@ export function CompareTab({ folder }: { folder: FolderOverview }): ReactNode {
           label="Compare with"
           hint={
             hasReplicas
-              ? 'Leave it empty to compare the replicas that are here.'
+              ? 'The path of another replica, or empty to compare those that are here.'
               : 'Another replica’s folder, or another broker’s log directory.'
           }
           problem={compare.error?.message}

@@ -43,7 +43,7 @@ export function RescueTab({ folder: { path, scope } }: { folder: FolderOverview 
         {hasSeveral && (
           <Field
             label="Partition folder"
-            hint="Leave it empty to rescue everything."
+            hint="Its path within the opened folder, or empty to rescue everything."
             problem={isFolderAtFault ? rescue.error?.message : null}
           >
             {(control) => (
