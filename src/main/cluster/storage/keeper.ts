@@ -183,10 +183,11 @@ export class StorageKeeper {
   /** Leaves those that still fail. A broker that the user has stopped keeps nobody waiting. */
   private async probeSuspects(): Promise<void> {
     const inUse = [this.cluster.options.dataFolder, ...this.nodes().map(({ logDir }) => logDir)];
-    for (const folder of [...this.suspects]) {
+    for (const folder of this.suspects) if (!inUse.includes(folder)) this.suspects.delete(folder);
+    for (const folder of inUse.filter((each) => this.suspects.has(each))) {
       try {
         // In turn, so that a stop waits for the file to go.
-        if (inUse.includes(folder)) await this.cluster.inTurn(() => this.probe(folder));
+        await this.cluster.inTurn(() => this.probe(folder));
         this.suspects.delete(folder);
       } catch (error) {
         if (!isSystemError(error)) throw error;
