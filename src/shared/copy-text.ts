@@ -1,6 +1,6 @@
 /** Wording about copies that the command line and the window share. */
 import type { CopyStatus, PartitionStatus, TopicPlan, TopicStatus } from './api/copy.ts';
-import { counted } from './text.ts';
+import { countOf } from './text.ts';
 
 export const STAGE_NAMES = { planning: 'Reading', copying: 'Copying', verifying: 'Verifying' } as const;
 
@@ -34,20 +34,20 @@ export function describeCopy({
   bootstrap,
   topics,
 }: Pick<CopyStatus, 'direction' | 'bootstrap'> & { topics: { source: string; target: string }[] }): string {
-  const what = topics.length > 3 ? counted(topics.length, 'topic') : topics.map(describeNames).join(', ');
+  const what = topics.length > 3 ? countOf(topics.length, 'topic') : topics.map(describeNames).join(', ');
   const [address] = bootstrap.split(',');
   return `${what} ${direction === 'pull' ? 'from' : 'to'} ${address}`;
 }
 
 export function describeTopicPlan({ records, partitionCount, replicationFactor }: TopicPlan): string {
-  const partitions = counted(partitionCount, 'partition');
+  const partitions = countOf(partitionCount, 'partition');
   return replicationFactor === null
-    ? `${counted(records, 'record')} from ${partitions}, into the topic that is there`
-    : `${counted(records, 'record')}, into a new topic with ${partitions} and ${counted(replicationFactor, 'replica')}`;
+    ? `${countOf(records, 'record')} from ${partitions}, into the topic that is there`
+    : `${countOf(records, 'record')}, into a new topic with ${partitions} and ${countOf(replicationFactor, 'replica')}`;
 }
 
 export function describeShare({ topics }: CopyStatus): string {
-  return `${totalOf(topics, 'copied').toLocaleString('en-US')} of ${counted(totalOf(topics, 'planned'), 'record')}`;
+  return `${totalOf(topics, 'copied').toLocaleString('en-US')} of ${countOf(totalOf(topics, 'planned'), 'record')}`;
 }
 
 /** What an unfinished copy has yet to put right. */
@@ -64,5 +64,5 @@ export function describeVerdict(status: CopyStatus): string {
   }
   return found === 0
     ? 'There were no records to copy'
-    : `Copied ${counted(found, 'record')}, and verified the count in the target`;
+    : `Copied ${countOf(found, 'record')}, and verified the count in the target`;
 }

@@ -9,7 +9,7 @@ import type {
   RescuedPartition,
   RescueReport,
 } from './api/health.ts';
-import { counted } from './text.ts';
+import { countOf } from './text.ts';
 
 export function describeOffsets({ first, last }: OffsetRange): string {
   if (last === null) return `offsets from ${first} on`;
@@ -17,25 +17,25 @@ export function describeOffsets({ first, last }: OffsetRange): string {
 }
 
 export function describeCounts({ counts }: FindingList): string {
-  return `${counted(counts.error, 'error')}, ${counted(counts.warning, 'warning')} and ${counted(counts.note, 'note')}`;
+  return `${countOf(counts.error, 'error')}, ${countOf(counts.warning, 'warning')} and ${countOf(counts.note, 'note')}`;
 }
 
 export function describeRescue({ partitions, out, isComplete }: RescueReport): string {
   const records = partitions.reduce((sum, partition) => sum + partition.records, 0);
   const outcome = isComplete ? 'Nothing was lost.' : 'Not everything could be read.';
-  return `Wrote ${counted(records, 'record')} of ${counted(partitions.length, 'partition')} to ${out}. ${outcome}`;
+  return `Wrote ${countOf(records, 'record')} of ${countOf(partitions.length, 'partition')} to ${out}. ${outcome}`;
 }
 
 export function describeComparison({ partitions, alone }: CompareReport): string {
   const diverged = partitions.filter(({ divergence }) => divergence).length;
-  const outcome = diverged === 0 ? 'none diverges' : counted(diverged, 'diverges', 'diverge');
-  const rest = alone === 0 ? '' : ` ${counted(alone, 'other has', 'others have')} only one replica here.`;
-  return `Compared the replicas of ${counted(partitions.length, 'partition')}: ${outcome}.${rest}`;
+  const outcome = diverged === 0 ? 'none diverges' : countOf(diverged, 'diverges', 'diverge');
+  const rest = alone === 0 ? '' : ` ${countOf(alone, 'other has', 'others have')} only one replica here.`;
+  return `Compared the replicas of ${countOf(partitions.length, 'partition')}: ${outcome}.${rest}`;
 }
 
 export function describeChecked({ partitions, segments, records }: Checked): string {
-  const folders = partitions === 0 ? '' : `${counted(partitions, 'partition')}, `;
-  return `${folders}${counted(segments, 'segment')} and ${counted(records, 'readable record')}`;
+  const folders = partitions === 0 ? '' : `${countOf(partitions, 'partition')}, `;
+  return `${folders}${countOf(segments, 'segment')} and ${countOf(records, 'readable record')}`;
 }
 
 export function isEventful({ losses, transactions, repairs, cautions }: RescuedPartition): boolean {
@@ -43,12 +43,12 @@ export function isEventful({ losses, transactions, repairs, cautions }: RescuedP
 }
 
 export function describeRescued({ records, batches, logEndOffset }: RescuedPartition): string {
-  return `kept ${counted(records, 'record')} in ${counted(batches, 'batch', 'batches')}; the next offset is ${logEndOffset}`;
+  return `kept ${countOf(records, 'record')} in ${countOf(batches, 'batch', 'batches')}; the next offset is ${logEndOffset}`;
 }
 
 export function describeLoss({ offsets, sizeBytes }: Loss): string {
   const lost = offsets ? describeOffsets(offsets) : 'no offset';
-  return sizeBytes > 0 ? `${lost} (${counted(sizeBytes, 'byte')})` : lost;
+  return sizeBytes > 0 ? `${lost} (${countOf(sizeBytes, 'byte')})` : lost;
 }
 
 export function describeDivergentBatch({

@@ -1,7 +1,7 @@
 import type { LoadedPartition } from './api/snapshots.ts';
-import { counted } from './text.ts';
+import { countOf } from './text.ts';
 
 export function describeLoaded({ records, logStartOffset, logEndOffset }: LoadedPartition): string {
   if (logStartOffset === logEndOffset) return `empty, and goes on at offset ${logEndOffset}`;
-  return `${counted(records, 'record')} in offsets ${logStartOffset} to ${logEndOffset - 1n}`;
+  return `${countOf(records, 'record')} in offsets ${logStartOffset} to ${logEndOffset - 1n}`;
 }

@@ -1,4 +1,4 @@
-export function counted(count: number | bigint, noun: string, plural = `${noun}s`): string {
+export function countOf(count: number | bigint, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString('en-US')} ${Number(count) === 1 ? noun : plural}`;
 }
 

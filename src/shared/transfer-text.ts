@@ -1,7 +1,7 @@
 /** Wording that the command line and the window share. */
 import type { ExportFormat, ImportFormat, ImportLayout } from './api/records/transfer.ts';
 import type { WriteProgress } from './api/records/writing.ts';
-import { counted } from './text.ts';
+import { countOf } from './text.ts';
 
 export const FORMAT_NAMES: Record<ImportFormat, string> = {
   jsonl: 'JSON Lines',
@@ -39,7 +39,7 @@ export function describeWritten(progress: Partial<WriteProgress> | null): string
   const written =
     records === 0
       ? 'The import wrote no record.'
-      : `The import wrote ${counted(records, 'record')}, which the topic keeps.`;
+      : `The import wrote ${countOf(records, 'record')}, which the topic keeps.`;
   if (unconfirmed === 0) return written;
-  return `${written} ${counted(unconfirmed, 'more', 'more')} went out unconfirmed, and may yet appear.`;
+  return `${written} ${countOf(unconfirmed, 'more', 'more')} went out unconfirmed, and may yet appear.`;
 }

@@ -9,9 +9,9 @@ import {
 } from '../../src/main/format/record-batch.ts';
 import type { Compression } from '../../src/shared/api/files.ts';
 import { batchOf } from '../support/batches.ts';
+import { hex } from '../support/values.ts';
 
 const MIB = 2 ** 20;
-const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const repeated = (piece: Buffer, times: number) => Buffer.alloc(piece.length * times, piece);
 
 /** Each block of four bytes stands for 128 KiB of zeros. */

@@ -13,9 +13,9 @@ import { batchOf } from '../support/batches.ts';
 import { consumeAll, describeTopic, produce, produceRequest } from '../support/kafka-calls.ts';
 import { checkProperty } from '../support/property.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { hex } from '../support/values.ts';
 import { encodeRequestFrame } from '../support/wire-client.ts';
 
-const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const ONE_TOPIC = { brokers: 1, topics: [{ name: 't' }] };
 
 test.each([

@@ -16,12 +16,12 @@ import { consumeAll, createTopic, describeTopic, produce, produceRequest } from 
 import { runCli } from '../support/run-cli.ts';
 import { serve, type Served } from '../support/serve.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { hex } from '../support/values.ts';
 import { encodeRequestFrame, WireClient } from '../support/wire-client.ts';
 import { BOMBS } from './bombs.ts';
 
 const MILLION = 1_000_000;
 const MAX_CONNECTIONS = 100;
-const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const many = <Item>(length: number, make: (index: number) => Item) =>
   Array.from({ length }, (_, index) => make(index));
 

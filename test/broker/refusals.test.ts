@@ -17,8 +17,8 @@ import { batchOf } from '../support/batches.ts';
 import { GROUP } from '../support/group-calls.ts';
 import { describeTopic, fetchFrom, produce, produceRequest } from '../support/kafka-calls.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { hex } from '../support/values.ts';
 
-const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const SMALL_BATCHES = { topics: [{ name: 't', partitions: 30 }], settings: { 'message.max.bytes': '100' } };
 const large = (length: number) => batchOf(['x'.repeat(length)]).bytes;
 

@@ -19,6 +19,7 @@ import { brokerSettings, FIRST_LOG } from '../support/mixed-log.ts';
 import { checkProperty } from '../support/property.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { range } from '../support/values.ts';
 import { openTransaction } from '../transactions/producer.ts';
 
 type Query = Partial<Arguments<'records.page'>>;
@@ -46,7 +47,6 @@ async function scroll(context: BrowseContext, direction: 'older' | 'newer', quer
 
 const idOf = ({ partition, offset }: Pick<RecordRow, 'partition' | 'offset'>) => `${partition}@${offset}`;
 const offsetsOf = (rows: RecordRow[]) => rows.map(({ offset }) => Number(offset));
-const range = (from: number, until: number) => Array.from({ length: until - from }, (_, at) => from + at);
 
 test('scrolling either way gives every record once, merged as by always taking the nearest in time', async () => {
   const { control } = await coordinatedCluster({}, { brokers: 1 });

@@ -22,12 +22,12 @@ import { FIRST_LOG } from '../support/mixed-log.ts';
 import { checkProperty } from '../support/property.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { range } from '../support/values.ts';
 
 const FIRST = { topic: 't', partition: 0 };
 const ALL: RecordSelection = { topics: ['t'], isolation: 'committed' };
 
 const idOf = ({ partition, offset }: Omit<RecordId, 'topic'>) => `${partition}@${offset}`;
-const range = (from: number, until: number) => Array.from({ length: until - from }, (_, at) => from + at);
 const clusterWith = (partitions: number) => testCluster({ brokers: 1, topics: [{ name: 't', partitions }] });
 
 async function select(context: BrowseContext, selection: Partial<RecordSelection>) {

@@ -7,8 +7,8 @@ import { InitProducerIdApi } from '../../src/main/protocol/generated/init-produc
 import { batchOf } from '../support/batches.ts';
 import { consumeAll, createTopic, produce } from '../support/kafka-calls.ts';
 import { FIRST_LOG } from '../support/mixed-log.ts';
+import { systemError } from '../support/system-error.ts';
 import { testCluster } from '../support/test-cluster.ts';
-import { systemError } from '../support/test-system.ts';
 
 const { NONE, KAFKA_STORAGE_ERROR } = ErrorCode;
 const PARTITION = join('broker-0', 't-0');

@@ -6,8 +6,8 @@ import { BatchAttribute, BatchField } from '../../src/main/format/record-batch.t
 import { decodeRecord } from '../../src/main/inspect/decode/decode-record.ts';
 import { dumpJson, dumpText, ofType, writeSegment } from '../support/dumps.ts';
 import { scratchFolder } from '../support/scratch.ts';
+import { hex } from '../support/values.ts';
 
-const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
 const compact = (text: string) => [text.length + 1, ...Buffer.from(text)];
 const config = (resourceType: number, name: string, version = 0) =>
   Buffer.from([1, 4, version, resourceType, ...compact('0'), ...compact(name), ...compact('hunter2'), 0]);

@@ -9,7 +9,8 @@ import { ErrorCode } from '../../src/main/protocol/error-code.ts';
 import { batchOf, splitBatches, valuesIn } from '../support/batches.ts';
 import { allValues, logConfig } from '../support/logs.ts';
 import { scratchFolder, WORKED_EXAMPLE } from '../support/scratch.ts';
-import { systemError, testSystem } from '../support/test-system.ts';
+import { systemError } from '../support/system-error.ts';
+import { testSystem } from '../support/test-system.ts';
 
 const FIRST = '00000000000000000000';
 

@@ -13,11 +13,10 @@ import { browseCluster } from '../support/browse.ts';
 import { coordinatedCluster } from '../support/group-calls.ts';
 import { checkProperty } from '../support/property.ts';
 import { testCluster } from '../support/test-cluster.ts';
+import { range } from '../support/values.ts';
 import { openTransaction } from '../transactions/producer.ts';
 
 const HEIGHT = 20;
-
-const range = (from: number, until: number) => Array.from({ length: until - from }, (_, at) => from + at);
 
 function write(control: ClusterControl, partition: number, times: number[]) {
   const records = times.map((time) => ({ timestamp: BigInt(time), key: null, value: null, headers: [] }));

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { countOf, formatBytes, formatSpan } from '../../src/renderer/text/numbers.ts';
+import { formatBytes, formatSpan } from '../../src/renderer/text/numbers.ts';
 import { formatTime, formatTimeOfDay } from '../../src/renderer/text/time.ts';
 import { markOuterSpaces, visibleText } from '../../src/renderer/text/visible-text.ts';
 import { MAX_INT64 } from '../../src/shared/offsets.ts';
 import { parseTime } from '../../src/shared/seek-target.ts';
+import { countOf } from '../../src/shared/text.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -1,9 +1,9 @@
 import { basename, dirname, join, sep } from 'node:path';
 import type { Disk, OpenFile } from '../../src/main/system/disk.ts';
 import { type SyncHandle, type WindowsCalls, windowsDisk } from '../../src/main/system/windows-disk.ts';
+import { systemError } from '../support/system-error.ts';
 import { MemoryFile, type MemoryFiles } from './memory-files.ts';
 import type { Random } from './random.ts';
-import { systemError } from './system-error.ts';
 
 export interface DiskHost {
   random: Random;

@@ -1,7 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { systemError } from '../support/system-error.ts';
 import type { Device } from './device.ts';
 import { isIllegalName, type Platform } from './platforms.ts';
-import { systemError } from './system-error.ts';
 
 export class MemoryFile {
   size = 0;

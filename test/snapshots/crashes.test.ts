@@ -11,7 +11,7 @@ import { MemoryDisk } from '../simulation/memory-disk.ts';
 import { MemoryFile, MemoryFiles } from '../simulation/memory-files.ts';
 import type { Platform } from '../simulation/platforms.ts';
 import { Random } from '../simulation/random.ts';
-import { systemError } from '../simulation/system-error.ts';
+import { systemError } from '../support/system-error.ts';
 import { contentsOf, filler, SMALL_SEGMENTS, write } from './contents.ts';
 
 const DATA = join('/', 'data');

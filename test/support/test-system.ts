@@ -3,6 +3,7 @@ import type { Disk } from '../../src/main/system/disk.ts';
 import { FileCache } from '../../src/main/system/file-cache.ts';
 import { realDisk } from '../../src/main/system/real-disk.ts';
 import { skippingClock } from './skipping-clock.ts';
+import { systemError } from './system-error.ts';
 
 /** The real disk and clock, with the log, reads and syncs recorded, and with faults to switch on. */
 export function testSystem() {
@@ -51,8 +52,4 @@ export function testSystem() {
   onTestFinished(() => files.closeAll());
   const log = (level: string, message: string) => void probe.lines.push(`${level} ${message}`);
   return { system: { clock: skippingClock(), disk, files, random: Math.random, log }, probe };
-}
-
-export function systemError(code: string, syscall: string): Error {
-  return Object.assign(new Error(`${code}: ${syscall} failed`), { code, syscall });
 }

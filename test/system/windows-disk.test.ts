@@ -4,7 +4,7 @@ import { realDisk, realWindowsCalls } from '../../src/main/system/real-disk.ts';
 import { windowsDisk } from '../../src/main/system/windows-disk.ts';
 import { diskOn } from '../simulation/disk-on.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { systemError } from '../support/test-system.ts';
+import { systemError } from '../support/system-error.ts';
 
 test('syncs a file, and passes over a folder', async () => {
   const { disk, at } = diskOn('windows');

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Isolation } from '../../shared/api/records/records.ts';
 import type { ExportFormat, ExportReport } from '../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { exportFormatOf } from '../../shared/transfer-text.ts';
 import { browseHost } from '../admin/records/browse-host.ts';
 import { checkDestination, exportFile } from '../admin/records/export-file.ts';
@@ -58,7 +58,7 @@ async function toFile(host: BrowseHost, request: ExportRequest, flags: ExportFla
       signal,
       onProgress: progressOf('Exporting'),
     });
-    printResult(`Exported ${counted(report.records, 'record')} to ${report.path}.`);
+    printResult(`Exported ${countOf(report.records, 'record')} to ${report.path}.`);
     return report;
   } catch (error) {
     if (!signal.aborted) throw error;

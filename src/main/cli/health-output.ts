@@ -1,6 +1,6 @@
 /** What verify, rescue and compare print. */
 import type { Finding, Progress } from '../../shared/api/health.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { showProgressLine } from './progress.ts';
 
 export function placeOf({ file, position }: Pick<Finding, 'file' | 'position'>): string {
@@ -15,7 +15,7 @@ export function describeFindings(findings: readonly Finding[]): string[] {
     const endsKind = next?.code !== code;
     const lines = findings[at - 1]?.code === code ? [] : [`${severity.toUpperCase()}  ${title}`];
     lines.push(`  ${placeOf(finding)}`, `    ${message}`);
-    if (folded > 0) lines.push(`  and ${counted(folded, 'more', 'more')} like it`);
+    if (folded > 0) lines.push(`  and ${countOf(folded, 'more', 'more')} like it`);
     if (severity === 'note') return endsKind ? [...lines, `  ${meaning}`, ''] : lines;
     if (endsKind || next.atStartUp !== atStartUp || next.advice !== advice) {
       if (endsKind) lines.push(`  Meaning:     ${meaning}`);

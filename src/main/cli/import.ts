@@ -3,7 +3,7 @@ import type { JobProgress } from '../../shared/api/jobs.ts';
 import type { ImportCheck, ImportOptions, ImportRequest } from '../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../shared/errors.ts';
 import type { Remote } from '../../shared/rpc.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { topicNameProblem } from '../../shared/topic-name.ts';
 import { describeLayout, describeWritten } from '../../shared/transfer-text.ts';
 import { runAlone } from '../admin/records/browse-thread.ts';
@@ -56,7 +56,7 @@ export async function importFile(topic: string, file: string, flags: ImportFlags
       const layout = describeLayout(checked.layout);
       if (dryRun) {
         return printResult(
-          `${counted(checked.records, 'record')} can be imported into ${topic} (${layout}).`,
+          `${countOf(checked.records, 'record')} can be imported into ${topic} (${layout}).`,
         );
       }
 
@@ -68,7 +68,7 @@ export async function importFile(topic: string, file: string, flags: ImportFlags
         { ...request, stamp: checked.stamp },
         { signal, onProgress },
       );
-      printResult(`Imported ${counted(records, 'record')} into ${topic} (${layout}).`);
+      printResult(`Imported ${countOf(records, 'record')} into ${topic} (${layout}).`);
     });
   } catch (error) {
     if (signal.aborted) return tell(`stopped. ${describeWritten(written)}`);
@@ -104,5 +104,5 @@ async function createFor(control: Remote<ClusterControl>, topic: string, check: 
     await control.setConfig({ type: 'topic', name: topic }, sizeSetting, String(check.largestBytes));
   }
   const room = needsRoom ? ` and a ${sizeSetting} of ${check.largestBytes}` : '';
-  tell(`Created ${topic} with ${counted(partitionCount, 'partition')}${room}.`);
+  tell(`Created ${topic} with ${countOf(partitionCount, 'partition')}${room}.`);
 }

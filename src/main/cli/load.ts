@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { LoadReport } from '../../shared/api/snapshots.ts';
 import { describeLoaded } from '../../shared/load-text.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { loadPartitions } from '../admin/load.ts';
 import { withAnyCluster } from './any-cluster.ts';
 import { ExitCode } from './exit-code.ts';
@@ -44,6 +44,6 @@ function describe({ topic, partitions, groups }: LoadReport, flags: LoadFlags): 
       ({ group, problem }) => `Group ${JSON.stringify(group)}: ${problem ?? 'offsets committed.'}`,
     ),
     ...(flags.groups && groups.length === 0 ? ['These files hold no group offsets for it.'] : []),
-    `Loaded ${counted(partitions.length, 'partition')} into ${topic}.`,
+    `Loaded ${countOf(partitions.length, 'partition')} into ${topic}.`,
   ];
 }

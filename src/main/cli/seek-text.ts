@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Payload } from '../../shared/api/files.ts';
 import type { FoundRecord, IndexStep, ScanStep, SeekExplanation } from '../../shared/api/seek.ts';
 import { segmentFileName } from '../../shared/segment-file-name.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import type { PositionExplanation } from '../inspect/explain-position.ts';
 import { formatTimestamp } from '../inspect/explain-seek.ts';
 import { escapeControlCharacters } from '../system/logger.ts';
@@ -30,7 +30,7 @@ export function describeSeek({
         : `the first with a record at or after ${formatTimestamp(target.timestamp)}`;
     lines.push(
       '1. Pick the segment',
-      `   ${segmentFileName(segmentStep.baseOffset, 'log')}, of ${counted(segmentStep.segmentCount, 'segment')}: ${rule}`,
+      `   ${segmentFileName(segmentStep.baseOffset, 'log')}, of ${countOf(segmentStep.segmentCount, 'segment')}: ${rule}`,
       '2. Search its sparse index',
       ...(timeIndexStep
         ? [
@@ -64,9 +64,9 @@ export function describeSeek({
 export function describePosition(file: string, explanation: PositionExplanation): string {
   const { position, sizeBytes, batch, field, record, isInRecord } = explanation;
   const place = `Byte ${position} of ${escapeControlCharacters(file)}`;
-  if (!batch) return `${place} is past its end. The file has ${counted(sizeBytes, 'byte')}.`;
+  if (!batch) return `${place} is past its end. The file has ${countOf(sizeBytes, 'byte')}.`;
   const depth = position - batch.position;
-  const where = depth === 0 ? 'is the start of' : `is ${counted(depth, 'byte')} into`;
+  const where = depth === 0 ? 'is the start of' : `is ${countOf(depth, 'byte')} into`;
   const span = (start: number, length: number): string => `bytes ${start} to ${start + length - 1}`;
   const bytes = span(batch.position, batch.sizeBytes);
   if (batch.damage) {
@@ -97,13 +97,13 @@ function describeSearch<Entry>(
   const outcome = found
     ? show(found.entry)
     : `${missed}, so ${rejected ? 'search the log itself' : 'start at the beginning'}`;
-  return `   ${file}, ${probes.length} of ${counted(entryCount, 'entry', 'entries')} compared: ${outcome}`;
+  return `   ${file}, ${probes.length} of ${countOf(entryCount, 'entry', 'entries')} compared: ${outcome}`;
 }
 
 function describeScan({ startPosition, batchCount, batches }: ScanStep): string[] {
   const shown = batches.slice(-MAX_SHOWN_BATCHES);
   return [
-    `   ${counted(batchCount, 'batch', 'batches')} read from position ${startPosition}${shown.length < batchCount ? ', ending with' : ''}:`,
+    `   ${countOf(batchCount, 'batch', 'batches')} read from position ${startPosition}${shown.length < batchCount ? ', ending with' : ''}:`,
     ...shown.map(
       ({ position, baseOffset, lastOffset }) =>
         `   ${String(position).padStart(10)}  offsets ${baseOffset} to ${lastOffset}`,

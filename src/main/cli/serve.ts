@@ -1,5 +1,5 @@
 import { CordwoodError, fromErrorData } from '../../shared/errors.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { dataFolderOf, savedClusterOptions } from '../admin/home.ts';
 import { type ClusterAddress, type ClusterOptions, DEFAULT_PORT } from '../cluster/options.ts';
 import { spaceOutCollections } from '../system/collector.ts';
@@ -84,7 +84,7 @@ function describe(
   ui: string | null,
 ): string {
   const lines = [
-    `Cordwood is running ${counted(brokers.length, 'broker')}. Ctrl+C stops it.`,
+    `Cordwood is running ${countOf(brokers.length, 'broker')}. Ctrl+C stops it.`,
     `  Bootstrap  ${bootstrap}`,
     ...(containerBootstrap === null ? [] : [`  Containers ${containerBootstrap}`]),
     `  Data       ${dataFolder}`,

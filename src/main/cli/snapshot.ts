@@ -1,5 +1,5 @@
 import type { SnapshotList, SnapshotSummary } from '../../shared/api/snapshots.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
 import { lockFolder } from '../cluster/lock.ts';
@@ -32,7 +32,7 @@ export function restore(name: string, flags: SnapshotFlags): Promise<void> {
       `Restored snapshot ${name} of ${timeOf(restored)}: ${describeContents(restored)}.`,
       ...(restored.movedPartitionCount > 0
         ? [
-            `It had other brokers, so ${counted(restored.movedPartitionCount, 'partition')} moved to this cluster's.`,
+            `It had other brokers, so ${countOf(restored.movedPartitionCount, 'partition')} moved to this cluster's.`,
           ]
         : []),
     ],
@@ -53,8 +53,8 @@ export function reset(flags: SnapshotFlags): Promise<void> {
     withAnyCluster(flags.data, (cluster) => cluster.reset(flags.keepTopics === true)),
     ({ keptTopicCount, deletedTopicCount }) => [
       flags.keepTopics
-        ? `The cluster is empty, and has kept ${counted(keptTopicCount, 'topic')}.`
-        : `The cluster is empty: deleted ${counted(deletedTopicCount, 'topic')}.`,
+        ? `The cluster is empty, and has kept ${countOf(keptTopicCount, 'topic')}.`
+        : `The cluster is empty: deleted ${countOf(deletedTopicCount, 'topic')}.`,
     ],
   );
 }
@@ -99,7 +99,7 @@ function describeList({ snapshots, unreadable }: SnapshotList): string[] {
 }
 
 function describeContents({ topicCount, partitionCount, sizeBytes }: SnapshotSummary): string {
-  return `${counted(topicCount, 'topic')}, ${counted(partitionCount, 'partition')}, ${counted(sizeBytes, 'byte')}`;
+  return `${countOf(topicCount, 'topic')}, ${countOf(partitionCount, 'partition')}, ${countOf(sizeBytes, 'byte')}`;
 }
 
 function timeOf({ savedAtMs }: SnapshotSummary): string {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
@@ -81,7 +81,7 @@ function describe(status: Status): string[] {
     ...brokers.map((broker) => [`Broker ${broker.id}`, describeBroker(broker)]),
   ];
   return [
-    `Cordwood is running, with ${counted(status.topicCount, 'topic')} and ${counted(status.groupCount, 'group')}.`,
+    `Cordwood is running, with ${countOf(status.topicCount, 'topic')} and ${countOf(status.groupCount, 'group')}.`,
     ...inColumns(facts).map((line) => `  ${line}`),
     ...(storageTrouble ? [storageTrouble.problem, storageTrouble.advice] : []),
   ];

@@ -2,7 +2,7 @@ import type { PartitionSummary, TopicSummary } from '../../shared/api/cluster.ts
 import { CordwoodError } from '../../shared/errors.ts';
 import { MAX_PARTITIONS } from '../../shared/limits.ts';
 import type { Remote } from '../../shared/rpc.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { withControl } from '../cluster/control-socket.ts';
 import type { ClusterControl } from '../cluster/control.ts';
@@ -129,7 +129,7 @@ function toListed({ name, id, partitionCount, replicationFactor, sizeBytes }: To
 }
 
 function describeShape({ partitionCount, replicationFactor }: Listed): string {
-  return `${counted(partitionCount, 'partition')} of ${counted(replicationFactor, 'replica')}`;
+  return `${countOf(partitionCount, 'partition')} of ${countOf(replicationFactor, 'replica')}`;
 }
 
 function withCluster({ data }: TopicFlags, action: (control: Control) => Promise<void>): Promise<void> {

@@ -1,7 +1,7 @@
 /** What export and import share. */
 import type { JobProgress } from '../../shared/api/jobs.ts';
 import type { Remote } from '../../shared/rpc.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { dataFolderOf } from '../admin/home.ts';
 import { browseHost } from '../admin/records/browse-host.ts';
 import type { BrowseHost } from '../browse/context.ts';
@@ -26,7 +26,7 @@ export function withCluster<Value>(
 export function progressOf(doing: string): (progress: JobProgress) => void {
   let loggedMs = performance.now();
   return ({ fraction, records }) => {
-    const line = `${doing}  ${Math.floor(100 * (fraction ?? 0))}%  ${counted(records, 'record')}`;
+    const line = `${doing}  ${Math.floor(100 * (fraction ?? 0))}%  ${countOf(records, 'record')}`;
     if (process.stderr.isTTY) return showProgressLine(line);
     if (performance.now() - loggedMs < LOG_INTERVAL_MS) return;
     loggedMs = performance.now();

@@ -1,7 +1,7 @@
 /** The topics that a start asks for. One that exists is never changed, since it may hold records. */
 import { isDeepStrictEqual } from 'node:util';
 import { CordwoodError } from '../../shared/errors.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { normalizeEach } from '../controller/config/definition.ts';
 import { topicDefinitions } from '../controller/config/topic-definitions.ts';
 import type { Controller } from '../controller/controller.ts';
@@ -20,10 +20,10 @@ export function describeDifference(wanted: TopicOptions, controller: Controller)
   const [partitions, replicas] = [topic.partitions.length, replicationFactorOf(topic.partitions[0])];
   const differences: string[] = [];
   if ((wanted.partitions ?? partitions) !== partitions) {
-    differences.push(`${counted(partitions, 'partition')}, not ${wanted.partitions}`);
+    differences.push(`${countOf(partitions, 'partition')}, not ${wanted.partitions}`);
   }
   if ((wanted.replicationFactor ?? replicas) !== replicas) {
-    differences.push(`${counted(replicas, 'replica')}, not ${wanted.replicationFactor}`);
+    differences.push(`${countOf(replicas, 'replica')}, not ${wanted.replicationFactor}`);
   }
   const settings = normalizeEach(toNewTopic(wanted).configs ?? [], topicDefinitions, 'topic');
   for (const { name, value } of controller.configs.describe({ type: 'topic', name: topic.name }, null)) {

@@ -2,7 +2,7 @@
 import type { DecodedFields, DecodedRecord, DecodedValue } from '../../shared/api/decoded.ts';
 import type { Field, FieldValue } from '../../shared/api/files.ts';
 import { PAYLOAD_PREVIEW_BYTES } from '../../shared/limits.ts';
-import { counted } from '../../shared/text.ts';
+import { countOf } from '../../shared/text.ts';
 import { toPayload } from './payload.ts';
 
 /** For the key, and as many for the value. */
@@ -36,7 +36,7 @@ export function decodedFields(decoded: DecodedRecord, { name: part, start, lengt
       if (rows.length > MAX_ROWS) return;
       const name = Array.isArray(fields) ? `[${key}]` : key;
       const leaf = leafOf(name, value);
-      add(name, leaf ?? text(Array.isArray(value) ? counted(value.length, 'item') : ''), depth);
+      add(name, leaf ?? text(Array.isArray(value) ? countOf(value.length, 'item') : ''), depth);
       if (!leaf) visit(value as DecodedFields | DecodedValue[], depth + 1);
     }
   };

@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './broker.css';
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
@@ -8,7 +9,7 @@ import { Timeline } from '../events/timeline.tsx';
 import { FaultControls } from '../faults/fault-controls.tsx';
 import { NotFound } from '../navigation/not-found.tsx';
 import { hrefOf } from '../navigation/place.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { CopyButton } from '../ui/copy-button.tsx';
 import { Split } from '../ui/split.tsx';

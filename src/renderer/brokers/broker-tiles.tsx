@@ -1,7 +1,8 @@
 import type { CSSProperties, ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { hrefOf } from '../navigation/place.ts';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { formatBytes, formatCount } from '../text/numbers.ts';
 import { addressOf, BROKER_STATES } from './broker-state.tsx';
 
 /** Many brokers at a glance, by rack. Each bar is a broker's share of the fullest one's data, or of its replicas. */

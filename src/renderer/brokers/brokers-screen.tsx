@@ -1,9 +1,9 @@
+import { countOf } from '../../shared/text.ts';
 import './brokers.css';
 import { type ReactNode, useState } from 'react';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
 import { useSource } from '../api/source.ts';
 import type { BrokersPlace } from '../navigation/place.ts';
-import { countOf } from '../text/numbers.ts';
 import { brokerModulo } from '../text/placement.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
 import { NoTopics } from '../topics/no-topics.tsx';

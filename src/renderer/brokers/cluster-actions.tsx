@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { MAX_BROKERS } from '../../shared/limits.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { useCan } from '../api/source.ts';
 import { RebalanceDialog } from '../moves/rebalance-dialog.tsx';
-import { countOf } from '../text/numbers.ts';
 import { NewTopicButton } from '../topics/new-topic-dialog.tsx';
 import { ActionFailure } from '../ui/action-failure.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';

@@ -1,9 +1,10 @@
+import { countOf } from '../../shared/text.ts';
 import './placement.css';
 import { ChevronDown, ChevronRight, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import type { TopicOutline } from '../../shared/api/sources.ts';
 import { useSource } from '../api/source.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { InternalBadge } from '../topics/internal-badge.tsx';
 import { INTERNAL_TOPICS } from '../topics/internal-topics.ts';
 import { VirtualList } from '../ui/scroll/virtual-list.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 
 /** `peak` is the rate at the top of the plot. */
 export function TrafficPlot({ rates, peak }: { rates: number[]; peak: number }): ReactNode {

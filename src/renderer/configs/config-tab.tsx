@@ -1,10 +1,11 @@
+import { countOf } from '../../shared/text.ts';
 import './configs.css';
 import { SearchX, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { ConfigEntry, ConfigResource } from '../../shared/api/configs.ts';
 import { useCall } from '../api/queries.ts';
 import { useCan, useSource } from '../api/source.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
 import { ListFilter } from '../ui/list-filter.tsx';
 import { Loaded, Notice } from '../ui/notice.tsx';

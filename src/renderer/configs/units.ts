@@ -1,6 +1,7 @@
 /** Settings are bare numbers in Kafka. People think in days and gibibytes. */
 import { MAX_INT64 } from '../../shared/offsets.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
+import { formatBytes } from '../text/numbers.ts';
 
 const DURATIONS = { day: 86_400_000, hour: 3_600_000, minute: 60_000, second: 1000 };
 const NAMED_UNITS_MS: Record<string, number> = { ms: 1, seconds: 1000, minutes: 60_000, hours: 3_600_000 };

@@ -1,5 +1,5 @@
 import type { Bar } from '../../shared/api/records/counts.ts';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 import { formatTime, type Zone, zoneName } from '../text/time.ts';
 
 const DATE_LENGTH = 'YYYY-MM-DD '.length;

@@ -1,5 +1,6 @@
 import { OFFSET_KINDS, type OffsetKind, type TopicCount } from '../../shared/api/records/counts.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
+import { formatCount } from '../text/numbers.ts';
 
 const WORDS: Record<OffsetKind, { one: string; many?: string; meaning: string }> = {
   readable: { one: 'readable', meaning: 'Records that a read_committed consumer gets, tombstones included.' },

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { PartitionSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
-import { countOf, formatSpan } from '../text/numbers.ts';
+import { formatSpan } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 

@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './files.css';
 import type { ReactNode } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
@@ -5,7 +6,6 @@ import { useCall } from '../api/queries.ts';
 import { filesOf, type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { replicaOn } from '../replicas/replica-role.ts';
 import { usePartition } from '../replicas/use-partition.ts';
-import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { Loaded, Loading } from '../ui/notice.tsx';
 import { Missing } from './missing.tsx';

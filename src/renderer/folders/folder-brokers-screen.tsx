@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import '../brokers/brokers.css';
 import { Inbox } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
@@ -5,7 +6,7 @@ import type { FolderBroker, FolderOverview } from '../../shared/api/sources.ts';
 import { PlacementGrid } from '../brokers/placement-grid.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { folderAt } from '../navigation/place.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { splitPath } from '../text/paths.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Caution } from '../ui/caution.tsx';

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FolderOverview, FolderTopic } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { METADATA_TOPIC, OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { TopicCounts } from '../counts/topic-counts.tsx';
 import { Missing } from '../files/missing.tsx';
@@ -14,7 +15,7 @@ import { Redirect } from '../navigation/redirect.tsx';
 import { go } from '../navigation/router.ts';
 import { RecordsTab } from '../records/records-tab.tsx';
 import { RecordsTitle } from '../records/records-title.tsx';
-import { countOf, formatBytes, orUntold } from '../text/numbers.ts';
+import { formatBytes, orUntold } from '../text/numbers.ts';
 import { InternalBadge } from '../topics/internal-badge.tsx';
 import { Caution } from '../ui/caution.tsx';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import type { FolderOverview, SetAside } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { question } from '../api/queries.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { bytesAt, type FilesPlace, folderAt } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { Badge } from '../ui/badge.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 import { columnHelper } from '../ui/table/columns.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { GroupSummary } from '../../shared/api/groups.ts';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 import { Caution } from '../ui/caution.tsx';
 
 /** `children` completes "…, so". */

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
-import { countOf } from '../text/numbers.ts';
 import { ClientName } from '../ui/client-name.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { GroupSummary } from '../../shared/api/groups.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { go } from '../navigation/router.ts';
 import { nameText } from '../text/client-name.ts';
-import { countOf } from '../text/numbers.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { RemoteCaution } from '../ui/remote-caution.tsx';
 import { SelectField } from '../ui/select-field.tsx';

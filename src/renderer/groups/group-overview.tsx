@@ -1,12 +1,13 @@
 import { Fragment, type ReactNode } from 'react';
 import type { GroupDetail } from '../../shared/api/groups.ts';
+import { countOf } from '../../shared/text.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useSource } from '../api/source.ts';
 import { BrokerName } from '../brokers/broker-name.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { groupNamed } from '../navigation/place.ts';
 import { usePartitionPlace } from '../replicas/partition-link.tsx';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { ClientName } from '../ui/client-name.tsx';
 import { Facts } from '../ui/facts.tsx';

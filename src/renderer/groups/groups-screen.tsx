@@ -1,12 +1,13 @@
 import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isFolder, type Overview, type TopicOutline } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { OFFSETS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
 import { nameText } from '../text/client-name.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { ownTopics } from '../topics/internal-topics.ts';
 import { ListFilter } from '../ui/list-filter.tsx';
 import { Loaded, Notice } from '../ui/notice.tsx';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 
 export const ESTIMATE_REASON =
   'Lag is an estimate: the difference between offsets, which also counts markers, compacted gaps and aborted records.';

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import type { GroupDetail } from '../../shared/api/groups.ts';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { formatDuration } from '../text/time.ts';
 import { useNow } from '../ui/use-now.ts';
 import { ESTIMATE_REASON, LagFigure, UNKNOWN_REASON } from './lag-figure.tsx';

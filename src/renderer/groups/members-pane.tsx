@@ -1,8 +1,9 @@
 import { Hourglass, UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { GroupMember, GroupSummary } from '../../shared/api/groups.ts';
+import { countOf } from '../../shared/text.ts';
 import { question, useCall } from '../api/queries.ts';
-import { countOf, formatCount, sum } from '../text/numbers.ts';
+import { formatCount, sum } from '../text/numbers.ts';
 import { Badge } from '../ui/badge.tsx';
 import { ClientName } from '../ui/client-name.tsx';
 import { Facts } from '../ui/facts.tsx';

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { GroupPartition } from '../../shared/api/groups.ts';
+import { countOf } from '../../shared/text.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, listedAt, recordAt, topicNamed, type TopicPlace } from '../navigation/place.ts';
 import { PartitionLink } from '../replicas/partition-link.tsx';
-import { countOf, formatCount, orUntold } from '../text/numbers.ts';
+import { formatCount, orUntold } from '../text/numbers.ts';
 import { formatDuration, formatTime } from '../text/time.ts';
 import { Elapsed } from '../ui/elapsed.tsx';
 import { zonePreference } from '../ui/preferences.ts';

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Job, JobProgress } from '../../shared/api/jobs.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { JobView, type JobWords } from './job-view.tsx';
 
 interface Props<Report> {

@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunningJob } from '../../shared/api/jobs.ts';
+import { countOf } from '../../shared/text.ts';
 import { question, useAction } from '../api/queries.ts';
-import { countOf } from '../text/numbers.ts';
 import { PROGRESS_INTERVAL_MS } from './use-job.ts';
 import './jobs.css';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BrokerSummary, PartitionMove } from '../../shared/api/cluster.ts';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 import { Caution } from '../ui/caution.tsx';
 
 export function FewerReplicasCaution({ moves }: { moves: PartitionMove[] }): ReactNode {

@@ -1,8 +1,9 @@
+import { countOf } from '../../shared/text.ts';
 import './moves.css';
 import { type ReactNode, useMemo } from 'react';
 import type { PartitionMove } from '../../shared/api/cluster.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
-import { countOf, formatBytes, sum } from '../text/numbers.ts';
+import { formatBytes, sum } from '../text/numbers.ts';
 import { columnHelper } from '../ui/table/columns.ts';
 import { PreviewTable } from '../ui/table/preview-table.tsx';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { go } from '../navigation/router.ts';
-import { countOf } from '../text/numbers.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Loaded } from '../ui/notice.tsx';
 import { FewerReplicasCaution, StallCautions } from './cautions.tsx';

@@ -1,8 +1,8 @@
 import type { TopicOutline } from '../../shared/api/sources.ts';
 import { parseOffset } from '../../shared/seek-target.ts';
+import { countOf } from '../../shared/text.ts';
 import { isInternalTopic, METADATA_TOPIC } from '../../shared/topic-name.ts';
 import { nameText } from '../text/client-name.ts';
-import { countOf } from '../text/numbers.ts';
 import { groupNamed, listedAt, NEW_SEARCH, type Place, recordAt, topicNamed } from './place.ts';
 
 export interface Destination {

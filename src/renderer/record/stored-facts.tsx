@@ -1,12 +1,13 @@
 import { Fragment, type ReactNode } from 'react';
 import type { BatchFacts, RecordContent } from '../../shared/api/records/content.ts';
 import { MAX_PAGE_ROWS } from '../../shared/limits.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { useCan } from '../api/source.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { groupNamed } from '../navigation/place.ts';
 import { nameText } from '../text/client-name.ts';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { formatBytes, formatCount } from '../text/numbers.ts';
 
 const NAMED_GROUPS = 5;
 

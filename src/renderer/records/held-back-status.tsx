@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { MAX_PAGE_ROWS } from '../../shared/limits.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { useCan, useSource } from '../api/source.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { listedAt } from '../navigation/place.ts';
-import { countOf } from '../text/numbers.ts';
 import { Elapsed } from '../ui/elapsed.tsx';
 import { StatusText } from '../ui/status-text.tsx';
 

@@ -1,8 +1,8 @@
 import { ArrowDown } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
 import type { RecordId, RecordRow } from '../../shared/api/records/records.ts';
+import { countOf } from '../../shared/text.ts';
 import type { RecordsPlace } from '../navigation/place.ts';
-import { countOf } from '../text/numbers.ts';
 import { type Store, useStore } from '../ui/store.ts';
 import { rowsInView } from './feed/feed-state.ts';
 import { useFeedScroll } from './feed/use-feed-scroll.ts';

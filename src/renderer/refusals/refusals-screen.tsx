@@ -1,10 +1,11 @@
+import { countOf } from '../../shared/text.ts';
 import './refusals.css';
 import { CircleCheck, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { RefusedRequest } from '../../shared/api/refusals.ts';
 import { useAction, useCall } from '../api/queries.ts';
-import { countOf, formatCount, sum } from '../text/numbers.ts';
+import { formatCount, sum } from '../text/numbers.ts';
 import { formatTimeOfDay } from '../text/time.ts';
 import { ActionFailure } from '../ui/action-failure.tsx';
 import { ListFilter } from '../ui/list-filter.tsx';

@@ -1,5 +1,6 @@
 import type { PartitionSummary, TopicSummary } from '../../shared/api/cluster.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
+import { formatCount } from '../text/numbers.ts';
 
 export interface Health {
   level: 'healthy' | 'moving' | 'degraded' | 'refusing' | 'offline';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { countOf } from '../../shared/text.ts';
 import type { InternalTopicName } from '../../shared/topic-name.ts';
 import { useSource } from '../api/source.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
-import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 
 interface Props {

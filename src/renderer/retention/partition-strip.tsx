@@ -1,11 +1,12 @@
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PartitionStrip as Strip } from '../../shared/api/cleanup.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf } from '../navigation/place.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
-import { countOf, formatBytes, sum } from '../text/numbers.ts';
+import { formatBytes, sum } from '../text/numbers.ts';
 import { type Action, ActionMenu } from '../ui/action-menu.tsx';
 import { useNow } from '../ui/use-now.ts';
 import { useSize } from '../ui/use-size.ts';

@@ -1,9 +1,10 @@
 import type { CSSProperties, ReactNode } from 'react';
 import type { PartitionStrip } from '../../shared/api/cleanup.ts';
+import { countOf } from '../../shared/text.ts';
 import { offsetsOf } from '../files/segments/segment-blocks.ts';
 import { labelThatFits } from '../files/strip-label.ts';
 import { type FilesPlace, hrefOf } from '../navigation/place.ts';
-import { countOf, formatBytes, formatSpan } from '../text/numbers.ts';
+import { formatBytes, formatSpan } from '../text/numbers.ts';
 import { offsetScale, OPEN_END_WIDTH } from './strip-layout.ts';
 
 interface Props {

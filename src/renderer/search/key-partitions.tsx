@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { RecordId } from '../../shared/api/records/records.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
-import { countOf } from '../text/numbers.ts';
 
 interface Props {
   topic: string;

@@ -1,10 +1,10 @@
+import { countOf } from '../../shared/text.ts';
 import './search.css';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Isolation, RecordId, RecordSelection } from '../../shared/api/records/records.ts';
 import { go } from '../navigation/router.ts';
 import { RecordPane } from '../record/record-pane.tsx';
-import { countOf } from '../text/numbers.ts';
 import { ExportButton } from '../transfer/export-button.tsx';
 import { ChoiceMenu } from '../ui/choice-menu.tsx';
 import { Notice } from '../ui/notice.tsx';

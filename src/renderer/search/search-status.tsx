@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { MAX_RESULTS } from '../../shared/filter/newest.ts';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
 import { Badge } from '../ui/badge.tsx';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { formatBytes, formatCount } from '../text/numbers.ts';
 import { useNow } from '../ui/use-now.ts';
 import type { Search } from './use-search.ts';
 

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 import { Picker } from '../ui/picker.tsx';
 
 interface Props {

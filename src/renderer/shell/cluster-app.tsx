@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { countOf } from '../../shared/text.ts';
 import { isConnected } from '../api/client.ts';
 import { useCall } from '../api/queries.ts';
 import { SourceContext } from '../api/source.ts';
@@ -6,7 +7,7 @@ import { ConnectionsScreen } from '../connections/connections-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
 import type { Place } from '../navigation/place.ts';
 import { OpenScreen } from '../open/open-screen.tsx';
-import { countOf, formatBytes, sum } from '../text/numbers.ts';
+import { formatBytes, sum } from '../text/numbers.ts';
 import { Loaded, Loading } from '../ui/notice.tsx';
 import { useStore } from '../ui/store.ts';
 import { ClusterBar } from './cluster-bar.tsx';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { SnapshotSummary } from '../../shared/api/snapshots.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
-import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 

@@ -1,8 +1,8 @@
 import { Eraser } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
-import { countOf } from '../text/numbers.ts';
 import { Checkbox } from '../ui/checkbox.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';

@@ -1,10 +1,11 @@
+import { countOf } from '../../shared/text.ts';
 import './snapshots.css';
 import { Camera, CircleCheck, History, Trash2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { SnapshotSummary } from '../../shared/api/snapshots.ts';
 import { useCall } from '../api/queries.ts';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { formatBytes, formatCount } from '../text/numbers.ts';
 import { formatTime, type Zone, zoneName } from '../text/time.ts';
 import { Caution } from '../ui/caution.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';

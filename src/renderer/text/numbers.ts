@@ -6,10 +6,6 @@ export function formatCount(value: number | bigint): string {
   return grouped.format(value);
 }
 
-export function countOf(value: number | bigint, one: string, many = `${one}s`): string {
-  return `${formatCount(value)} ${Number(value) === 1 ? one : many}`;
-}
-
 export function formatBytes(bytes: number): string {
   let power = 0;
   // 1023.6 KiB would otherwise round to "1024 KiB".

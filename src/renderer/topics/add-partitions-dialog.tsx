@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import type { ClusterOverview, TopicSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { go } from '../navigation/router.ts';
-import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { Field } from '../ui/field.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';

@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { isInternalTopic } from '../../shared/topic-name.ts';
 import { useAction } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { useCount } from '../counts/use-count.ts';
 import { go } from '../navigation/router.ts';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { RemoteCaution } from '../ui/remote-caution.tsx';

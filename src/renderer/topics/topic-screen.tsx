@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './topics.css';
 import { Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -16,7 +17,7 @@ import { Redirect } from '../navigation/redirect.tsx';
 import { RecordsTab } from '../records/records-tab.tsx';
 import { RecordsTitle } from '../records/records-title.tsx';
 import { RetentionTab } from '../retention/retention-tab.tsx';
-import { countOf, formatBytes } from '../text/numbers.ts';
+import { formatBytes } from '../text/numbers.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { ProduceButton } from '../write/produce-button.tsx';
 import { AddPartitionsDialog } from './add-partitions-dialog.tsx';

@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './topics.css';
 import { Inbox, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -7,7 +8,7 @@ import { useSource } from '../api/source.ts';
 import { CopyTopicsButtons } from '../copy/copy-buttons.tsx';
 import { topicNamed } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { ListFilter } from '../ui/list-filter.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { StatusText } from '../ui/status-text.tsx';

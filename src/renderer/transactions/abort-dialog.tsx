@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { OpenTransaction } from '../../shared/api/transactions.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { nameText } from '../text/client-name.ts';
-import { countOf } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { heldBackBy } from './transaction-state.tsx';

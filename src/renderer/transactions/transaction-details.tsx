@@ -1,13 +1,14 @@
 import { Ban } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { OpenTransaction, TransactionPartition } from '../../shared/api/transactions.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCan } from '../api/source.ts';
 import { BrokerName } from '../brokers/broker-name.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { filesOf, type FilesPlace, recordAt } from '../navigation/place.ts';
 import { go } from '../navigation/router.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { formatZonedTime } from '../text/time.ts';
 import { Facts } from '../ui/facts.tsx';
 import { zonePreference } from '../ui/preferences.ts';

@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './transactions.css';
 import { CheckCheck } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -7,7 +8,7 @@ import { TRANSACTIONS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { UnavailableCoordinators } from '../replicas/unavailable-coordinators.tsx';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { Loaded, Notice } from '../ui/notice.tsx';
 import { Split } from '../ui/split.tsx';
 import { StatusText } from '../ui/status-text.tsx';

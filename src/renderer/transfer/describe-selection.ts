@@ -1,5 +1,5 @@
 import type { RecordSelection } from '../../shared/api/records/records.ts';
-import { countOf } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
 
 /** Such as "The committed records of orders-2 that match key:a". */
 export function describeSelection(selection: RecordSelection): string {

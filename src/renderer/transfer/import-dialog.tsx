@@ -1,3 +1,4 @@
+import { countOf } from '../../shared/text.ts';
 import './transfer.css';
 import { CircleCheck } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -8,7 +9,6 @@ import { describeWritten } from '../../shared/transfer-text.ts';
 import { useAction } from '../api/queries.ts';
 import { RecordJobView } from '../jobs/record-job-view.tsx';
 import { useRecordJob } from '../jobs/use-job.ts';
-import { countOf } from '../text/numbers.ts';
 import { barePath } from '../text/paths.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FileField } from '../ui/file-field.tsx';

@@ -1,10 +1,11 @@
+import { countOf } from '../../shared/text.ts';
 import './write.css';
 import { type ReactNode, useState } from 'react';
 import type { RecordSelection } from '../../shared/api/records/records.ts';
 import type { SendChoices } from '../../shared/api/records/writing.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { RemoteCaution } from '../ui/remote-caution.tsx';

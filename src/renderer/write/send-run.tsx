@@ -1,11 +1,12 @@
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SendProgress } from '../../shared/api/records/writing.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { JobView } from '../jobs/job-view.tsx';
 import { useRecordJob } from '../jobs/use-job.ts';
 import { hrefOf, topicNamed } from '../navigation/place.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { describeWritten } from './write-count.ts';

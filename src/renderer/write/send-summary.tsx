@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import type { Job } from '../../shared/api/jobs.ts';
 import type { RecordSelection } from '../../shared/api/records/records.ts';
 import type { Amount, SendSurvey } from '../../shared/api/records/writing.ts';
-import { countOf, formatBytes, formatCount } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
+import { formatBytes, formatCount } from '../text/numbers.ts';
 import { Caution } from '../ui/caution.tsx';
 import { Checkbox } from '../ui/checkbox.tsx';
 

@@ -1,9 +1,10 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TrafficProgress, TrafficReport } from '../../shared/api/records/writing.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction } from '../api/queries.ts';
 import { useRecordJob } from '../jobs/use-job.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { formatCount } from '../text/numbers.ts';
 import { FormDialog } from '../ui/form-dialog.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { describeWritten } from './write-count.ts';

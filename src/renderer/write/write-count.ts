@@ -1,6 +1,7 @@
 import type { JobProgress } from '../../shared/api/jobs.ts';
 import type { WriteProgress } from '../../shared/api/records/writing.ts';
-import { countOf, formatCount } from '../text/numbers.ts';
+import { countOf } from '../../shared/text.ts';
+import { formatCount } from '../text/numbers.ts';
 
 /** What a job that ended early has left in the topic. */
 export function describeWritten(progress: JobProgress | null | undefined): string {

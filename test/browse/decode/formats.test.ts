@@ -8,9 +8,8 @@ import { browseCluster } from '../../support/browse.ts';
 import { commit, coordinatedCluster, GROUP } from '../../support/group-calls.ts';
 import { framed, schemaText } from '../../support/schema-registry.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { hex } from '../../support/values.ts';
 import { decodedTopic, DETECTED } from './topic.ts';
-
-const hex = (digits: string) => Buffer.from(digits, 'hex');
 
 test('a format is detected only where the bytes leave little doubt', async () => {
   const { show } = await decodedTopic();

@@ -12,9 +12,9 @@ import { SourceDecoding } from '../../../src/main/admin/records/decoding/source-
 import { openDecoder } from '../../../src/main/browse/decode/decoder.ts';
 import { selectRecords } from '../../../src/main/browse/search/select.ts';
 import { framed, schemaText } from '../../support/schema-registry.ts';
+import { hex } from '../../support/values.ts';
 import { decodedTopic, testRegistry } from './topic.ts';
 
-const hex = (digits: string) => Buffer.from(digits, 'hex');
 const settingsText = () => readFileSync(join(home(), 'settings.json'), 'utf8');
 const ORDER = '{"id": 1, "status": "PAID", "total": {"amount": 1}, "placed_at": 0}';
 

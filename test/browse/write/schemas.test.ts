@@ -5,13 +5,13 @@ import { toBatch } from '../../../src/main/format/record-batch.ts';
 import { readRecords } from '../../../src/main/format/records.ts';
 import { draftOfRecord, toInput } from '../../../src/renderer/write/draft.ts';
 import { framed } from '../../support/schema-registry.ts';
+import { hex } from '../../support/values.ts';
 import { decodedTopic, testRegistry } from '../decode/topic.ts';
 import { typed } from './topics.ts';
 
 const BLANK = { topic: 't', partition: 0, key: null };
 const FIRST = { topic: 't', partition: 0, offset: 0n };
 
-const hex = (digits: string) => Buffer.from(digits, 'hex');
 const recordIn = ({ batch }: { batch: Uint8Array }) => [...readRecords(toBatch(Buffer.from(batch)))][0]!;
 const avroOf = (...names: string[]) => ({
   schema: JSON.stringify({

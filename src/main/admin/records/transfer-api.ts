@@ -6,7 +6,7 @@ import type { ImportRequest } from '../../../shared/api/records/transfer.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { toSafeFileName } from '../../../shared/file-name.ts';
 import { keepRecent } from '../../../shared/keep-recent.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { recentPaths } from '../home.ts';
 import { resolveTyped } from '../typed-path.ts';
 import { runAlone } from './browse-thread.ts';
@@ -30,7 +30,7 @@ export function exportApi({ path: source, host, jobs }: RecordServices): ApiOf<t
     async 'export.start'({ path, replace, ...request }) {
       const destination = await checkDestination(resolveTyped(path), { replace, opened: opened() });
       const { topics } = request.selection;
-      const title = `Exporting ${topics.length === 1 ? topics[0] : counted(topics.length, 'topic')}`;
+      const title = `Exporting ${topics.length === 1 ? topics[0] : countOf(topics.length, 'topic')}`;
       return jobs.start(title, (control) => exportFile(host, request, destination, control));
     },
   };

@@ -3,7 +3,7 @@ import type { ConfigEntry } from '../../../shared/api/configs.ts';
 import type { CopyDirection } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { MAX_INT64 } from '../../../shared/offsets.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { unitOf } from '../../controller/config/broker-definitions.ts';
 import {
   type TopicConfigName,
@@ -53,7 +53,7 @@ function obstacleTo(name: string, value: string, direction: CopyDirection, repli
   if (name.endsWith('.throttled.replicas')) return "it names the source's brokers";
   if (/^(remote|local)\./.test(name)) return "it belongs to the source's tiered storage";
   if (name === 'min.insync.replicas' && Number(value) > replicas) {
-    return `the target has ${counted(replicas, 'replica')}`;
+    return `the target has ${countOf(replicas, 'replica')}`;
   }
   if (direction === 'push') {
     const isSmall = name === 'segment.bytes' && Number(value) < KAFKA_MIN_SEGMENT_BYTES;
@@ -110,7 +110,7 @@ export function fitNewTopic(plan: ConfigPlan, situation: Situation): void {
     });
     if (survey.keyless > 0) {
       plan.warnings.push(
-        `${target} is compacted, and will drop ${counted(survey.keyless, 'record')} with no key.`,
+        `${target} is compacted, and will drop ${countOf(survey.keyless, 'record')} with no key.`,
       );
     }
   }
@@ -131,7 +131,7 @@ export function fitExistingTopic(plan: ConfigPlan, situation: Situation): void {
   for (const name of brokenTimeBounds(situation)) refuse(name, 'and some timestamps lie beyond it');
   if (isCompacted(settings)) {
     if (survey.keyless > 0) {
-      refuse('cleanup.policy', `so it refuses ${counted(survey.keyless, 'record')} with no key`);
+      refuse('cleanup.policy', `so it refuses ${countOf(survey.keyless, 'record')} with no key`);
     }
     plan.warnings.push(`${target} is compacted, and may drop records before they have been counted.`);
   }

@@ -5,7 +5,7 @@ import type { ConfigEntry, ConfigResource } from '../../../shared/api/configs.ts
 import type { CopyRequest } from '../../../shared/api/copy.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { MAX_COPIED_TOPICS } from '../../../shared/limits.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { isInternalTopic, METADATA_TOPIC, topicNameProblem } from '../../../shared/topic-name.ts';
 import type { PartitionExtent } from '../source.ts';
 import { carryConfigs, fitExistingTopic, fitNewTopic, maxBatchBytesOf, settingsOf } from './configs.ts';
@@ -102,7 +102,7 @@ export function checkTarget(
   if (extents.length < partitionCount) {
     throw new CordwoodError(
       'refused',
-      `The target has ${topic} with ${counted(extents.length, 'partition')}, and the source has ${partitionCount}. ` +
+      `The target has ${topic} with ${countOf(extents.length, 'partition')}, and the source has ${partitionCount}. ` +
         'Records keep their partition, so add partitions or copy under another name.',
       'as',
     );

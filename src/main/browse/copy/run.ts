@@ -1,5 +1,5 @@
 import type { CopyProgress, CopyStatus } from '../../../shared/api/copy.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { patiently } from '../patience.ts';
 import type { PartitionExtent } from '../source.ts';
 import type { CopyContext } from './end.ts';
@@ -71,7 +71,7 @@ async function verify(context: CopyContext, journal: Journal, topic: TopicEntry)
   const dropped = topic.partitions.reduce((sum, { planned, copied }) => sum + planned - copied, 0);
   if (dropped > 0) {
     topic.warnings.push(
-      `Retention or compaction took ${counted(dropped, 'record')} from ${topic.source} before the copy got there.`,
+      `Retention or compaction took ${countOf(dropped, 'record')} from ${topic.source} before the copy got there.`,
     );
   }
 }

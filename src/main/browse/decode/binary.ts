@@ -1,6 +1,6 @@
 /** What Avro's and Protobuf's encodings share. No declared length is believed before its bytes are there. */
 import { isUtf8 } from 'node:buffer';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { DecodeError } from './decode-error.ts';
 
 const MAX_VALUES = 5_000_000;
@@ -34,7 +34,7 @@ export class ByteReader {
   take(length: number | bigint): Buffer {
     if (length < 0) throw new DecodeError(`It declares a length of ${length}.`);
     if (length > this.remaining) {
-      throw new DecodeError(`It needs ${counted(length, 'byte')}, but has ${this.remaining} left.`);
+      throw new DecodeError(`It needs ${countOf(length, 'byte')}, but has ${this.remaining} left.`);
     }
     return this.bytes.subarray(this.position, (this.position += Number(length)));
   }

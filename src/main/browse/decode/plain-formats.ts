@@ -1,7 +1,7 @@
 /** The formats that need no schema, both ways. */
 import { isUtf8 } from 'node:buffer';
 import type { RecordFormat } from '../../../shared/api/records/records.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { DecodeError, shortened } from './decode-error.ts';
 import { jsonFault } from './json-syntax.ts';
 import { floatBytes, floatText, parseScaled, readSigned, signedBytes } from './numbers.ts';
@@ -43,7 +43,7 @@ export const PLAIN_FORMATS: Record<PlainFormat, PlainCodec> = {
 
 function checkSize(bytes: Buffer, sizes: number[], rule: string): void {
   if (!sizes.includes(bytes.length)) {
-    throw new DecodeError(`${rule}, but this has ${counted(bytes.length, 'byte')}.`);
+    throw new DecodeError(`${rule}, but this has ${countOf(bytes.length, 'byte')}.`);
   }
 }
 

@@ -3,7 +3,7 @@ import type { JobProgress } from '../../../shared/api/jobs.ts';
 import type { RecordSelection } from '../../../shared/api/records/records.ts';
 import { CordwoodError } from '../../../shared/errors.ts';
 import { parseFilter } from '../../../shared/filter/parse.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import type { BrowseContext } from '../context.ts';
 import { openDecoder, type TopicDecoder } from '../decode/decoder.ts';
 import { Matcher } from '../filter/matcher.ts';
@@ -192,7 +192,7 @@ export class Selector {
 }
 
 function sentence(count: number, one: string, many: string): string[] {
-  return count > 0 ? [`${counted(count, one, many)} left out.`] : [];
+  return count > 0 ? [`${countOf(count, one, many)} left out.`] : [];
 }
 
 function forbiddenNotes(topics: string[]): string[] {

@@ -4,7 +4,7 @@ import type {
   PartitionCleanup,
   RemovedRecords,
 } from '../../../shared/api/cleanup.ts';
-import { capitalised, counted } from '../../../shared/text.ts';
+import { capitalised, countOf } from '../../../shared/text.ts';
 
 const REASONS: [keyof RemovedRecords, string, string][] = [
   ['superseded', 'older value', 'older values'],
@@ -31,7 +31,7 @@ export function summarize(
   const notes = new Set(partitions.map(({ note }) => note));
   const [shared] = notes;
   const noted = partitions.filter(({ note }) => note !== null).length;
-  const remark = notes.size === 1 ? shared : `${counted(noted, 'partition has', 'partitions have')} a note.`;
+  const remark = notes.size === 1 ? shared : `${countOf(noted, 'partition has', 'partitions have')} a note.`;
   const main = effect ?? `There ${isPreview ? 'is' : 'was'} nothing ${NOTHING[action]} ${subject}.`;
   return { summary: remark ? `${main} ${remark}` : main, hasEffect: effect !== null, partitions };
 }
@@ -45,20 +45,20 @@ function describeEffect(
   const total = (figure: (partition: PartitionCleanup) => number): number =>
     partitions.reduce((sum, partition) => sum + figure(partition), 0);
   const verb = (base: string): string => (isPreview ? `This would ${base}` : `${capitalised(base)}d`);
-  const freeing = `freeing ${counted(
+  const freeing = `freeing ${countOf(
     total(({ freedBytes }) => freedBytes),
     'byte',
   )} on each replica`;
   const segments = total((partition) => partition.segments);
   if (action === 'roll') {
     return segments > 0
-      ? `${verb('close')} ${counted(segments, 'active segment', 'active segments')} of ${subject}.`
+      ? `${verb('close')} ${countOf(segments, 'active segment', 'active segments')} of ${subject}.`
       : null;
   }
   if (action === 'compact') {
     const kinds = REASONS.flatMap(([reason, one, many]) => {
       const number = total(({ removed }) => removed?.[reason] ?? 0);
-      return number > 0 ? [counted(number, one, many)] : [];
+      return number > 0 ? [countOf(number, one, many)] : [];
     });
     return kinds.length > 0
       ? `${verb('remove')} ${new Intl.ListFormat('en-GB').format(kinds)} from ${subject}, ${freeing}.`
@@ -68,5 +68,5 @@ function describeEffect(
     partition.offsets ? Number(partition.offsets.until - partition.offsets.from) : 0,
   );
   if (offsets === 0) return null;
-  return `${verb('delete')} ${counted(offsets, 'offset')} and ${counted(segments, 'segment')} from ${subject}, ${freeing}.`;
+  return `${verb('delete')} ${countOf(offsets, 'offset')} and ${countOf(segments, 'segment')} from ${subject}, ${freeing}.`;
 }

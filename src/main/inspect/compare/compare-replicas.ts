@@ -1,5 +1,5 @@
 import type { ComparedPartition, DivergentBatch } from '../../../shared/api/health.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import type { Findings } from '../verify/findings.ts';
 import type { Kept } from '../walk/log-walk.ts';
 import type { Meter } from '../walk/meter.ts';
@@ -132,11 +132,11 @@ class Comparison {
         'missing-records',
         file,
         position,
-        `It lacks ${counted(count, 'batch', 'batches')} that another replica has, the first at offset ${offset}.`,
+        `It lacks ${countOf(count, 'batch', 'batches')} that another replica has, the first at offset ${offset}.`,
       );
     }
     for (const { count, offset, file, position } of this.compacted.values()) {
-      const message = `Compaction can explain ${counted(count, 'batch', 'batches')} that it lacks or has in another form, the first at offset ${offset}.`;
+      const message = `Compaction can explain ${countOf(count, 'batch', 'batches')} that it lacks or has in another form, the first at offset ${offset}.`;
       findings.add('compacted', file, position, message);
     }
     const ranges = cursors.flatMap(({ offsets }) => offsets ?? []);

@@ -4,7 +4,7 @@ import type { LoadedPartition } from '../../../shared/api/snapshots.ts';
 import { CordwoodError, messageOf } from '../../../shared/errors.ts';
 import { describeOffsets } from '../../../shared/health-text.ts';
 import { highest, lowest, MAX_INT64 } from '../../../shared/offsets.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import type { WrittenLog } from '../../cluster/replacement/adopt.ts';
 import { isLogFile, MAX_LEADER_EPOCH } from '../../cluster/replacement/contents.ts';
 import { BrokerSettings } from '../../controller/config/broker-settings.ts';
@@ -181,7 +181,7 @@ class LogCopy {
     }
     // Zeros at the end are preallocation.
     if (fault !== 'zeros') {
-      this.note(`Left out ${counted(end - position, 'byte')} of ${file.name}: ${problem}.`);
+      this.note(`Left out ${countOf(end - position, 'byte')} of ${file.name}: ${problem}.`);
     }
   }
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync, statfsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CordwoodError } from '../../../shared/errors.ts';
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { newNameProblem } from '../../system/paths.ts';
 import { realDisk } from '../../system/real-disk.ts';
 import type { Found } from '../folders/discover.ts';
@@ -35,7 +35,7 @@ export function checkDestination(found: Found, out: string, neededBytes: number)
   // Some network file systems report no size at all.
   if (blocks > 0 && bavail * bsize < neededBytes) {
     throw refuse(
-      `The rescue needs up to ${counted(neededBytes, 'byte')}, and the disk of ${basename(out)} has ${counted(bavail * bsize, 'byte')} free.`,
+      `The rescue needs up to ${countOf(neededBytes, 'byte')}, and the disk of ${basename(out)} has ${countOf(bavail * bsize, 'byte')} free.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/text.ts';
+import { countOf } from '../../../shared/text.ts';
 import { FileWindow } from '../file-window.ts';
 import type { FoundFile } from '../folders/listing.ts';
 import { withSource } from '../walk/source-file.ts';
@@ -75,12 +75,12 @@ export class IndexSlots {
     const { entryBytes, sizeBytes } = this;
     const spare = sizeBytes % entryBytes;
     if (spare > 0) {
-      const message = `The file ends ${counted(spare, 'byte')} into an entry of ${entryBytes}.`;
+      const message = `The file ends ${countOf(spare, 'byte')} into an entry of ${entryBytes}.`;
       const isGrowing = isUnsettled && this.file.kind === 'txnindex';
       findings.add(isGrowing ? 'other-moment' : 'bad-index', path, sizeBytes - spare, message);
     }
     if (this.isUntrimmed) {
-      const message = `It has ${counted(this.count, 'entry', 'entries')} in ${counted(sizeBytes, 'byte')}.`;
+      const message = `It has ${countOf(this.count, 'entry', 'entries')} in ${countOf(sizeBytes, 'byte')}.`;
       findings.add('untrimmed-index', path, this.bytes.length, message);
     } else if (this.bytes.length + entryBytes > MAX_INDEX_BYTES) {
       findings.add('unchecked', path, this.bytes.length, 'Entries past the first 16 MiB were not checked.');

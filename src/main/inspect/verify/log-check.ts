@@ -1,6 +1,6 @@
 import type { Checked } from '../../../shared/api/health.ts';
 import { describeOffsets } from '../../../shared/health-text.ts';
-import { capitalised, counted } from '../../../shared/text.ts';
+import { capitalised, countOf } from '../../../shared/text.ts';
 import { isControl, isTransactional, MAGIC } from '../../format/record-batch.ts';
 import { markerOf } from '../walk/contents.ts';
 import type { Kept, LogWalk } from '../walk/log-walk.ts';
@@ -94,7 +94,7 @@ export class LogCheck {
   finish(hasReachedEnd: boolean): void {
     const { findings, firstGap } = this;
     if (firstGap) {
-      const message = `${counted(this.gapOffsets, 'offset is', 'offsets are')} absent, in ${counted(this.gapCount, 'gap')} between batches. The first starts at offset ${firstGap.offset}.`;
+      const message = `${countOf(this.gapOffsets, 'offset is', 'offsets are')} absent, in ${countOf(this.gapCount, 'gap')} between batches. The first starts at offset ${firstGap.offset}.`;
       findings.add('gaps', firstGap.path, firstGap.position, message);
     }
     for (const [producerId, { path, position, offset }] of hasReachedEnd ? this.open : []) {
@@ -155,7 +155,7 @@ export class LogCheck {
         'unchecked',
         path,
         position,
-        `Only ${counted(MAX_OPEN_TRANSACTIONS, 'open transaction')} are followed at a time.`,
+        `Only ${countOf(MAX_OPEN_TRANSACTIONS, 'open transaction')} are followed at a time.`,
       );
     }
     return null;

@@ -1,6 +1,6 @@
 /** Words for the bytes of a segment that hold no readable batch. */
 import { describeOffsets } from '../../../shared/health-text.ts';
-import { capitalised, counted } from '../../../shared/text.ts';
+import { capitalised, countOf } from '../../../shared/text.ts';
 import type { Lost } from '../walk/log-walk.ts';
 import { isRecovered, type SegmentContext } from './broker-state.ts';
 import type { Code } from './catalogue.ts';
@@ -20,7 +20,7 @@ export const CODES_BY_FAULT: Record<Lost['fault'], Code> = {
 };
 
 export function describeLost({ problem, offsets, position, end }: Lost): string {
-  const size = counted(end - position, 'byte');
+  const size = countOf(end - position, 'byte');
   const cost = offsets
     ? `${capitalised(describeOffsets(offsets))} cannot be read${end > position ? ` (${size})` : ''}.`
     : `No offset is lost with these ${size}.`;
@@ -31,7 +31,7 @@ export function reportLost(findings: Findings, context: SegmentContext, lost: Lo
   const { broker, segment, recoveryPoint } = context;
   const { path } = segment.file;
   const { position, fault, offsets } = lost;
-  const size = counted(lost.end - position, 'byte');
+  const size = countOf(lost.end - position, 'byte');
   let message = describeLost(lost);
 
   if (lost.isUnfinished && segment.nextOffset === null && segment.file.kind === 'log') {
@@ -66,7 +66,7 @@ function foresee(context: SegmentContext, { fault }: Lost): string {
   if (fault === 'offset') {
     return 'Kafka may not notice. If it recovers this segment, it may fail to index it and not start.';
   }
-  const later = laterSegments === 0 ? '' : ` and deletes the ${counted(laterSegments, 'later segment')}`;
+  const later = laterSegments === 0 ? '' : ` and deletes the ${countOf(laterSegments, 'later segment')}`;
   const cut = `cuts this file at its first damage${later}. Every batch after the damage is lost too`;
   if (!broker.isKnown) {
     return `If Kafka recovers this segment, as after an unclean stop, it ${cut}. Otherwise it does not notice.`;

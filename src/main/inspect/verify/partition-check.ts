@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { countOf } from '../../../shared/text.ts';
 import { METADATA_TOPIC } from '../../../shared/topic-name.ts';
 import type { Checked } from '../../../shared/api/health.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
-import { counted } from '../../../shared/text.ts';
 import { PARTITION_METADATA } from '../../format/identity.ts';
 import type { FoundPartition } from '../folders/discover.ts';
 import type { FoundFile, Listing } from '../folders/listing.ts';
@@ -77,7 +77,7 @@ export async function checkPartition(
       'only-segments',
       partition.path,
       null,
-      `The folder has ${counted(segments.length, 'segment')} and none of Kafka’s other files.`,
+      `The folder has ${countOf(segments.length, 'segment')} and none of Kafka’s other files.`,
     );
   }
   const endOffset = log.endOffset ?? 0n;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { countOf, formatBytes, formatSpan } from '../../text/numbers.ts';
+import { countOf } from '../../../shared/text.ts';
+import { formatBytes, formatSpan } from '../../text/numbers.ts';
 import { formatZonedTime } from '../../text/time.ts';
 import { PayloadText } from '../../ui/payload-text.tsx';
 import { zonePreference } from '../../ui/preferences.ts';

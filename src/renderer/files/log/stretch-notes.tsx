@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BatchRow, DamagedStretch } from '../../../shared/api/files.ts';
-import { countOf } from '../../text/numbers.ts';
+import { countOf } from '../../../shared/text.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 
 type Damage = DamagedStretch['damage'];

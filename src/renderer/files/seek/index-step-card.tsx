@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { IndexStep } from '../../../shared/api/seek.ts';
+import { countOf } from '../../../shared/text.ts';
 import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
-import { countOf, formatSpan } from '../../text/numbers.ts';
+import { formatSpan } from '../../text/numbers.ts';
 import { formatTime, formatTimeOfDay } from '../../text/time.ts';
 import { zonePreference } from '../../ui/preferences.ts';
 import { useStore } from '../../ui/store.ts';

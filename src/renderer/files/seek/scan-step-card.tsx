@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { countOf } from '../../../shared/text.ts';
 import { hrefOf } from '../../navigation/place.ts';
-import { countOf, formatCount, formatSpan } from '../../text/numbers.ts';
+import { formatCount, formatSpan } from '../../text/numbers.ts';
 import { PayloadText } from '../../ui/payload-text.tsx';
 import { useSize } from '../../ui/use-size.ts';
 import { openFile } from '../replica.ts';

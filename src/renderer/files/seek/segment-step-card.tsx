@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { countOf } from '../../../shared/text.ts';
 import { hrefOf } from '../../navigation/place.ts';
-import { countOf } from '../../text/numbers.ts';
 import { openFile } from '../replica.ts';
 import { SegmentStrip } from '../segments/segment-strip.tsx';
 import { StepCard, type StepProps, Trail, verdictOn } from './step-card.tsx';

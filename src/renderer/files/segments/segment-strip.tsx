@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { SegmentSummary } from '../../../shared/api/files.ts';
+import { countOf } from '../../../shared/text.ts';
 import { type FilesPlace, hrefOf } from '../../navigation/place.ts';
-import { countOf, formatBytes, sum } from '../../text/numbers.ts';
+import { formatBytes, sum } from '../../text/numbers.ts';
 import { useSize } from '../../ui/use-size.ts';
 import { openSegment } from '../replica.ts';
 import { labelThatFits } from '../strip-label.ts';

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { SegmentSummary } from '../../../shared/api/files.ts';
 import { segmentFileName } from '../../../shared/segment-file-name.ts';
+import { countOf } from '../../../shared/text.ts';
 import { useCan } from '../../api/source.ts';
 import { PlaceLink } from '../../navigation/place-link.tsx';
 import type { FilesPlace } from '../../navigation/place.ts';
-import { countOf, formatBytes, sum } from '../../text/numbers.ts';
+import { formatBytes, sum } from '../../text/numbers.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { offsetsOf } from './segment-blocks.ts';
 import { SegmentStrip } from './segment-strip.tsx';

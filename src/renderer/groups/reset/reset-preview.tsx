@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { OffsetChange } from '../../../shared/api/groups.ts';
+import { countOf } from '../../../shared/text.ts';
 import { PartitionName } from '../../replicas/partition-name.tsx';
-import { countOf } from '../../text/numbers.ts';
 import { columnHelper } from '../../ui/table/columns.ts';
 import { PreviewTable } from '../../ui/table/preview-table.tsx';
 import { LagFigure } from '../lag-figure.tsx';

@@ -2,7 +2,7 @@
  * Avro's bytes say nothing of their schema, so they are often read with a wrong one. The `avsc` library believes any
  * count that it finds, and five such bytes exhaust its heap. This reader believes none; the tests compare the two.
  */
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 import { ByteReader, utf8Text, ValueBudget } from '../binary.ts';
 import { DecodeError, within } from '../decode-error.ts';
 import { floatJson, type Json, type JsonObject } from '../json-tree.ts';
@@ -17,7 +17,7 @@ export function readAvro(type: AvroType, bytes: Buffer): Json {
   const value = reader.value(type, 0);
   if (reader.remaining > 0) {
     throw new DecodeError(
-      `The value ends with ${counted(reader.remaining, 'byte')} left over, so it has another schema.`,
+      `The value ends with ${countOf(reader.remaining, 'byte')} left over, so it has another schema.`,
     );
   }
   return value;

@@ -1,4 +1,4 @@
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 import { ValueBudget, zigzagBytes } from '../binary.ts';
 import { DecodeError, shortened, within } from '../decode-error.ts';
 import {
@@ -53,7 +53,7 @@ class AvroWriter {
       case 'fixed': {
         const bytes = bytesOf(type, value, isDefault);
         if (bytes.length === type.size) return this.add(bytes);
-        throw new DecodeError(`Expected ${counted(type.size, 'byte')}, but found ${bytes.length}.`);
+        throw new DecodeError(`Expected ${countOf(type.size, 'byte')}, but found ${bytes.length}.`);
       }
       case 'enum': {
         const index = type.symbols.indexOf(asString(value));

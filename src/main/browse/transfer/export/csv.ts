@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { stringify } from 'csv-stringify/sync';
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 import type { BrowseContext } from '../../context.ts';
 import { type Decoded, openDecoder, type TopicDecoder } from '../../decode/decoder.ts';
 import type { SourceRecord } from '../../source.ts';
@@ -51,7 +51,7 @@ export function csvWriter(context: BrowseContext): FormatWriter {
       undecoded.count === 0
         ? []
         : [
-            `${counted(undecoded.count, 'record has', 'records have')} a key or value that could not be decoded, so it is in hex. See ${undecoded.first}`,
+            `${countOf(undecoded.count, 'record has', 'records have')} a key or value that could not be decoded, so it is in hex. See ${undecoded.first}`,
           ],
   };
 }

@@ -1,4 +1,4 @@
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 import { isCsvExport, csvExportForm } from './csv-export-form.ts';
 import { isBlank, type Row, rowSplitter } from './csv-rows.ts';
 import {
@@ -92,7 +92,7 @@ function misfit({ line, cells }: Row, width: number, delimiter: string, doubtedH
     cells.length > width
       ? 'Put quotes around a cell that holds the delimiter.'
       : 'Add the missing cells, or remove the line.';
-  const count = counted(cells.length, 'cell');
+  const count = countOf(cells.length, 'cell');
   const message = `${excerpt(cells.join(delimiter))} has ${count}, and the table has ${width}. ${advice}`;
   if (doubtedHeader === null) return badLine(line, message);
   return badLine(

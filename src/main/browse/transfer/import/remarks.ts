@@ -1,5 +1,5 @@
 import type { ImportOptions, ImportWarning } from '../../../../shared/api/records/transfer.ts';
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 
 /** Something that may be true of many lines, and is said once. */
 export interface Recurring {
@@ -26,7 +26,7 @@ export class Remarks {
 
   list(): ImportWarning[] {
     const counts = [...this.recurring].map(([{ subject, rest, advice, field }, { count, firstLine }]) => ({
-      message: `${counted(count, ...subject)} ${rest} (${count === 1 ? 'line' : 'first on line'} ${firstLine}).${advice ? ` ${advice}` : ''}`,
+      message: `${countOf(count, ...subject)} ${rest} (${count === 1 ? 'line' : 'first on line'} ${firstLine}).${advice ? ` ${advice}` : ''}`,
       ...(field && { field }),
     }));
     return [...this.single, ...counts];

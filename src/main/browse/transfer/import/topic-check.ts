@@ -1,6 +1,6 @@
 /** What a topic would refuse of a file's records, and what it would do to them. */
 import type { ImportOptions } from '../../../../shared/api/records/transfer.ts';
-import { counted } from '../../../../shared/text.ts';
+import { countOf } from '../../../../shared/text.ts';
 import type { WriteTarget } from '../../../cluster/write-control.ts';
 import { findProblem, type RecordProblem } from '../../write/record-problem.ts';
 import { badLine } from './problems.ts';
@@ -65,5 +65,5 @@ function describeSpan(ms: bigint): string {
     ['second', 1000n],
   ] as const;
   const [name, size] = units.find(([, unitMs]) => ms >= unitMs && ms % unitMs === 0n) ?? ['millisecond', 1n];
-  return counted(ms / size, name);
+  return countOf(ms / size, name);
 }

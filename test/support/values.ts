@@ -1,0 +1,4 @@
+export const hex = (digits: string) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
+
+export const range = (from: number, until: number) =>
+  Array.from({ length: until - from }, (_, at) => from + at);
