@@ -2,7 +2,7 @@ import { parentPort, Worker } from 'node:worker_threads';
 import { CordwoodError } from '../../shared/errors.ts';
 import { openRpc, type Remote } from '../../shared/rpc.ts';
 
-/** A thread's first message. */
+/** A thread sends it once its modules have run. */
 const LOADED = 'loaded';
 
 export interface WorkerHandle<Functions extends object> {
@@ -23,11 +23,13 @@ export function startWorker<Functions extends object>(
   const { DEBUG: _debug, ...env } = process.env;
   // The host's flags, such as --input-type, may be fatal to a worker.
   const worker = new Worker(new URL(`./${entry}.js`, import.meta.url), { execArgv: [], env });
-  const loaded = new Promise((resolve) => worker.once('message', resolve).once('exit', resolve));
+  let noteLoaded = (): void => {};
+  const loaded = new Promise<void>((resolve) => (noteLoaded = resolve));
   const remote = openRpc<Functions>(
     {
       send: (message) => worker.postMessage(message),
-      onMessage: (listener) => worker.on('message', (message) => message === LOADED || listener(message)),
+      onMessage: (listener) =>
+        worker.on('message', (message) => (message === LOADED ? noteLoaded() : listener(message))),
     },
     functions,
   );
@@ -35,6 +37,7 @@ export function startWorker<Functions extends object>(
   let terminated = false;
   worker.on('error', (error) => (cause = error.stack ?? error.message));
   worker.on('exit', () => {
+    noteLoaded();
     if (terminated) {
       const message =
         entry === 'cluster-worker' ? 'The cluster has stopped.' : 'It was stopped before it had an answer.';
@@ -52,7 +55,7 @@ export function startWorker<Functions extends object>(
     keepProcessAlive: (keeps) => (keeps ? worker.ref() : worker.unref()),
     async terminate() {
       terminated = true;
-      // Node never closes the module files that a thread was opening when it was ended.
+      // Ended while it loads, a thread leaves module files open, and under Node 24 can abort the process.
       await loaded;
       await worker.terminate();
     },
@@ -66,7 +69,8 @@ export function serveParent<Functions extends object>(
 ): Remote<Functions> {
   const port = parentPort;
   if (!port) throw new Error('This file runs only as a worker.');
-  port.postMessage(LOADED);
+  // The entry module that calls this is still running.
+  setImmediate(() => port.postMessage(LOADED));
   return openRpc<Functions>(
     { send: (message) => port.postMessage(message), onMessage: (listener) => port.on('message', listener) },
     functions,

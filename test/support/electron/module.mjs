@@ -29,7 +29,8 @@ let clipboardText = '';
 let isSystemDark = false;
 let isQuitting = false;
 
-process.on('worker', (worker) => workers.push(worker));
+// Node 24 also announces the thread of the module hooks, which must live on.
+process.on('worker', (worker) => worker.constructor.name === 'Worker' && workers.push(worker));
 
 /** Emits an event, and says whether its default action may go ahead. */
 function emitCancellable(emitter, name, details = {}) {
