@@ -2,36 +2,37 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { RecordJobs } from '../../src/main/admin/records/record-jobs.ts';
 import { RemoteSource } from '../../src/main/admin/remote/remote-source.ts';
+import * as logger from '../../src/main/system/logger.ts';
+import * as workers from '../../src/main/system/worker.ts';
 import { plainLogin } from '../browse/fetched/remote.ts';
 
 const IDLE_MS = 120_000;
 
-const threads = vi.hoisted((): { isUnlocked: boolean; hasEnded: boolean; die(): void }[] => []);
+const threads: { isUnlocked: boolean; hasEnded: boolean; die(): void }[] = [];
 
-vi.mock('../../src/main/system/logger.ts');
-vi.mock('../../src/main/system/worker.ts', () => ({
-  startWorker(_entry: string, _functions: object, onDeath: (error: Error) => void) {
-    const thread = {
-      isUnlocked: false,
-      hasEnded: false,
-      die() {
-        thread.hasEnded = true;
-        onDeath(new Error('It ran out of memory.'));
-      },
-    };
-    threads.push(thread);
-    return {
-      remote: {
-        async start() {},
-        async check() {},
-        setUnlocked: async (isUnlocked: boolean) => void (thread.isUnlocked = isUnlocked),
-      },
-      terminate: async () => void (thread.hasEnded = true),
-    };
-  },
-}));
+function startStandIn(_entry: string, _functions: object, onDeath: (error: Error) => void) {
+  const thread = {
+    isUnlocked: false,
+    hasEnded: false,
+    die() {
+      thread.hasEnded = true;
+      onDeath(new Error('It ran out of memory.'));
+    },
+  };
+  threads.push(thread);
+  return {
+    remote: {
+      async start() {},
+      async check() {},
+      setUnlocked: async (isUnlocked: boolean) => void (thread.isUnlocked = isUnlocked),
+    },
+    terminate: async () => void (thread.hasEnded = true),
+  };
+}
 
 beforeEach(() => {
+  vi.spyOn(workers, 'startWorker').mockImplementation(startStandIn as never);
+  vi.spyOn(logger, 'standardErrorLogger').mockReturnValue();
   threads.length = 0;
   vi.useFakeTimers();
 });
