@@ -100,8 +100,8 @@ export interface RunningCluster extends AsyncDisposable {
   rejoinBroker(id: number): Promise<void>;
   /** Delays its replies and its replication; 0 ends that. */
   setBrokerLatency(id: number, latencyMs: number): Promise<void>;
-  /** Resolves with the new broker's id. */
-  addBroker(): Promise<Cluster['brokers'][number]>;
+  /** Resolves with the new broker. */
+  addBroker(): Promise<RunningCluster['brokers'][number]>;
   /** Rejects while the broker holds a replica. */
   removeBroker(id: number): Promise<void>;
   /** Saves topics, records and group offsets in the data folder, as they are at one instant. */

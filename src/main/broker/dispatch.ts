@@ -80,7 +80,7 @@ export function dispatch(
   if (!api) {
     throw new CloseConnection(
       `${name} is not supported`,
-      'TimeSlice off the feature of the client that needs it.',
+      'Turn off the feature of the client that needs it.',
     );
   }
   client.requestCount++;
