@@ -74,6 +74,63 @@ describe.runIf(process.platform !== 'win32')('a folder that goes while the clust
     },
   );
 
+  test('a copy that begins unseen is neither written to nor recovered until it is whole', async () => {
+    const { dataFolder, write, trouble, until, read, cluster } = await running();
+    const segment = join(dataFolder, PARTITION, FIRST_LOG);
+    const whole = readFileSync(segment);
+    rmSync(segment);
+    writeFileSync(segment, whole.subarray(0, 30));
+    cluster.system.files.closeAll();
+
+    expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+    for (let check = 0; check < 15; check++) await until(() => !cluster.storage.isChecking);
+    expect(trouble()).toMatchObject({ cause: 'missing', folder: join(dataFolder, PARTITION) });
+    expect(readFileSync(segment)).toEqual(whole.subarray(0, 30));
+
+    writeFileSync(segment, whole);
+    await until(() => !trouble());
+    expect(await read()).toEqual(['before']);
+  });
+
+  test('a read-only folder that is replaced by a copy is not recovered until that is whole', async () => {
+    const { dataFolder, trouble, until, cluster, probe } = await running({}, 3);
+    const segment = join(dataFolder, PARTITION, FIRST_LOG);
+    probe.readOnly = [join(dataFolder, 'broker-0')];
+    await until(() => cluster.requireNode(0).state === 'crashed');
+    writeFileSync(segment, readFileSync(segment).subarray(0, 30));
+    probe.readOnly = [];
+
+    await until(() => trouble()?.cause === 'missing');
+    expect([cluster.requireNode(0).state, readFileSync(segment).length]).toEqual(['crashed', 30]);
+  });
+
+  test('an older backup of the data folder can be started afresh', async () => {
+    const { dataFolder, trouble, until, cluster, control } = await running();
+    const backup = `${dataFolder}-backup`;
+    cpSync(dataFolder, backup, { recursive: true, filter: (path) => !path.endsWith('.sock') });
+    await control.createTopic({ name: 'later' });
+    rmSync(dataFolder, { recursive: true });
+    await until(trouble);
+    renameSync(backup, dataFolder);
+
+    for (let check = 0; check < 5; check++) await until(() => !cluster.storage.isChecking);
+    expect(trouble()).toMatchObject({ folder: dataFolder, canStartAfresh: true });
+  });
+
+  test('a folder that is back is no longer called missing while the disk is full', async () => {
+    const { dataFolder, trouble, until, probe, write } = await running();
+    const [folder, away] = [join(dataFolder, 'broker-0'), `${dataFolder}-away`];
+    probe.fullDiskFor = '';
+    expect(await write('refused')).toBe(KAFKA_STORAGE_ERROR);
+    renameSync(folder, away);
+    await until(() => trouble()?.cause === 'missing');
+    probe.sync = () => Promise.reject(systemError('ENOSPC', 'fsync'));
+    renameSync(away, folder);
+
+    await until(() => trouble()?.cause === 'full');
+    expect(trouble()?.canStartAfresh).toBe(false);
+  });
+
   test('starting afresh gives up the folder that was shown, and no other broker’s', async () => {
     const { dataFolder, trouble, until, control } = await running({}, 3);
     for (const name of ['broker-1', 'broker-2']) rmSync(join(dataFolder, name), { recursive: true });

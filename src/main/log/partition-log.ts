@@ -202,7 +202,7 @@ export class PartitionLog {
         this.beginEpoch(header.partitionLeaderEpoch, header.baseOffset);
       }
       this.active.append(batch, config.indexIntervalBytes, this.producers.abortedBy(header, marker));
-      this.checkPlace();
+      if (this.checkPlace()) this.placeCheckedAtMs = this.system.clock.nowMs();
     } catch (error) {
       this.epochs.truncate(this.logEndOffset);
       try {
@@ -319,20 +319,18 @@ export class PartitionLog {
 
   private prepareToGrow(): void {
     if (this.failure) throw this.failure;
+    // A shorter file in its place, once reopened, would be filled up with zeros.
+    this.checkPlace();
     if (!this.isGrowing) this.beforeGrowing();
     this.isGrowing = this.changed = true;
   }
 
-  /** A descriptor outlives its file's name, and what is written through it then is lost. */
-  private checkPlace(): void {
+  /** A descriptor outlives its file's name, and what is written through it then is lost. False if no check was due. */
+  private checkPlace(): boolean {
     const { clock, disk } = this.system;
-    const nowMs = clock.nowMs();
-    if (Math.abs(nowMs - this.placeCheckedAtMs) < PLACE_CHECK_MS) return;
+    if (Math.abs(clock.nowMs() - this.placeCheckedAtMs) < PLACE_CHECK_MS) return false;
     const { log, sizeBytes } = this.active;
-    if (disk.size(log.path) === sizeBytes) {
-      this.placeCheckedAtMs = nowMs;
-      return;
-    }
+    if (disk.size(log.path) === sizeBytes) return true;
     const error = goneError(log.path);
     this.fail(error);
     throw error;

@@ -40,8 +40,8 @@ function StartAfresh({ trouble, onClose }: { trouble: StorageTrouble; onClose: (
       onClose={onClose}
     >
       <p>
-        An empty folder takes the place of {trouble.folder}, and of any other that the same broker lacks.
-        Whatever only the old ones held is given up, and clients reconnect.
+        Cordwood stops waiting for {trouble.folder}, and for any other folder that the same broker lacks, and
+        goes on with what is there now. Whatever only the old ones held is given up, and clients reconnect.
       </p>
     </FormDialog>
   );

@@ -17,6 +17,7 @@ const QUIET_CHECKS = 3;
 /** Between two attempts to recover, when each fails again. */
 const MAX_PAUSE_CHECKS = 8;
 const MAX_TIMER_FAILURES = 3;
+const TIMER_FAILURE_SPAN_MS = 3_600_000;
 const PROBE_FILE = '.cordwood-probe';
 /** The largest batch that a topic takes by default. */
 const PROBE_BYTES = 1024 * 1024;
@@ -33,7 +34,9 @@ export class StorageKeeper {
   private readonly downed = new Set<BrokerNode>();
   /** Where writes have failed, until a trial there succeeds. */
   private readonly suspects = new Set<string>();
-  private readonly timerFailures = new WeakMap<BrokerNode, number>();
+  private readonly timerFailures = new WeakMap<BrokerNode, number[]>();
+  /** What the last survey found. */
+  private found: StorageTrouble | null = null;
   private quietChecks = 0;
   private lastComplaint = '';
   private pause = { checks: 0, left: 0 };
@@ -81,7 +84,7 @@ export class StorageKeeper {
     try {
       await this.mendWhatCanBe();
     } catch (error) {
-      this.complain(error, this.trouble ? null : this.cluster.options.dataFolder);
+      this.complain(error, this.cluster.options.dataFolder);
     } finally {
       this.isChecking = false;
     }
@@ -89,11 +92,11 @@ export class StorageKeeper {
 
   private async mendWhatCanBe(): Promise<void> {
     const { cluster, survey } = this;
-    const whole = survey.ofCluster();
-    if (whole) return this.show(whole);
+    this.found = survey.ofCluster();
+    if (this.found) return this.show(this.found);
     const troubles = new Map(this.nodes().map((node) => [node, survey.ofBroker(node)]));
-    const [first] = [...troubles.values()].filter((trouble) => trouble !== null);
-    if (first) this.show(first);
+    this.found = [...troubles.values()].find((trouble) => trouble !== null) ?? null;
+    if (this.found) this.show(this.found);
     const isAnySound = [...troubles.values()].includes(null);
     for (const [node, trouble] of troubles) {
       // So that others lead in its place. A read-only one is better than none.
@@ -104,7 +107,7 @@ export class StorageKeeper {
     const due = [...troubles.keys()].filter((node) => !troubles.get(node) && this.needsRestart(node));
     const { failure } = cluster.controller.metadata.log;
     if (due.length === 0 && !failure) {
-      if (first) return;
+      if (this.found) return;
       await this.probeSuspects();
       if (this.suspects.size > 0 || ++this.quietChecks < QUIET_CHECKS) return;
       this.pause = { checks: 0, left: 0 };
@@ -120,25 +123,31 @@ export class StorageKeeper {
     this.pause = { checks, left: checks };
     if (failure) await cluster.inTurn(() => this.recoverMetadata());
     for (const node of ready) {
-      await this.recover(node).catch((error: unknown) => this.complain(error, first ? null : node.logDir));
+      await this.recover(node).catch((error: unknown) => this.complain(error, node.logDir));
     }
   }
 
   /** A bug that comes back at every start would otherwise drop the clients for good. */
   private async recover(node: BrokerNode): Promise<void> {
-    const failures = (this.timerFailures.get(node) ?? 0) + Number(node.hasFailed);
+    const nowMs = this.cluster.system.clock.nowMs();
+    const failures = (this.timerFailures.get(node) ?? []).filter(
+      (atMs) => nowMs - atMs < TIMER_FAILURE_SPAN_MS,
+    );
+    if (node.hasFailed) failures.push(nowMs);
     this.timerFailures.set(node, failures);
-    if (failures <= MAX_TIMER_FAILURES) return this.restart(node);
+    if (failures.length <= MAX_TIMER_FAILURES) return this.restart(node);
     this.timerFailures.delete(node);
     const cause = 'keeps failing, and stays down until you start it. The log has the error';
     await controlBrokers(this.cluster, cause).applyFault(node.id, 'crash');
   }
 
   /** Where the survey has found nothing, this error is what stands in the way in `folder`. */
-  private complain(error: unknown, folder: string | null): void {
+  private complain(error: unknown, folder: string): void {
     this.quietChecks = 0;
     if (error instanceof CordwoodError && error.kind === 'not-running') return;
-    if (folder !== null && (!this.trouble || this.trouble.cause === 'missing')) {
+    // One failed write does not replace another, or two failing folders would take turns in the banner.
+    const isOutdated = this.trouble?.cause === 'missing' || this.trouble?.cause === 'read-only';
+    if (!this.found && (!this.trouble || (isOutdated && causeOf(error) !== this.trouble.cause))) {
       if (isSystemError(error)) this.show(failedWrite(error, folder));
       else if (error instanceof CordwoodError) this.show(failedStart(error, folder));
     }
@@ -191,7 +200,7 @@ export class StorageKeeper {
         this.suspects.delete(folder);
       } catch (error) {
         if (!isSystemError(error)) throw error;
-        this.complain(error, this.trouble ? null : folder);
+        this.complain(error, folder);
       }
     }
   }

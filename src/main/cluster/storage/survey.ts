@@ -4,7 +4,7 @@ import type { StorageTrouble } from '../../../shared/api/cluster.ts';
 import { META_PROPERTIES } from '../../format/identity.ts';
 import type { PartitionLog } from '../../log/partition-log.ts';
 import type { Replica } from '../../replication/replica.ts';
-import { isSystemError } from '../../system/disk.ts';
+import { errorCodeOf, isSystemError } from '../../system/disk.ts';
 import type { BrokerNode } from '../broker-node.ts';
 import type { ClusterParts } from '../cluster-parts.ts';
 import {
@@ -24,7 +24,8 @@ export class Survey {
   private round = 0;
   /** The replicas of brokers whose files have been away. A folder that is copied back is there long before its contents. */
   private readonly awaited = new Map<BrokerNode, Replica[]>();
-  private isMetadataAwaited = false;
+  /** What to show until the metadata log is whole again. */
+  private metadataAwaited: StorageTrouble | null = null;
 
   constructor(private readonly cluster: ClusterParts) {}
 
@@ -34,20 +35,22 @@ export class Survey {
     const { log } = controller.metadata;
     this.round++;
     if (!disk.isDataFolderInPlace) {
-      this.isMetadataAwaited = true;
       for (const node of nodes) this.noteAway(node);
-      return missingDataFolder(options.dataFolder);
+      this.metadataAwaited = missingDataFolder(options.dataFolder);
+      return this.metadataAwaited;
     }
-    this.isMetadataAwaited = log.isGone || (this.isMetadataAwaited && log.lacksBytes);
+    const isAway = log.isGone || ((this.metadataAwaited !== null || wasReplaced(log)) && log.lacksBytes);
+    this.metadataAwaited = isAway ? (this.metadataAwaited ?? missingMetadata(log.directory)) : null;
     const readOnly =
       this.checkWritable(options.dataFolder, () => [log, ...nodes.flatMap(logsOf)]) ??
       this.checkWritable(log.directory, () => [log]);
-    return readOnly ?? (this.isMetadataAwaited ? missingMetadata(log.directory) : null);
+    return readOnly ?? this.metadataAwaited;
   }
 
   ofBroker(node: BrokerNode): StorageTrouble | null {
     const trouble = this.ofFolders(node);
-    if (trouble?.cause === 'missing' || this.awaited.has(node)) this.noteAway(node);
+    // A read-only folder too may be mended by a copy.
+    if (trouble || this.awaited.has(node) || logsOf(node).some(wasReplaced)) this.noteAway(node);
     if (trouble) return trouble;
     const partial = this.awaited.get(node)?.find(({ log }) => log.lacksBytes);
     if (partial) return missingPartition(node.id, partial.name, partial.log.directory);
@@ -90,6 +93,10 @@ export class Survey {
       return failedWrite(error, folder);
     }
   }
+}
+
+function wasReplaced({ failure }: PartitionLog): boolean {
+  return errorCodeOf(failure) === 'ENOENT';
 }
 
 export function logsOf({ broker }: BrokerNode): PartitionLog[] {

@@ -59,7 +59,11 @@ function missing(what: string, folder: string, wayOut: string, canStartAfresh = 
 }
 
 export function missingDataFolder(folder: string): StorageTrouble {
-  return missing('The data folder', folder, 'start afresh: a restart makes an empty cluster.');
+  return missing(
+    'The data folder',
+    folder,
+    'start afresh: a restart opens what is there now, or makes an empty cluster.',
+  );
 }
 
 export function missingMetadata(folder: string): StorageTrouble {
