@@ -257,6 +257,18 @@ describe('a failing disk', () => {
     },
   );
 
+  test('leaves no transaction index open whose first write failed', () => {
+    const { log, probe } = newLog();
+    const { transactionIndex } = log.active;
+    const release = vi.spyOn(log.system.files, 'release');
+    probe.fullDiskFor = '.txnindex';
+    transactionIndex.add({ producerId: 1n, firstOffset: 0n, lastOffset: 1n, lastStableOffset: 2n });
+    log.system.disk.writeFile(transactionIndex.file.path, '');
+    expect(() => transactionIndex.write()).toThrow('ENOSPC');
+    log.active.close();
+    expect(release).toHaveBeenCalledWith(transactionIndex.file);
+  });
+
   test('takes no more writes after a failed sync, and does not claim a clean stop', async () => {
     const { log, probe } = newLog();
     fill(log, 1);

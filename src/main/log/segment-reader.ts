@@ -125,6 +125,8 @@ export class SegmentReader {
 
   close(): void {
     for (const file of this.files) file.close();
+    // A write that failed has opened it without adding an entry.
+    this.transactionIndex.file.close();
   }
 }
 
