@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
+import { DeleteRecordsApi } from '../../src/main/protocol/generated/delete-records.ts';
 import { InitProducerIdApi } from '../../src/main/protocol/generated/init-producer-id.ts';
 import { batchOf } from '../support/batches.ts';
 import { consumeAll, createTopic, produce } from '../support/kafka-calls.ts';
@@ -210,6 +211,33 @@ test('a full disk is told once, and closes no connection', async () => {
     expect.stringContaining('is full. Free some space'),
   ]);
 });
+
+test.each([0, 1])(
+  'a deletion of records is not acknowledged until broker %i has saved it',
+  async (brokerId) => {
+    const { cluster, client, until } = await running({}, 3);
+    const { unwatched } = cluster.disk;
+    const rename = unwatched.rename.bind(unwatched);
+    const full = vi.spyOn(unwatched, 'rename').mockImplementation((from, to) => {
+      if (to.endsWith(join(`broker-${brokerId}`, 'log-start-offset-checkpoint')))
+        throw systemError('ENOSPC', 'rename');
+      rename(from, to);
+    });
+    const deleteFirst = async () => {
+      const topics = [{ name: 't', partitions: [{ partitionIndex: 0, offset: 1n }] }];
+      let outcome: object | undefined;
+      void client
+        .request(DeleteRecordsApi, 2, { topics, timeoutMs: 20_000 })
+        .then((reply) => (outcome = reply.topics[0]!.partitions[0]));
+      await until(() => outcome);
+      return outcome;
+    };
+
+    expect(await deleteFirst()).toMatchObject({ errorCode: ErrorCode.REQUEST_TIMED_OUT, lowWatermark: 0n });
+    full.mockRestore();
+    expect(await deleteFirst()).toMatchObject({ errorCode: NONE, lowWatermark: 1n });
+  },
+);
 
 test('a snapshot that does not fit says so, and leaves nothing behind', async () => {
   const { dataFolder, probe, control, cluster } = await running();

@@ -96,7 +96,7 @@ export class Fetcher {
     const position = {
       offset: log.logEndOffset,
       lastEpoch: log.epochs.latest,
-      deletedBelow: log.deletedBelow,
+      deletedBelow: replica.savedLogStart,
       recoveryPoint: log.recoveryPoint,
       missingFrom: (offset: bigint) => missingOffsets(log.segments, offset),
     };

@@ -22,6 +22,7 @@ export interface FetchPosition {
 }
 
 export interface FollowerPosition extends FetchPosition {
+  /** As saved. */
   deletedBelow: bigint;
   recoveryPoint: bigint;
   /** How many offsets from that one on it has lost with their files. */
@@ -82,9 +83,9 @@ export class Leader {
 
   /** The lowest log start in the ISR: no leader that is cleanly elected will serve an offset below it. */
   get lowWatermark(): bigint {
-    const { brokerId, state, log } = this.replica;
+    const { brokerId, state, savedLogStart } = this.replica;
     const followers = state.isr.filter((id) => id !== brokerId);
-    return lowest(log.deletedBelow, ...followers.map((id) => this.progressOf(id).deletedBelow));
+    return lowest(savedLogStart, ...followers.map((id) => this.progressOf(id).deletedBelow));
   }
 
   /** Moves the log start up to `offset`, which is at most the high watermark. The followers follow. */

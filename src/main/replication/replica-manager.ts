@@ -57,6 +57,10 @@ export class ReplicaManager implements Peer {
       onLogStartMoved: (replica) => this.retention.trimSoon(replica),
       onTruncatedBelowHighWatermark: () => store.saveCheckpoints(),
     });
+    store.onLogStartSaved = (replica) => {
+      if (this.leaders.has(replica)) replica.notify();
+      else this.fetcher.wake(replica);
+    };
   }
 
   start(signal: AbortSignal): void {

@@ -21,6 +21,7 @@ export interface ReplicaStoreOptions {
 
 /** The replicas in one broker's log directory, and their checkpoints. */
 export class ReplicaStore {
+  onLogStartSaved: (replica: Replica) => void = () => {};
   /** By topic id, then by partition. */
   private readonly replicas = new Map<string, Map<number, Replica>>();
   private readonly highWatermarks: OffsetCheckpoint;
@@ -125,6 +126,11 @@ export class ReplicaStore {
       for (const replica of this.all()) this.savedHighWatermarks.set(replica, replica.highWatermark);
       this.options.directory.saveCheckpoints();
       this.hasSaveFailed = false;
+      for (const replica of this.all()) {
+        if (replica.checkpointedStart === replica.log.deletedBelow) continue;
+        replica.checkpointedStart = replica.log.deletedBelow;
+        this.onLogStartSaved(replica);
+      }
     } catch (error) {
       if (!isSystemError(error)) throw error;
       if (this.hasSaveFailed) return;

@@ -1,4 +1,5 @@
 import { sep } from 'node:path';
+import { lowest } from '../../shared/offsets.ts';
 import { type PartitionState, replicationFactorOf } from '../controller/metadata-image.ts';
 import { partitionFolderName } from '../format/partition-folder-name.ts';
 import type { LogConfig } from '../log/log-config.ts';
@@ -22,6 +23,8 @@ export class Replica {
   isDefective = false;
   /** Until it is first in sync, the leader that its records came from, or `NO_LEADER` if that is unknown. */
   source: number | null = null;
+  /** `log.deletedBelow` as the checkpoint has it. */
+  checkpointedStart: bigint;
   private readonly watchers = new Set<() => void>();
 
   constructor(
@@ -34,6 +37,12 @@ export class Replica {
   ) {
     this.name = partitionFolderName(identity);
     this.highWatermark = committedBelow;
+    this.checkpointedStart = log.deletedBelow;
+  }
+
+  /** The records below this would not come back after a crash. */
+  get savedLogStart(): bigint {
+    return lowest(this.checkpointedStart, this.log.deletedBelow);
   }
 
   /** Consumers see only the offsets below this, which every in-sync replica holds. */
