@@ -56,6 +56,8 @@ export async function mendDisk(world: World) {
     const failed = [controller.metadata.log, ...logs].find(({ failure }) => failure);
     if (failed) return `${failed.directory} still refuses writes`;
     if (storage.isChecking) return 'The recovery never ended';
+    // Only the user can give up a folder that is lost, and does so by starting its broker.
+    if (storage.trouble?.canStartAfresh && cluster.disk.size(storage.trouble.folder) === null) return null;
     return storage.trouble && `The user is still told: ${storage.trouble.problem}`;
   });
 }

@@ -61,13 +61,16 @@ export class LedgerAuditor implements Auditor {
     const expected = ledger.entries.slice(start, end);
     const kept = expected.filter(({ offset }) => held.has(offset));
     for (const entry of expected) {
-      const flaw = !held.has(entry.offset) && this.judgeAbsence(entry, ledger, kept);
+      // A full disk is trimmed without a checkpoint, so after a crash a log may start before its first record.
+      const wasTrimmed = this.world.setup.diskFails && entry.offset < ledger.logStart;
+      const flaw = !held.has(entry.offset) && !wasTrimmed && this.judgeAbsence(entry, ledger, kept);
       if (flaw) yield `lacks offset ${entry.offset}, ${flaw}`;
     }
     if (replica.highWatermark === BigInt(ledger.end)) {
-      const stableEnd = Math.max(start, ledger.stableEnd);
+      // A replica that began at the log start knows of a transaction only through the records from there on.
+      const stableEnd = expected.find(({ span }) => span?.outcome === null)?.offset ?? ledger.end;
       const { lastStableOffset } = replica;
-      if (lastStableOffset > stableEnd || (stableEnd === ledger.end && lastStableOffset < stableEnd)) {
+      if (lastStableOffset > stableEnd || (ledger.stableEnd === ledger.end && lastStableOffset < stableEnd)) {
         yield `has a last stable offset of ${lastStableOffset}, not ${stableEnd}`;
       }
     }
