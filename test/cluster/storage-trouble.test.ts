@@ -249,6 +249,16 @@ test('a snapshot that does not fit says so, and leaves nothing behind', async ()
   expect(readdirSync(join(dataFolder, 'snapshots'))).toEqual([]);
 });
 
+test('a snapshot is refused while a log that it would link to is in doubt', async () => {
+  const { probe, control, write } = await running({ 'log.flush.interval.messages': '1' });
+  probe.sync = async (path) => {
+    if (path.includes(PARTITION)) throw systemError('EIO', 'fsync');
+  };
+  expect(await write('unsure')).toBe(KAFKA_STORAGE_ERROR);
+
+  await expect(control.saveSnapshot('s')).rejects.toThrow('has failed (EIO)');
+});
+
 test('after failed syncs, the logs and the metadata serve again by themselves', async () => {
   const { write, trouble, until, probe, control, read } = await running({
     'log.flush.interval.messages': '1',

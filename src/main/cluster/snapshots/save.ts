@@ -73,6 +73,7 @@ function formatLogStarts({ topics }: Manifest): string {
 class Save {
   /** By folder name. */
   private readonly mirrors = new Map<string, LogMirror>();
+  private readonly savedLogs: PartitionLog[] = [];
 
   constructor(
     private readonly cluster: Cluster,
@@ -112,6 +113,8 @@ class Save {
     disk.writeFile(join(draft, LOG_START_CHECKPOINT), formatLogStarts(manifest));
     disk.writeFile(join(draft, MANIFEST_FILE), text);
     await syncAll(disk, unsynced);
+    // A linked segment whose sync has failed under its other name seems to sync, and stores nothing.
+    for (const { failure } of this.savedLogs) if (failure) throw failure;
     return manifest;
   }
 
@@ -141,6 +144,7 @@ class Save {
         const mirror = this.mirrorOf({ topic, index, state });
         const files = mirror.freeze(log);
         frozen.set(mirror, files);
+        this.savedLogs.push(log);
         const { logStartOffset, logEndOffset, cleanedBelow } = log;
         const { leaderEpoch } = state;
         return {
