@@ -12,6 +12,7 @@ import {
   listOffset,
   produce,
 } from '../support/kafka-calls.ts';
+import { systemError } from '../support/system-error.ts';
 import { offlinePartition, replicatedTopic } from './replicated-topic.ts';
 
 const QUICK_ISR = { 'replica.lag.time.max.ms': '100' };
@@ -89,6 +90,25 @@ test('a deposed leader truncates what only it had, and the timeline counts it', 
   expect(events()).toContain(
     'Broker 0 truncated t-0 to offset 1, removing 2 records that the leader, broker 1, does not have.',
   );
+});
+
+test('a leader whose truncation has failed halfway does not commit what it has cut', async () => {
+  const { write, control, cluster, state } = await replicatedTopic();
+  await write('kept');
+  await control.applyFault(2, 'isolate');
+  await write('cut', { acks: 1 });
+  const [replica] = cluster.requireNode(1).broker!.store.all();
+  const { log } = replica!;
+  expect(log.logEndOffset).toBe(2n);
+  vi.spyOn(cluster.storage as never, 'check').mockResolvedValue(undefined as never);
+  vi.spyOn(log.active.offsetIndex, 'trim').mockImplementation(() => {
+    throw systemError('EIO', 'ftruncate');
+  });
+  expect(() => log.truncateTo(1n)).toThrow('EIO');
+
+  for (const id of [0, 2]) await control.applyFault(id, 'crash');
+
+  expect([state().isr, replica!.highWatermark]).toEqual([[1], 1n]);
 });
 
 test("a retry that reaches the new leader gets the first attempt's offset", async () => {

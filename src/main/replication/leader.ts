@@ -191,7 +191,8 @@ export class Leader {
   /** As in Kafka 4, it stands still while too few replicas are in sync, so what consumers see is always safe. */
   private advanceHighWatermark(): boolean {
     const { replica } = this;
-    if (this.isUnderMinIsr) return false;
+    // A log whose truncation failed halfway may end before it thinks.
+    if (this.isUnderMinIsr || replica.log.isHalfChanged) return false;
     let held = replica.log.logEndOffset;
     for (const id of replica.state.isr) {
       const offset = id === replica.brokerId ? held : (this.followers.get(id)?.logEndOffset ?? 0n);
