@@ -144,6 +144,21 @@ test('a replica that is smaller for having compacted is not taken for damaged, b
   ]);
 });
 
+test('a new follower of a log that has lost its first segment begins where that log does', async () => {
+  const before = await keyedTopic(COMPACT);
+  for (let round = 0; round < 3; round++) await before.put([`k${round}=${'x'.repeat(600)}`]);
+  await before.close();
+  rmSync(join(before.folder(0), '00000000000000000000.log'));
+  for (const id of [1, 2]) rmSync(before.folder(id), { recursive: true });
+
+  const { isrBecomes, control, state, connect } = await keyedTopic(COMPACT, before.dataFolder);
+  await isrBecomes(BROKERS);
+  await control.applyFault(0, 'crash');
+
+  const answer = await fetchFrom(await connect(state().leader), 't', { fetchOffset: 0n });
+  expect(answer.errorCode).toBe(ErrorCode.OFFSET_OUT_OF_RANGE);
+});
+
 test('a fetch passes over segments that hold only empty batches, unless nothing else follows', async () => {
   const { put, end, run, client } = await keyedTopic(COMPACT);
   for (let round = 0; round < 3; round++) await put([`a=${'x'.repeat(600)}`]);

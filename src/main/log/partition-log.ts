@@ -247,12 +247,12 @@ export class PartitionLog {
     });
   }
 
-  /** Deletes up to `limit` of the segments that lie wholly below the log start. */
-  trim(limit: number): void {
+  /** Deletes up to `limit` of the segments that lie wholly below the log start, or below `until`. */
+  trim(limit: number, until = this.deletedBelow): void {
     const { segments, deletedBelow, epochs } = this;
     // Only once the others have gone, since a full disk has no room for a new segment before that.
     if (segments.length === 1 && deletedBelow === this.logEndOffset) this.roll();
-    const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= deletedBelow);
+    const count = segments.findLastIndex(({ baseOffset }) => baseOffset <= until);
     if (count <= 0) return;
     this.chores.interrupt();
     // Oldest first, and forgotten only once gone: a file that is held open stops this, and nothing else.

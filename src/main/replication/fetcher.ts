@@ -144,8 +144,11 @@ export class Fetcher {
     const { log } = replica;
     const { skip, records, deletedBelow } = reply;
     if (skip) {
+      const isAllDeleted = log.logEndOffset <= deletedBelow;
       if (log.logEndOffset < deletedBelow) log.restartAt(skip.offset, skip.epochBefore);
       else log.roll(skip.offset);
+      // The leader's files begin after its log start. Ours would stay for good, with a hole behind them.
+      if (isAllDeleted && skip.offset > deletedBelow) log.trim(Infinity, skip.offset);
       this.follow(replica, reply);
     }
     if (records) this.append(replica, records);
