@@ -57,7 +57,7 @@ export async function mendDisk(world: World) {
     if (failed) return `${failed.directory} still refuses writes`;
     if (storage.isChecking) return 'The recovery never ended';
     // Only the user can give up a folder that is lost, and does so by starting its broker.
-    if (storage.trouble?.canStartAfresh && cluster.disk.size(storage.trouble.folder) === null) return null;
+    if (storage.trouble?.canStartAfresh && world.lostFolders.has(storage.trouble.folder)) return null;
     return storage.trouble && `The user is still told: ${storage.trouble.problem}`;
   });
 }

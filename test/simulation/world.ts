@@ -43,6 +43,7 @@ export function asText(settings: Record<string, string | number | boolean>) {
 
 /** One machine with one data folder, on which the cluster starts, stops and is killed. */
 export class World {
+  readonly lostFolders = new Set<string>();
   readonly time = new VirtualTime();
   readonly journal = new Journal(this.time);
   readonly files: MemoryFiles;
@@ -197,6 +198,7 @@ export class World {
       state.isr.every((id) => id === brokerId || wiped.has(id));
     if ((this.setup.sparesLastCopies && hit.some(isLastCopy)) || !this.files.remove(path)) return;
     this.journal.note(`> lose ${path}`);
+    this.lostFolders.add(path);
     for (const partition of hit) {
       partition.loseFolder(brokerId, (id) => readLogEnd(this.files, id, partition.name, partition.topic.id));
     }

@@ -28,11 +28,13 @@ export class EagerMember extends Member {
   private mustJoin = true;
   /** What it last joined for. A change calls for a rebalance. */
   private joined = { topics: this.topics, partitionCount: 0, isLeader: false };
+  /** Until it asks for the next rebalance itself. A static holder's successor knows nothing of a revocation. */
+  private patience = Infinity;
 
   protected async poll() {
     const { topics, partitionCount, isLeader } = this.joined;
     this.mustJoin ||= topics !== this.topics || (isLeader && partitionCount !== this.partitionCount);
-    if (this.mustJoin) return this.rebalance();
+    if (this.mustJoin || --this.patience < 0) return this.rebalance();
     const answer = await this.program.ask({
       api: HeartbeatApi,
       version: 4,
@@ -80,6 +82,7 @@ export class EagerMember extends Member {
     if (join?.code === ErrorCode.MEMBER_ID_REQUIRED) this.id = join.memberId;
     if (!join || !this.accept(join)) return false;
 
+    this.patience = Infinity;
     this.id = join.memberId;
     this.epoch = join.generationId;
     const isLeader = join.leader === this.id;
@@ -137,6 +140,7 @@ export class EagerMember extends Member {
         .filter(({ ownedPartitions }) => this.toLedgers(ownedPartitions).includes(partition))
         .sort((a, b) => b.generationId - a.generationId);
       if (holder === chosen) chosen?.given.push(partition);
+      else this.patience = 20;
     }
     return shares.map(({ memberId, metadata, given }) => ({
       memberId,
