@@ -79,6 +79,10 @@ test('a developer finds a missing record, rewinds the group, crashes the leader 
     await use(button(dialog, 'Reset offsets'));
     await expect(dialog).toBeHidden();
     await expectFocusOnScreen(page);
+    await goTo(page, 'Events');
+    await expect(
+      page.getByText('Group "billing" had its offsets reset in 1 partition.').first(),
+    ).toBeVisible();
   });
 
   await test.step('the service reads everything again, from a new leader', async () => {
@@ -135,6 +139,9 @@ test('an operator finds damage and divergence in two brokers, and rescues the re
   await expect(selectedBytes(diskBytes(page)).first()).toHaveAttribute('data-byte', `${position}`);
   await expectFocusOnScreen(page);
   expect(await audit(page, 'damaged batch')).toEqual([]);
+
+  await use(link(page, 'Files'), 'ArrowLeft', 'Enter');
+  await expect(page.getByText('Read from broker-1/orders-0, the replica with the newest')).toBeVisible();
 
   await goTo(page, 'Health');
   await use(link(page, 'Findings'), 'ArrowRight', 'Enter');

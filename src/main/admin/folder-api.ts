@@ -27,6 +27,8 @@ export function folderApi(
     ...Object.fromEntries(
       LISTING_CALLS.map((name) => [name, (input: object) => threads.ask(path, name, input)]),
     ),
+    'folder.listedReplica': async ({ topic, partition }) =>
+      (await threads.replicas(path, topic, partition))[0]?.folder ?? null,
     ...Object.fromEntries(
       GROUP_CALLS.map((name) => [name, (input: object) => threads.askGroups(path, name, input)]),
     ),

@@ -16,6 +16,7 @@ import { HeldBackStatus } from './held-back-status.tsx';
 import { ListFooter } from './list-footer.tsx';
 import { RecordList } from './record-list.tsx';
 import { RecordsToolbar } from './records-toolbar.tsx';
+import { ReplicaStatus } from './replica-status.tsx';
 import { isSearch, selectionOf, startingFrom } from './selection.ts';
 import { useFolderPolling } from './use-live-polling.ts';
 
@@ -103,6 +104,7 @@ export function RecordsTab({
           },
         ]}
       />
+      <ReplicaStatus topic={topic} partition={partitions.length === 1 ? partitions[0] : partition} />
       <HeldBackStatus topic={topic} partition={partition} />
     </>
   );

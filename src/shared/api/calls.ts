@@ -95,6 +95,8 @@ export const calls = {
   'folder.partitions': call({ topic: topic.optional(), ...page }).returns<StoredPartition[]>(),
   /** It reads the folder's files, so ask only for what is in view. */
   'folder.offsets': call({ folder: z.string() }).returns<StoredOffsets>(),
+  /** The folder of the replica whose records are listed. */
+  'folder.listedReplica': call(partition).returns<string | null>(),
   /** What cannot be read, then leftover folders and files. */
   'folder.setAside': call(page).returns<SetAside[]>(),
   'folder.locate': call({ folder: z.string() }).returns<FolderLocation>(),

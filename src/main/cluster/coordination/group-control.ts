@@ -1,4 +1,5 @@
 import type { Arguments, Result } from '../../../shared/api/calls.ts';
+import { countOf } from '../../../shared/text.ts';
 import { OFFSETS_TOPIC } from '../../../shared/topic-name.ts';
 import { requirePartition } from '../../controller/metadata-image.ts';
 import { ensureInternalTopic } from '../../coordinator/internal-topics.ts';
@@ -82,6 +83,11 @@ export function controlGroups(cluster: Cluster): GroupControl {
       const shard = groupShardFor(cluster, group);
       commitOffsets(shard, { ...OUTSIDER, groupId: group, maySpanBatches: true }, changes);
       await shard.context.log.committed();
+      shard.context.announce(
+        group,
+        'info',
+        `had its offsets reset in ${countOf(changes.length, 'partition')}`,
+      );
     },
 
     async deleteGroup(groupId) {

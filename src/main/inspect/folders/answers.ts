@@ -6,7 +6,7 @@ import { type FileCall, inspect } from '../inspector.ts';
 import type { Catalog } from './catalog.ts';
 import { catalogOf } from './catalogs.ts';
 
-type ListingCall = Exclude<CallsOf<'folder'>, 'folder.refresh'>;
+type ListingCall = Exclude<CallsOf<'folder'>, 'folder.refresh' | 'folder.listedReplica'>;
 type Replica = Arguments<'files.list'>;
 
 const answers: { [Name in ListingCall]: (catalog: Catalog, input: Arguments<Name>) => Result<Name> } = {
