@@ -24,7 +24,7 @@ export function unknownMember(groupId: string, memberId: string): Refusal {
   return new Refusal(
     ErrorCode.UNKNOWN_MEMBER_ID,
     `Group ${quote(groupId)} has no member ${quote(memberId)}. If it was one, it was dropped for missing ` +
-      'session.timeout.ms or max.poll.interval.ms, and must join again.',
+      'session.timeout.ms or max.poll.interval.ms, or by a restore, a load or a reset, and must join again.',
   );
 }
 

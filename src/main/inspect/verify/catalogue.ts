@@ -40,8 +40,8 @@ export const KINDS = {
     atStartUp:
       'A follower cuts its log back to where its epochs part from the leader’s. Within one epoch, Kafka notices nothing.',
     advice:
-      'If one is a former leader’s unreplicated tail, start it and it mends itself. Otherwise keep a copy of each, ' +
-      'choose the one to believe, and let the others resync.',
+      'Keep a copy of each. A former leader drops its unreplicated tail when it starts, so export those records first. ' +
+      'Otherwise choose the one to believe, and let the others resync.',
   },
   'different-topics': {
     severity: 'error',
@@ -185,7 +185,7 @@ export const KINDS = {
   ),
   'ends-earlier': note(
     'Ends earlier',
-    'The replica was behind, or was copied earlier.',
+    'The replica was behind, was copied earlier, or stopped as leader while another went on.',
     'As a follower it fetches the rest.',
   ),
   gaps: note(
