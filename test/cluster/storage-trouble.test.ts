@@ -219,8 +219,9 @@ test.each([0, 1])(
     const { unwatched } = cluster.disk;
     const rename = unwatched.rename.bind(unwatched);
     const full = vi.spyOn(unwatched, 'rename').mockImplementation((from, to) => {
-      if (to.endsWith(join(`broker-${brokerId}`, 'log-start-offset-checkpoint')))
+      if (to.endsWith(join(`broker-${brokerId}`, 'log-start-offset-checkpoint'))) {
         throw systemError('ENOSPC', 'rename');
+      }
       rename(from, to);
     });
     const deleteFirst = async () => {

@@ -100,7 +100,8 @@ test('a leader whose truncation has failed halfway does not commit what it has c
   const [replica] = cluster.requireNode(1).broker!.store.all();
   const { log } = replica!;
   expect(log.logEndOffset).toBe(2n);
-  vi.spyOn(cluster.storage as never, 'check').mockResolvedValue(undefined as never);
+  // Or it would restart the broker.
+  cluster.storage.isChecking = true;
   vi.spyOn(log.active.offsetIndex, 'trim').mockImplementation(() => {
     throw systemError('EIO', 'ftruncate');
   });

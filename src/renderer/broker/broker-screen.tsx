@@ -1,7 +1,7 @@
-import { countOf } from '../../shared/text.ts';
 import './broker.css';
 import type { ReactNode } from 'react';
 import type { BrokerSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCan } from '../api/source.ts';
 import { Activity, addressOf, BROKER_STATES, FaultBadges, StateBadge } from '../brokers/broker-state.tsx';
 import { TrafficPlot } from '../brokers/traffic-plot.tsx';

@@ -1,7 +1,7 @@
-import { countOf } from '../../shared/text.ts';
 import './brokers.css';
 import { type ReactNode, useState } from 'react';
 import type { BrokerSummary, ClusterOverview } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
 import type { BrokersPlace } from '../navigation/place.ts';
 import { brokerModulo } from '../text/placement.ts';

@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './placement.css';
 import { ChevronDown, ChevronRight, ChevronsDownUp, ChevronsUpDown } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
 import type { TopicOutline } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
 import { formatBytes } from '../text/numbers.ts';
 import { InternalBadge } from '../topics/internal-badge.tsx';

@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './configs.css';
 import { SearchX, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import type { ConfigEntry, ConfigResource } from '../../shared/api/configs.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { useCan, useSource } from '../api/source.ts';
 import { formatCount } from '../text/numbers.ts';

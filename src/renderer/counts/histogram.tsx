@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './counts.css';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { Bar, TimeSpread } from '../../shared/api/records/counts.ts';
 import type { Isolation } from '../../shared/api/records/records.ts';
+import { countOf } from '../../shared/text.ts';
 import { clamp } from '../text/numbers.ts';
 import { zonePreference } from '../ui/preferences.ts';
 import { useStore } from '../ui/store.ts';

@@ -1,7 +1,7 @@
-import { countOf } from '../../shared/text.ts';
 import './files.css';
 import type { ReactNode } from 'react';
 import type { TopicSummary } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { filesOf, type FilesPlace, hrefOf } from '../navigation/place.ts';
 import { replicaOn } from '../replicas/replica-role.ts';

@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import '../brokers/brokers.css';
 import { Inbox } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
 import type { FolderBroker, FolderOverview } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { PlacementGrid } from '../brokers/placement-grid.tsx';
 import { PlaceLink } from '../navigation/place-link.tsx';
 import { folderAt } from '../navigation/place.ts';

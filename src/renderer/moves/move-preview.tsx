@@ -1,7 +1,7 @@
-import { countOf } from '../../shared/text.ts';
 import './moves.css';
 import { type ReactNode, useMemo } from 'react';
 import type { PartitionMove } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { PartitionName } from '../replicas/partition-name.tsx';
 import { formatBytes, sum } from '../text/numbers.ts';
 import { columnHelper } from '../ui/table/columns.ts';

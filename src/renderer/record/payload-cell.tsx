@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './payload-cell.css';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RecordPart, ShownPayload } from '../../shared/api/records/records.ts';
+import { countOf } from '../../shared/text.ts';
 import { Badge } from '../ui/badge.tsx';
 import { PayloadText } from '../ui/payload-text.tsx';
 import { FORMAT_NAMES } from './format-names.ts';

@@ -1,9 +1,9 @@
-import { countOf } from '../../shared/text.ts';
 import './refusals.css';
 import { CircleCheck, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { RefusedRequest } from '../../shared/api/refusals.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { formatCount, sum } from '../text/numbers.ts';
 import { formatTimeOfDay } from '../text/time.ts';

@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './search.css';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Isolation, RecordId, RecordSelection } from '../../shared/api/records/records.ts';
+import { countOf } from '../../shared/text.ts';
 import { go } from '../navigation/router.ts';
 import { RecordPane } from '../record/record-pane.tsx';
 import { ExportButton } from '../transfer/export-button.tsx';

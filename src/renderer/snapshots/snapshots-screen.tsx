@@ -1,9 +1,9 @@
-import { countOf } from '../../shared/text.ts';
 import './snapshots.css';
 import { Camera, CircleCheck, History, Trash2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import type { SnapshotSummary } from '../../shared/api/snapshots.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../api/queries.ts';
 import { formatBytes, formatCount } from '../text/numbers.ts';
 import { formatTime, type Zone, zoneName } from '../text/time.ts';

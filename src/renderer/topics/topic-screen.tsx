@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './topics.css';
 import { Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCan, useSource } from '../api/source.ts';
 import { ConfigTab } from '../configs/config-tab.tsx';
 import { CopyTopicButton } from '../copy/copy-buttons.tsx';

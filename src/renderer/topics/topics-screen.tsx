@@ -1,9 +1,9 @@
-import { countOf } from '../../shared/text.ts';
 import './topics.css';
 import { Inbox, SearchX } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ClusterOverview } from '../../shared/api/cluster.ts';
 import { isFolder, type Overview, type TopicOutline } from '../../shared/api/sources.ts';
+import { countOf } from '../../shared/text.ts';
 import { useSource } from '../api/source.ts';
 import { CopyTopicsButtons } from '../copy/copy-buttons.tsx';
 import { topicNamed } from '../navigation/place.ts';

@@ -1,9 +1,9 @@
-import { countOf } from '../../shared/text.ts';
 import './transactions.css';
 import { CheckCheck } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { OpenTransaction } from '../../shared/api/transactions.ts';
 import { MAX_PAGE_ROWS } from '../../shared/limits.ts';
+import { countOf } from '../../shared/text.ts';
 import { TRANSACTIONS_TOPIC } from '../../shared/topic-name.ts';
 import { useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';

@@ -1,10 +1,10 @@
-import { countOf } from '../../shared/text.ts';
 import './transfer.css';
 import { CircleCheck } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Job } from '../../shared/api/jobs.ts';
 import type { ImportCheck, ImportOptions, ImportReport } from '../../shared/api/records/transfer.ts';
 import { type ErrorData, toErrorData } from '../../shared/errors.ts';
+import { countOf } from '../../shared/text.ts';
 import { describeWritten } from '../../shared/transfer-text.ts';
 import { useAction } from '../api/queries.ts';
 import { RecordJobView } from '../jobs/record-job-view.tsx';

@@ -1,8 +1,8 @@
-import { countOf } from '../../shared/text.ts';
 import './write.css';
 import { type ReactNode, useState } from 'react';
 import type { RecordSelection } from '../../shared/api/records/records.ts';
 import type { SendChoices } from '../../shared/api/records/writing.ts';
+import { countOf } from '../../shared/text.ts';
 import { useAction, useCall } from '../api/queries.ts';
 import { useSource } from '../api/source.ts';
 import { formatCount } from '../text/numbers.ts';
