@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { assignOffsets } from '../../src/main/format/record-batch.ts';
-import { appendAsLeader } from '../../src/main/log/leader-append.ts';
+import { assignOffsets, BATCH_HEADER_BYTES, sealBatch } from '../../src/main/format/record-batch.ts';
+import { appendAsLeader, appendMarker } from '../../src/main/log/leader-append.ts';
 import { findSlice, readSlice } from '../../src/main/log/log-slice.ts';
 import { PartitionLog } from '../../src/main/log/partition-log.ts';
 import { ErrorCode } from '../../src/main/protocol/error-code.ts';
@@ -237,6 +237,21 @@ describe('an idempotent producer', () => {
     fill(log, 1);
     expect([send(log, 2 ** 31 - 1), send(log, 1), send(log, 2 ** 31 - 1)]).toEqual([1n, 3n, 1n]);
   });
+});
+
+test('recovery cuts at a marker whose record is malformed behind a sound checksum', async () => {
+  const { log, path, reopen, probe } = newLog();
+  appendAsLeader(log, batchOf(['kept']), 0);
+  const position = log.active.sizeBytes;
+  appendMarker(log, { producerId: 1n, producerEpoch: 0, commit: true, coordinatorEpoch: 0 }, 0);
+  await log.abandon();
+  const bytes = fs.readFileSync(path(`${FIRST}.log`));
+  bytes[position + BATCH_HEADER_BYTES] = 0x7e;
+  sealBatch(bytes.subarray(position));
+  fs.writeFileSync(path(`${FIRST}.log`), bytes);
+
+  expect(allValues(await reopen(0n))).toEqual(['kept']);
+  expect(probe.lines).toEqual([expect.stringContaining(`at byte ${position}: record 0`)]);
 });
 
 describe('a failing disk', () => {

@@ -128,9 +128,15 @@ export class BatchScanner {
     return null;
   }
 
-  /** The marker in a batch that `next` returned, if it holds one. */
+  /** The marker in a batch that `next` returned, if it holds one. Throws `LogDamage`. */
   markerIn(located: LocatedBatch): Marker | null {
-    return isControl(located.header) ? readMarker(this.readChecked(located)) : null;
+    if (!isControl(located.header)) return null;
+    const batch = this.readChecked(located);
+    try {
+      return readMarker(batch);
+    } catch (error) {
+      throw error instanceof FormatError ? this.damage(located.position, error.message) : error;
+    }
   }
 
   damage(position: number, problem: string): LogDamage {

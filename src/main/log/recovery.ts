@@ -232,8 +232,8 @@ class Recovery {
           `a batch starts at offset ${baseOffset} where ${endOffset} is due`,
         );
       }
-      segment.index(batch, this.options.config.indexIntervalBytes);
       const marker = scanner.markerIn(batch);
+      segment.index(batch, this.options.config.indexIntervalBytes);
       const aborted = producers.abortedBy(header, marker);
       if (aborted) segment.indexAborted(aborted);
       producers.apply(header, marker);
