@@ -254,6 +254,25 @@ test('recovery cuts at a marker whose record is malformed behind a sound checksu
   expect(probe.lines).toEqual([expect.stringContaining(`at byte ${position}: record 0`)]);
 });
 
+test.each([false, true])(
+  'a marker above the high watermark still holds readers back after a stop (roll: %s)',
+  async (rolls) => {
+    const { log, directory } = newLog();
+    const producer = { id: 1n, epoch: 0, baseSequence: 0 };
+    appendAsLeader(log, batchOf(['plain']), 0);
+    appendAsLeader(log, batchOf(['ended'], { producer, transactional: true }), 0);
+    appendMarker(log, { producerId: 1n, producerEpoch: 0, commit: true, coordinatorEpoch: 0 }, 0);
+    if (rolls) log.roll();
+    await log.close();
+
+    const options = { config: log.config, recoveryPoint: null };
+    const firstUnstable = async (highWatermark: bigint) =>
+      (await PartitionLog.open(log.system, directory, { ...options, highWatermark })).producers.unstable
+        .firstOffset;
+    expect([await firstUnstable(2n), await firstUnstable(3n)]).toEqual([1n, undefined]);
+  },
+);
+
 describe('a failing disk', () => {
   test.each(['.log', '.index', '.timeindex'])(
     'leaves no trace of a batch whose %s write failed',

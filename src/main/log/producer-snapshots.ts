@@ -38,6 +38,10 @@ export class ProducerSnapshots {
       const path = this.pathOf(offset);
       try {
         const entries = parseProducerSnapshot(this.system.disk.readFile(path) ?? Buffer.alloc(0));
+        // It cannot tell which transactions ended with a marker that is not yet replicated, and a replay can.
+        const mayHideMarkers =
+          offset > highWatermark && entries.some(({ coordinatorEpoch }) => coordinatorEpoch >= 0);
+        if (mayHideMarkers && highWatermark > 0n) continue;
         return { offset, state: new ProducerState(entries, highWatermark) };
       } catch (error) {
         if (!(error instanceof FormatError)) throw error;
