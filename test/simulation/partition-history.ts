@@ -61,7 +61,10 @@ export class PartitionHistory {
   private loseInSyncFolder(brokerId: number) {
     this.journal.count('lost in-sync folders');
     this.wiped.add(brokerId);
-    if (!this.state.isr.every((id) => this.wiped.has(id))) return;
+    if (this.state.isr.every((id) => this.wiped.has(id))) this.loseLastCopy();
+  }
+
+  private loseLastCopy() {
     this.journal.count('lost last copies');
     this.hasLostLastCopy = true;
     this.beginEra();
@@ -99,6 +102,9 @@ export class PartitionHistory {
         this.beginEra();
       }
     }
+    // A cancelled move gives up the copies that it had made, and nobody knows yet that the old ones are gone.
+    const isCancelled = before.move && !after.move && after.isr.length < before.isr.length;
+    if (isCancelled && after.leader < 0 && after.isr.every((id) => this.wiped.has(id))) this.loseLastCopy();
     for (const id of this.remains.keys()) if (!after.replicas.includes(id)) this.remains.delete(id);
     for (const id of this.wiped) if (!after.isr.includes(id)) this.wiped.delete(id);
     if (after.leader >= 0) for (const id of after.isr) this.outdated.delete(id);

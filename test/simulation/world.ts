@@ -139,7 +139,8 @@ export class World {
       {
         system: simulated.system,
         settings: new BrokerSettings(setup.settings),
-        bind: network.bind,
+        // What was under way in a killed process runs on until it meets the disk or a timer.
+        bind: (...given) => (simulated.isDead ? new Promise(() => {}) : network.bind(...given)),
         onChange: () => {},
       },
     );

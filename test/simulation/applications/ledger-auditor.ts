@@ -67,8 +67,7 @@ export class LedgerAuditor implements Auditor {
       if (flaw) yield `lacks offset ${entry.offset}, ${flaw}`;
     }
     if (replica.highWatermark === BigInt(ledger.end)) {
-      // A replica that began at the log start knows of a transaction only through the records from there on.
-      const stableEnd = expected.find(({ span }) => span?.outcome === null)?.offset ?? ledger.end;
+      const stableEnd = ledger.stableEndFrom(start);
       const { lastStableOffset } = replica;
       if (lastStableOffset > stableEnd || (ledger.stableEnd === ledger.end && lastStableOffset < stableEnd)) {
         yield `has a last stable offset of ${lastStableOffset}, not ${stableEnd}`;

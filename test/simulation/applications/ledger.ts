@@ -53,6 +53,14 @@ export class Ledger {
     return Math.min(this.end, ...[...this.open.values()].map(({ firstOffset }) => firstOffset));
   }
 
+  /** A replica that began at `start` knows of a transaction only through its records from there on. */
+  stableEndFrom(start: number) {
+    return (
+      this.entries.slice(Math.max(start, this.stableEnd)).find(({ span }) => span?.outcome === null)
+        ?.offset ?? this.end
+    );
+  }
+
   add(entry: Entry, seenAtMs: number) {
     const { producerId, offset, marker, isTransactional, key } = entry;
     if (isTransactional && !marker && !this.open.has(producerId)) {

@@ -33,7 +33,8 @@ export async function readCommitted(program: Program, partition: Ledger, from: n
   const { records, next } = filter(answer.responses[0]!.partitions[0]!, from, () =>
     journal.count('filtered batches'),
   );
-  const { stableEnd, entries } = partition;
+  const { entries } = partition;
+  const stableEnd = partition.stableEndFrom(Math.min(from, partition.logStart));
   if (next > Math.max(from, stableEnd)) {
     program.fail(`read ${name} up to ${next}, past the open transaction at ${stableEnd}`);
   }
