@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { talliesOf } from '../../../src/main/browse/counts/tally-cache.ts';
 import { countTasks } from '../../../src/main/browse/counts/tasks.ts';
 import { buildBatch } from '../../../src/main/format/build-batch.ts';
 import { buildMarker } from '../../../src/main/format/control-batch.ts';
@@ -10,6 +11,7 @@ import { batchOf } from '../../support/batches.ts';
 import { browseFolder } from '../../support/browse.ts';
 import { mixedEntries } from '../../support/mixed-log.ts';
 import { scratchFolder } from '../../support/scratch.ts';
+import { range } from '../../support/values.ts';
 import { countOffsets, countOverTime, counts } from './counting.ts';
 
 const NOON = Date.UTC(2026, 0, 5, 12);
@@ -113,4 +115,25 @@ test('equal timestamps make one bar, and wild ones stand apart from the rest', a
     later: { from: BigInt(NOON * 2), count: 1 },
     undatedCount: 2,
   });
+});
+
+test('segments keep no finer times than their log needs, and regain them when it shrinks', async () => {
+  const spaced = (fromMs: number, stepMs: number, base: number) =>
+    numbered([stamped(range(0, 900).map((place) => fromMs + place * stepMs))], BigInt(base));
+  const recent = Object.fromEntries(
+    range(1, 21).map((place) => [place * 900, spaced(NOON + place * 900, 1, place * 900)]),
+  );
+  const { context, fileAt } = folderOf({ 0: spaced(NOON - 900 * 60_000, 60_000, 0), ...recent });
+
+  const first = await countOverTime(context);
+  expect(await countOverTime(context)).toEqual(first);
+  const tallies = [...talliesOf(dirname(fileAt(0))).bySegment.values()];
+  // At 100 ms, the whole would have 1,080 slots.
+  expect(tallies.map(({ times }) => times.slots.committed.widthMs)).toEqual([
+    ...range(0, 20).map(() => 500),
+    1,
+  ]);
+
+  rmSync(fileAt(0));
+  expect(await countOverTime(context)).toEqual(await countOverTime(folderOf(recent).context));
 });

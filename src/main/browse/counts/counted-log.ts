@@ -6,6 +6,7 @@ import type { PartitionReader } from '../../inspect/partition-reader.ts';
 import { NO_GENERATION } from '../../log/generation.ts';
 import type { PartitionView } from '../../log/partition-view.ts';
 import { outcomesIn } from '../files/outcomes.ts';
+import { coarsen } from './coarsening.ts';
 import { type NextRecord, SegmentTally } from './segment-tally.ts';
 import { SegmentWalk } from './segment-walk.ts';
 import { addSums, noSums, type Sums } from './sums.ts';
@@ -49,6 +50,12 @@ export class CountedLog {
       const known = tallies.bySegment.get(segment.baseOffset);
       return { walk, tally: known?.revise(walk, mayHaveLostMarkers) ? known : new SegmentTally(walk) };
     });
+    const shape = `${view.logStartOffset} ${this.parts.slice(0, -1).filter(({ walk, tally }) => tally.isUpToDate(walk)).length}`;
+    if (shape !== tallies.coarsenedAt) {
+      const tooCoarse = new Set(coarsen(this.parts.map(({ tally }) => tally)));
+      for (const part of this.parts) if (tooCoarse.has(part.tally)) part.tally = new SegmentTally(part.walk);
+    }
+    tallies.coarsenedAt = shape;
     tallies.generation = view.generation;
     tallies.bySegment = new Map(this.parts.map(({ walk, tally }) => [walk.segment.baseOffset, tally]));
   }

@@ -11,6 +11,8 @@ export interface LogTallies {
   bySegment: Map<bigint, SegmentTally>;
   /** The log's, when they were last revised. */
   generation: number;
+  /** The log start and the number of sealed segments that had been counted, when that was last done. */
+  coarsenedAt?: string;
 }
 
 interface Entry extends LogTallies {

@@ -38,7 +38,7 @@ export class TimeSlots {
     const start = timeMs - (timeMs % this.widthMs);
     this.counts.set(start, (this.counts.get(start) ?? 0) + count);
     if (this.counts.size > MAX_SLOTS) {
-      this.widen(WIDTHS_MS.find((width) => width > this.widthMs) ?? this.widthMs * 2);
+      this.widenTo(WIDTHS_MS.find((width) => width > this.widthMs) ?? this.widthMs * 2);
     }
   }
 
@@ -54,12 +54,13 @@ export class TimeSlots {
   }
 
   addAll(other: TimeSlots): void {
-    if (other.widthMs > this.widthMs) this.widen(other.widthMs);
+    this.widenTo(other.widthMs);
     for (const [start, count] of other.counts) this.add(start, count);
     this.undatedCount += other.undatedCount;
   }
 
-  private widen(widthMs: number): void {
+  widenTo(widthMs: number): void {
+    if (widthMs <= this.widthMs) return;
     const narrow = this.counts;
     this.widthMs = widthMs;
     this.counts = new Map();
