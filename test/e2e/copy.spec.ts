@@ -1,11 +1,10 @@
 import { buildBatch } from '../../src/main/format/build-batch.ts';
-import { connectToApp } from '../support/app-socket.ts';
 import { consumeAll, produce } from '../support/kafka-calls.ts';
 import { runCli } from '../support/run-cli.ts';
 import { serve } from '../support/serve.ts';
 import { WireClient } from '../support/wire-client.ts';
 import { expect, test } from './fixtures.ts';
-import { button, rowsOf } from './steps.ts';
+import { appOf, button, rowsOf } from './steps.ts';
 
 const VALUES = Array.from({ length: 200 }, (_, at) => `${at}`);
 
@@ -29,7 +28,7 @@ test('a topic is pulled, and pushed back through a lock, a cancel and a resume',
       };
       await produce(client, 'orders', buildBatch([record], { compression: at % 2 ? 'lz4' : 'none' }).bytes);
     }
-    const app = await connectToApp(page.url());
+    const app = await appOf(page);
     const login = { settings: { bootstrap: staging.bootstrap, tls: null, sasl: null }, secrets: {} };
     await app['connections.save']({ name: 'staging', login });
     await button(page, 'Clusters').click();

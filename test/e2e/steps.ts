@@ -1,6 +1,7 @@
 /** What a person does in the window, and the client that they run beside it. */
 import { expect, type Locator, type Page } from '@playwright/test';
 import kafkajs, { type Kafka, type Message } from 'kafkajs';
+import { connectToApp } from '../support/app-socket.ts';
 
 export const button = (scope: Page | Locator, name: string) =>
   scope.getByRole('button', { name, exact: true });
@@ -75,6 +76,12 @@ export async function choose(page: Page, menu: string, choice: string) {
 export async function clientOf(page: Page, clientId?: string): Promise<Kafka> {
   const address = await page.getByRole('button', { name: 'Copy the bootstrap address' }).innerText();
   return new kafkajs.Kafka({ clientId, brokers: [address.trim()], logLevel: kafkajs.logLevel.NOTHING });
+}
+
+/** The calls of the app behind a page, once its cluster has started. */
+export async function appOf(page: Page) {
+  await page.getByRole('button', { name: 'Copy the bootstrap address' }).waitFor();
+  return connectToApp(page.url());
 }
 
 /** Sends each list of messages as one batch. */

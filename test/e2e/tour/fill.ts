@@ -2,17 +2,16 @@ import { expect, type Page } from '@playwright/test';
 import kafkajs from 'kafkajs';
 import { JoinGroupApi } from '../../../src/main/protocol/generated/join-group.ts';
 import { SyncGroupApi } from '../../../src/main/protocol/generated/sync-group.ts';
-import { connectToApp } from '../../support/app-socket.ts';
 import type { Clients } from '../client-steps.ts';
 import { commitOverWire, coordinatorOf } from '../group-steps.ts';
-import { produce } from '../steps.ts';
+import { appOf, produce } from '../steps.ts';
 import { MARKUP, MARKUP_TOPIC } from './markup.ts';
 
 const LONGER_THAN_A_TOUR_MS = 1_800_000;
 
 /** The sample data, and something for each screen that it leaves empty. */
 export async function fill(page: Page, clients: Clients) {
-  const app = await connectToApp(page.url());
+  const app = await appOf(page);
   await app['cluster.addSampleData']({});
   await clients.createTopic(MARKUP_TOPIC, 1, { 'max.message.bytes': '1000' });
   const message = {
