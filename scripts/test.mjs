@@ -24,7 +24,11 @@ const vitest = [commandScript('vitest'), 'run', '--reporter=default', '--reporte
 const playwright = [commandScript('@playwright/test', 'playwright'), 'test', '--reporter=list,json'];
 let outcomes = [
   ...runSuite('Vitest', readVitest, [...vitest, `--outputFile.json=${REPORT}`]),
-  ...runSuite('Playwright', readPlaywright, playwright, { PLAYWRIGHT_JSON_OUTPUT_FILE: join(ROOT, REPORT) }),
+  ...runSuite('Playwright', readPlaywright, playwright, {
+    PLAYWRIGHT_JSON_OUTPUT_FILE: join(ROOT, REPORT),
+    // What it compiles under Node 24 keeps `using`, and its cache would hand that to Node 20.
+    PWTEST_CACHE_DIR: join(ROOT, '.cache/playwright', process.version),
+  }),
 ];
 
 if (process.env.CORDWOOD_REQUIRE_PROGRAMS === '1') {
