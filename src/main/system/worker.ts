@@ -69,10 +69,12 @@ export function serveParent<Functions extends object>(
 ): Remote<Functions> {
   const port = parentPort;
   if (!port) throw new Error('This file runs only as a worker.');
-  // The entry module that calls this is still running.
-  setImmediate(() => port.postMessage(LOADED));
   return openRpc<Functions>(
-    { send: (message) => port.postMessage(message), onMessage: (listener) => port.on('message', listener) },
+    {
+      send: (message) => port.postMessage(message),
+      // The entry module is still running. Calls wait until the parent knows, since one may keep the thread for good.
+      onMessage: (listener) => setImmediate(() => port.on('message', listener).postMessage(LOADED)),
+    },
     functions,
     explain,
   );
