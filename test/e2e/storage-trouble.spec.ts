@@ -10,7 +10,7 @@ test('a banner tells of a missing data folder until it is back, or the user star
   cordwood,
 }) => {
   const { dataFolder } = cordwood;
-  const banner = page.getByRole('main').getByRole('alert');
+  const banner = page.getByRole('main').getByRole('alert').filter({ hasText: 'The data folder' });
   const sidebar = page.getByRole('navigation', { name: 'Cluster' });
   await createTopic(page, 'orders');
   await open(page, 'Events');
