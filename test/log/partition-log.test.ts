@@ -334,3 +334,20 @@ test('rebuilding every index of a log without snapshots reads it in linear time'
   expect(probe.logBytesRead).toBeLessThan(10 * 200 * 500);
   expect(allValues(reopened)).toHaveLength(200);
 });
+
+test('rebuilding the indexes of a transactional log far above its high watermark takes linear time', async () => {
+  const { log, probe, directory, path } = newLog({ 'segment.bytes': 1024 });
+  appendMarker(log, { producerId: 1n, producerEpoch: 0, commit: true, coordinatorEpoch: 0 }, 0);
+  fill(log, 200);
+  await log.close();
+  for (const name of fs.readdirSync(directory)) if (name.endsWith('.index')) fs.rmSync(path(name));
+  probe.logBytesRead = 0;
+
+  await PartitionLog.open(log.system, directory, {
+    config: log.config,
+    recoveryPoint: null,
+    highWatermark: 1n,
+  });
+
+  expect(probe.logBytesRead).toBeLessThan(10 * 200 * 500);
+});

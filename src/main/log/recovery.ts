@@ -85,7 +85,12 @@ class Recovery {
         carried = null;
         continue;
       }
-      if (!carried || this.snapshots.has(segment.baseOffset)) carried = this.producersAt(segment.baseOffset);
+      // A snapshot above the high watermark may be passed over for a replay.
+      const { highWatermark } = this.options;
+      const isReplicated = !highWatermark || segment.baseOffset <= highWatermark;
+      if (!carried || (isReplicated && this.snapshots.has(segment.baseOffset))) {
+        carried = this.producersAt(segment.baseOffset);
+      }
       system.log('info', `Rebuilding the indexes of ${segment.log.path}.`);
       // Nothing else would tell the next start that this was cut short, as the segment is trusted.
       const unfinished = join(directory, unfinishedName(segment));
