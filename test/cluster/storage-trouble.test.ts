@@ -240,6 +240,22 @@ test.each([0, 1])(
   },
 );
 
+test('emptying a topic says so when the disk has not saved it', async () => {
+  const { cluster, control, until } = await running();
+  const { unwatched } = cluster.disk;
+  const rename = unwatched.rename.bind(unwatched);
+  vi.spyOn(unwatched, 'rename').mockImplementation((from, to) => {
+    if (to.endsWith('log-start-offset-checkpoint')) throw systemError('ENOSPC', 'rename');
+    rename(from, to);
+  });
+  let note: string | null | undefined;
+
+  void control.cleanUp({ action: 'empty', topic: 't' }).then((report) => (note = report.partitions[0]!.note));
+
+  await until(() => note !== undefined);
+  expect(note).toContain('has not yet saved this');
+});
+
 test('a snapshot that does not fit says so, and leaves nothing behind', async () => {
   const { dataFolder, probe, control, cluster } = await running();
   probe.fullDiskFor = '.log';

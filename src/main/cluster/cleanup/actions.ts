@@ -109,12 +109,14 @@ async function deleteBelow({ leader, replicas, clock, isPreview }: Target, until
   );
   const freedBytes = deleted.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   const [openFrom = until] = replica.log.producers.unstable.open.values();
-  const note = openFrom < until ? 'An open transaction loses records, and may still commit the rest.' : null;
+  let note = openFrom < until ? 'An open transaction loses records, and may still commit the rest.' : null;
   if (!isPreview) {
     leader.deleteBelow(until);
     const isDone = (): boolean => !leader.isCurrent || leader.lowWatermark >= until;
     if (!isDone()) await waitOnReplicas([replica], isDone, { clock, timeoutMs: FOLLOWER_WAIT_MS });
     await Promise.all(replicas.map(({ manager }) => manager.retention.trimmed()));
+    if (replica.savedLogStart < until)
+      note = 'The disk has not yet saved this, so a crash could bring records back.';
   }
   return { offsets: { from: logStartOffset, until }, segments: deleted.length, freedBytes, note };
 }
