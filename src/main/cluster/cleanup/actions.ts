@@ -115,8 +115,9 @@ async function deleteBelow({ leader, replicas, clock, isPreview }: Target, until
     const isDone = (): boolean => !leader.isCurrent || leader.lowWatermark >= until;
     if (!isDone()) await waitOnReplicas([replica], isDone, { clock, timeoutMs: FOLLOWER_WAIT_MS });
     await Promise.all(replicas.map(({ manager }) => manager.retention.trimmed()));
-    if (replica.savedLogStart < until)
+    if (replica.savedLogStart < until) {
       note = 'The disk has not yet saved this, so a crash could bring records back.';
+    }
   }
   return { offsets: { from: logStartOffset, until }, segments: deleted.length, freedBytes, note };
 }
