@@ -28,7 +28,7 @@ export function StorageBanner({ trouble }: { trouble: StorageTrouble | undefined
 }
 
 function StartAfresh({ trouble, onClose }: { trouble: StorageTrouble; onClose: () => void }): ReactNode {
-  const start = useAction('cluster.startAfresh');
+  const start = useAction('cluster.startAfresh', onClose);
   return (
     <FormDialog
       title="Start afresh without the folder?"
@@ -36,7 +36,7 @@ function StartAfresh({ trouble, onClose }: { trouble: StorageTrouble; onClose: (
       isDestructive
       isBusy={start.isPending}
       problem={start.error?.message}
-      onSubmit={() => start.mutate({ folder: trouble.folder }, { onSuccess: onClose })}
+      onSubmit={() => start.mutate({ folder: trouble.folder })}
       onClose={onClose}
     >
       <p>
